@@ -1,0 +1,2 @@
+find_package(zstd REQUIRED)
+assay_layer(base PRIVATE zstd::libzstd)

@@ -1,0 +1,48 @@
+// The 64-bit primitives from which all wide arithmetic is built.
+#pragma once
+
+#include <cstdint>
+
+namespace assay {
+
+using Uint128 = unsigned __int128;
+
+/// A limb and what it passes to the next one.
+struct Carried {
+    uint64_t value;
+    uint64_t carry;
+};
+
+/// a + b + carry, where both carries are 0 or 1.
+[[gnu::always_inline]] constexpr Carried add_with_carry(uint64_t a, uint64_t b, uint64_t carry) {
+    unsigned long long carry_out = 0;
+    const uint64_t value = __builtin_addcll(a, b, carry, &carry_out);
+    return {value, carry_out};
+}
+
+/// a - b - borrow, where both borrows are 0 or 1.
+[[gnu::always_inline]] constexpr Carried sub_with_borrow(uint64_t a, uint64_t b, uint64_t borrow) {
+    unsigned long long borrow_out = 0;
+    const uint64_t value = __builtin_subcll(a, b, borrow, &borrow_out);
+    return {value, borrow_out};
+}
+
+/// a * b + c + d, which always fits in two limbs.
+[[gnu::always_inline]] constexpr Carried multiply_add(uint64_t a, uint64_t b, uint64_t c,
+                                                      uint64_t d) {
+    const Uint128 wide = (Uint128{a} * b) + c + d;
+    return {static_cast<uint64_t>(wide), static_cast<uint64_t>(wide >> 64U)};
+}
+
+/// The upper limb of the pair high:low shifted left by count, which is below 64.
+[[gnu::always_inline]] constexpr uint64_t funnel_left(uint64_t high, uint64_t low, uint64_t count) {
+    return (high << count) | ((low >> 1U) >> (63 - count));
+}
+
+/// The lower limb of the pair high:low shifted right by count, which is below 64.
+[[gnu::always_inline]] constexpr uint64_t funnel_right(uint64_t high, uint64_t low,
+                                                       uint64_t count) {
+    return (low >> count) | ((high << 1U) << (63 - count));
+}
+
+}  // namespace assay
