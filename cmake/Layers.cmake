@@ -14,6 +14,7 @@ function(assay_layer name)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_root}/${name} SYMBOLIC)
 
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   if(sources)
     add_library(assay_${name} STATIC ${sources})
     target_include_directories(assay_${name} PUBLIC ${include_root})

@@ -1,0 +1,47 @@
+// How a command declares itself. CLI11 is slow to compile, so only main.cpp includes it.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace assay::cli {
+
+/// Exit statuses, the same for every command.
+enum ExitStatus : int { exit_passed = 0, exit_failed = 1, exit_bad_input = 2, exit_undecided = 3 };
+
+struct Option {
+    /// "--name" for an option, or "NAME" for a positional argument.
+    std::string name;
+    /// Where the value goes; what it holds beforehand is the default. A bool makes a flag.
+    std::variant<bool*, unsigned*, double*, std::string*, std::optional<std::string>*,
+                 std::vector<std::string>*>
+        target;
+    std::string help;
+    /// What the help calls the value, such as "FILE".
+    std::string value_name;
+    bool required = false;
+};
+
+struct Usage {
+    std::string name;
+    std::string summary;
+    std::vector<Option> options;
+};
+
+class Command {
+public:
+    virtual ~Command() = default;
+
+    /// The options point into this object, and are filled in before `run`.
+    virtual Usage usage() = 0;
+
+    /// Throws InputError on bad input.
+    virtual ExitStatus run() = 0;
+};
+
+// One for each file of this folder; main.cpp lists them.
+
+}  // namespace assay::cli

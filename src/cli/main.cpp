@@ -1,0 +1,67 @@
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <exception>
+#include <type_traits>
+
+#include "base/error.hpp"
+#include "cli/command.hpp"
+
+namespace assay::cli {
+namespace {
+
+std::vector<std::unique_ptr<Command>> all_commands() {
+    std::vector<std::unique_ptr<Command>> commands;
+    return commands;
+}
+
+void declare(CLI::App& parser, const Option& option) {
+    const auto add = [&]<class Value>(Value* target) {
+        if constexpr (std::is_same_v<Value, bool>) {
+            return parser.add_flag(option.name, *target, option.help);
+        } else {
+            // A repeated option takes one value each time, so it cannot swallow a positional one.
+            auto* added = parser.add_option(option.name, *target, option.help);
+            if (option.name.starts_with('-')) added->allow_extra_args(false);
+            return added->type_name(option.value_name);
+        }
+    };
+    std::visit(add, option.target)->required(option.required);
+}
+
+int run(int argc, char** argv) {
+    CLI::App parser("Tells the truth about EVM code.", "assay");
+    parser.set_version_flag("--version", "assay " ASSAY_VERSION);
+    parser.require_subcommand(0, 1);
+
+    const auto commands = all_commands();
+    Command* chosen = nullptr;
+    for (const auto& command : commands) {
+        const Usage usage = command->usage();
+        CLI::App* subparser = parser.add_subcommand(usage.name, usage.summary);
+        for (const Option& option : usage.options) declare(*subparser, option);
+        subparser->callback([&] { chosen = command.get(); });
+    }
+    try {
+        parser.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return parser.exit(error) == 0 ? exit_passed : exit_bad_input;
+    }
+    if (chosen != nullptr) return chosen->run();
+    std::fputs(parser.help().c_str(), stderr);
+    return exit_bad_input;
+}
+
+}  // namespace
+}  // namespace assay::cli
+
+int main(int argc, char** argv) {
+    try {
+        return assay::cli::run(argc, argv);
+    } catch (const assay::InputError& error) {
+        std::fprintf(stderr, "error: %s\n", error.what());
+        return assay::cli::exit_bad_input;
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "internal error: %s\n", error.what());
+        return assay::cli::exit_undecided;
+    }
+}

@@ -1,0 +1,105 @@
+"""Checks the format of every source file and lints it: lint.py BUILD_FOLDER [FILES...]."""
+
+import hashlib
+import json
+import os
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "assay-dev" / "tidy"
+INCLUDE_ROOTS = [ROOT / "src", ROOT / "tests" / "support"]
+
+
+def run(*command: str | Path) -> bool:
+    """Runs a check, and shows its output only if it fails."""
+    done = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    if done.returncode:
+        print(done.stdout.decode(errors="replace"), end="", flush=True)
+    return done.returncode == 0
+
+
+def source_files(arguments: list[str]) -> list[Path]:
+    """The files at or under the given paths that git does not ignore, printed ones aside."""
+    paths = [Path(argument).resolve() for argument in arguments]
+    for path in paths:
+        if not path.exists():
+            sys.exit(f"lint: {path} does not exist")
+    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--"]
+    names = subprocess.check_output([*listing, *paths], cwd=ROOT, text=True).split("\0")
+    files = (ROOT / name for name in names if not name.startswith("src/generated/"))
+    return [file for file in files if file.is_file()]
+
+
+def is_script(file: Path, interpreter: bytes) -> bool:
+    first_line = file.read_bytes().partition(b"\n")[0]
+    return first_line.startswith(b"#!") and interpreter in first_line
+
+
+@cache
+def direct_includes(file: Path) -> list[Path]:
+    names = re.findall(r'^\s*#\s*include "(.+?)"', file.read_text(), re.MULTILINE)
+    candidates = (folder / name for name in names for folder in [file.parent, *INCLUDE_ROOTS])
+    return [candidate.resolve() for candidate in candidates if candidate.is_file()]
+
+
+@cache
+def inputs(unit: Path) -> list[Path]:
+    """A translation unit and all of the project's files that it includes."""
+    found = [unit]
+    for file in found:
+        found.extend(header for header in direct_includes(file) if header not in found)
+    return found
+
+
+def tidy(build: Path, files: list[Path]) -> bool:
+    """Runs clang-tidy on the units that cover the files, except those that passed as they are."""
+    database = json.loads((build / "compile_commands.json").read_text())
+    commands = {Path(entry["file"]).resolve(): entry["command"] for entry in database}
+    units = [file for file in files if file in commands]
+    for header in files:
+        if not any(header in inputs(unit) for unit in units):
+            units += [unit for unit in commands if header in inputs(unit)][:1]
+    settings = subprocess.check_output(["clang-tidy", "--version"]).partition(b"Host")[0]
+    settings += (ROOT / ".clang-tidy").read_bytes()
+    PASSED.mkdir(parents=True, exist_ok=True)
+
+    def check(unit: Path) -> bool:
+        command = commands[unit].replace(str(ROOT), "").encode()
+        contents = [settings, command, *(file.read_bytes() for file in inputs(unit))]
+        stamp = PASSED / hashlib.sha256(b"\0".join(contents)).hexdigest()
+        if not stamp.exists() and run("clang-tidy", "--quiet", "-p", build, unit):
+            stamp.touch()
+        return stamp.exists()
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return all(list(pool.map(check, units)))
+
+
+def main() -> int:
+    build = Path(sys.argv[1])
+    files = source_files(sys.argv[2:])
+    cpp = [file for file in files if file.suffix in (".cpp", ".hpp")]
+    shell = [file for file in files if is_script(file, b"bash")]
+    python = [file for file in files if file.suffix == ".py" or is_script(file, b"python")]
+    passed = []
+    if shell:
+        passed.append(run("shellcheck", *shell))
+    if python:
+        passed.append(run("ruff", "format", "--diff", *python))
+        passed.append(run("ruff", "check", *python))
+        # One at a time, since scripts in different folders may share a name.
+        mypy = ["mypy", "--strict", f"--cache-dir={build / 'mypy'}"]
+        passed.extend(run(*mypy, file) for file in python)
+    if cpp:
+        passed.append(run("clang-format", "--dry-run", "--Werror", *cpp))
+        passed.append(tidy(build, cpp))
+    return 0 if all(passed) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
