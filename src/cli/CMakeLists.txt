@@ -1,0 +1,20 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+
+assay_layer(cli
+  USES
+    assay_base
+    fmt::fmt
+)
+
+add_executable(assay main.cpp)
+target_link_libraries(assay PRIVATE assay_cli CLI11::CLI11)
+target_compile_definitions(assay PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
+# Optimising the argument parser takes longer than it could ever save.
+target_compile_options(assay PRIVATE -O0)
+install(TARGETS assay)
+
+if(TARGET test_cli)
+  add_dependencies(test_cli assay)
+  target_compile_definitions(test_cli PRIVATE ASSAY_PROGRAM="$<TARGET_FILE:assay>")
+endif()
