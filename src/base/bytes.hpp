@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cassert>
 #include <compare>
 #include <cstddef>
@@ -77,10 +78,9 @@ inline Word to_word(const Address& address) {
     return {load(uint64_t{}, 12), load(uint64_t{}, 4), load(uint32_t{}, 0), 0};
 }
 
-inline Hash to_hash(const Word& word) {
-    Hash hash;
-    word.store(hash.data());
-    return hash;
+constexpr Hash to_hash(const Word& word) {
+    return std::bit_cast<Hash>(Limbs{std::byteswap(word.limbs[3]), std::byteswap(word.limbs[2]),
+                                     std::byteswap(word.limbs[1]), std::byteswap(word.limbs[0])});
 }
 
 /// Keeps the last 20 bytes.

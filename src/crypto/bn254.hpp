@@ -1,0 +1,21 @@
+// The curve BN254 (alt_bn128), in the encoding of EIP-196 and EIP-197. Each function gives nothing
+// for a wrong size, a coordinate outside the field, or a point outside its group.
+#pragma once
+
+#include <optional>
+
+#include "base/bytes.hpp"
+#include "crypto/cpu.hpp"
+
+namespace assay::crypto {
+
+/// Two points: 128 bytes.
+std::optional<FixedBytes<64>> bn254_add(ByteView input, Cpu cpu = this_cpu());
+
+/// A point and a scalar: 96 bytes.
+std::optional<FixedBytes<64>> bn254_mul(ByteView input, Cpu cpu = this_cpu());
+
+/// Whether the product of the pairings is one. Each pair is 192 bytes, and there may be none.
+std::optional<bool> bn254_pairing_check(ByteView input, Cpu cpu = this_cpu());
+
+}  // namespace assay::crypto
