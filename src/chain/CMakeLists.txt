@@ -1,0 +1,10 @@
+find_package(absl REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(Threads REQUIRED)
+
+assay_layer(chain
+  USES assay_base assay_crypto absl::flat_hash_map
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json simdjson::simdjson Threads::Threads
+)
