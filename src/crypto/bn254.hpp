@@ -5,17 +5,16 @@
 #include <optional>
 
 #include "base/bytes.hpp"
-#include "crypto/cpu.hpp"
 
 namespace assay::crypto {
 
 /// Two points: 128 bytes.
-std::optional<FixedBytes<64>> bn254_add(ByteView input, Cpu cpu = this_cpu());
+std::optional<FixedBytes<64>> bn254_add(ByteView input);
 
 /// A point and a scalar: 96 bytes.
-std::optional<FixedBytes<64>> bn254_mul(ByteView input, Cpu cpu = this_cpu());
+std::optional<FixedBytes<64>> bn254_mul(ByteView input);
 
 /// Whether the product of the pairings is one. Each pair is 192 bytes, and there may be none.
-std::optional<bool> bn254_pairing_check(ByteView input, Cpu cpu = this_cpu());
+std::optional<bool> bn254_pairing_check(ByteView input);
 
 }  // namespace assay::crypto
