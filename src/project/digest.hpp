@@ -1,0 +1,31 @@
+// A digest is the JSON that the cache stores: the compiler's output, with the few facts needed from
+// the syntax trees in place of the trees, which are most of its size.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "project/project.hpp"
+
+namespace assay::project {
+
+/// Raise this when the digest, or the way that a build is run, changes.
+inline constexpr int digest_version = 1;
+
+/// The standard JSON input that compiles one file.
+std::string solc_request(const std::filesystem::path& file,
+                         const std::vector<std::string>& remappings);
+
+/// Throws InputError if the output holds a compile error.
+std::string digest_solc_output(const std::string& output, const std::filesystem::path& file);
+
+/// From the build-info files that Forge wrote for the copy of `root` below `mirror`.
+std::string digest_forge_reports(const std::vector<std::filesystem::path>& reports,
+                                 const std::filesystem::path& root,
+                                 const std::filesystem::path& mirror);
+
+/// Leaves the roles and warnings to the caller. Throws InputError if the text is damaged.
+Project read_digest(const std::string& text);
+
+}  // namespace assay::project

@@ -1,0 +1,220 @@
+#include <simdjson.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/error.hpp"
+#include "base/hex.hpp"
+#include "project/digest.hpp"
+
+namespace assay::project {
+namespace {
+
+using Element = simdjson::dom::element;
+/// An element, or the error of having looked for one that is not there.
+using Lookup = simdjson::simdjson_result<Element>;
+
+/// Empty when the member is absent.
+std::string text_of(Lookup lookup) {
+    std::string_view text;
+    return lookup.get(text) == simdjson::SUCCESS ? std::string(text) : "";
+}
+
+/// Empty when the member is absent.
+template <class Read>
+auto list_of(Lookup lookup, const Read& read) {
+    std::vector<decltype(read(Element{}))> list;
+    if (!lookup.is_array()) return list;
+    for (const Element item : lookup) list.push_back(read(item));
+    return list;
+}
+
+template <class Value>
+Value choice(const std::string& text,
+             std::initializer_list<std::pair<std::string_view, Value>> choices) {
+    for (const auto& [name, value] : choices) {
+        if (name == text) return value;
+    }
+    throw InputError("unexpected `" + text + "` in the compiler's output");
+}
+
+AbiType read_parameter(Element entry) {
+    AbiType type = parse_type(text_of(entry["type"]), list_of(entry["components"], read_parameter));
+    type.name = text_of(entry["name"]);
+    type.internal_type = text_of(entry["internalType"]);
+    return type;
+}
+
+Signature read_signature(Element entry) {
+    Signature signature{text_of(entry["name"]), list_of(entry["inputs"], read_parameter)};
+    signature.selector = selector_of(signature.canonical());
+    return signature;
+}
+
+std::map<std::string, std::string> read_tags(Lookup devdoc) {
+    std::map<std::string, std::string> tags;
+    if (!devdoc.is_object()) return tags;
+    for (const auto [tag, text] : devdoc.get_object()) {
+        if (text.is_string() && tag != "kind") tags.emplace(tag, text.get_string().value());
+    }
+    return tags;
+}
+
+StorageVariable read_variable(Element entry) {
+    return {.name = text_of(entry["label"]),
+            .slot = parse_word(text_of(entry["slot"])),
+            .offset = static_cast<unsigned>(entry["offset"].get_uint64().value()),
+            .type = text_of(entry["type"])};
+}
+
+StorageLayout read_storage(Lookup entry) {
+    using enum StorageType::Encoding;
+    StorageLayout layout{.variables = list_of(entry["storage"], read_variable)};
+    if (!entry["types"].is_object()) return layout;
+    for (const auto [name, type] : entry["types"].get_object()) {
+        layout.types[std::string(name)] = {
+            .encoding = choice<StorageType::Encoding>(text_of(type["encoding"]),
+                                                      {{"inplace", inplace},
+                                                       {"mapping", mapping},
+                                                       {"dynamic_array", dynamic_array},
+                                                       {"bytes", bytes}}),
+            .label = text_of(type["label"]),
+            .size_in_bytes = parse_word(text_of(type["numberOfBytes"])),
+            .key = text_of(type["key"]),
+            .value = text_of(type["value"]) + text_of(type["base"]),
+            .members = list_of(type["members"], read_variable)};
+    }
+    return layout;
+}
+
+/// Reads one run of the compiler. A project whose files need several versions has several.
+class RunReader {
+public:
+    RunReader(Project& project, Element files) : project_(project), files_(files) {}
+
+    void read() {
+        std::vector<Element> new_files;
+        for (const Element file : files_) {
+            const std::string path = text_of(file["path"]);
+            auto& sources = project_.sources;
+            const auto index = std::ranges::find(sources, path, &Source::path) - sources.begin();
+            numbers_[file["number"].get_int64()] = static_cast<uint32_t>(index);
+            paths_[text_of(file["name"])] = path;
+            if (std::cmp_less(index, sources.size())) continue;
+            sources.push_back({.path = path, .text = text_of(file["text"])});
+            new_files.push_back(file);
+        }
+        for (const Element file : new_files) {
+            for (const Element entry : file["contracts"]) {
+                project_.contracts.push_back(read_contract(entry, text_of(file["path"])));
+            }
+        }
+    }
+
+private:
+    [[nodiscard]] SourceRange read_range(Lookup src) const {
+        const std::string text = text_of(src);
+        const size_t first = text.find(':');
+        return {.source = numbers_.at(std::stoll(text.substr(text.rfind(':') + 1))),
+                .offset = static_cast<uint32_t>(std::stoul(text)),
+                .length = static_cast<uint32_t>(std::stoul(text.substr(first + 1)))};
+    }
+
+    [[nodiscard]] Code read_code(Element entry) const {
+        Code code{.bytes = parse_hex(entry["hex"].get_string().value()),
+                  .source_map = text_of(entry["sourceMap"])};
+        if (!code.bytes.empty()) code.source_numbers = numbers_;
+        const auto read_placeholder = [&](Element item) {
+            Placeholder placeholder{text_of(item["name"]), item["offset"].get_uint64(),
+                                    item["length"].get_uint64()};
+            if (placeholder.offset + placeholder.length > code.bytes.size()) {
+                throw InputError("a reference lies outside its code in the compiler's output");
+            }
+            return placeholder;
+        };
+        code.immutables = list_of(entry["immutables"], read_placeholder);
+        code.libraries = list_of(entry["libraries"], read_placeholder);
+        for (Placeholder& library : code.libraries) {
+            const size_t colon = library.name.rfind(':');
+            library.name.replace(0, colon, paths_.at(library.name.substr(0, colon)));
+        }
+        return code;
+    }
+
+    [[nodiscard]] Function read_function(Element entry, Element contract) const {
+        using enum Mutability;
+        Function function;
+        static_cast<Signature&>(function) = read_signature(entry);
+        const std::string signature = function.canonical();
+        const Element definition = contract["functions"][signature];
+        function.outputs = list_of(entry["outputs"], read_parameter);
+        function.mutability = choice<Mutability>(
+            text_of(entry["stateMutability"]),
+            {{"pure", pure}, {"view", view}, {"nonpayable", nonpayable}, {"payable", payable}});
+        function.is_getter = definition["getter"].get_bool();
+        function.definition = read_range(definition["src"]);
+        function.devdoc = read_tags(contract["devdoc"]["methods"][signature]);
+        return function;
+    }
+
+    void read_abi(Element entry, Contract& contract) const {
+        for (const Element item : entry["abi"]) {
+            const std::string type = text_of(item["type"]);
+            if (type == "function" && contract.kind != Contract::Kind::library) {
+                contract.functions.push_back(read_function(item, entry));
+            }
+            if (type == "error") contract.errors.push_back(read_signature(item));
+            if (type == "constructor") contract.constructor_inputs = read_signature(item).inputs;
+            contract.has_fallback |= type == "fallback";
+            contract.has_receive |= type == "receive";
+        }
+        std::ranges::sort(contract.functions, {}, [](const Function& function) {
+            return std::pair{function.definition.source, function.definition.offset};
+        });
+    }
+
+    [[nodiscard]] Contract read_contract(Element entry, const std::string& path) const {
+        using Kind = Contract::Kind;
+        Contract contract{
+            .name = text_of(entry["name"]),
+            .id = path + ":" + text_of(entry["name"]),
+            .kind = choice<Kind>(text_of(entry["kind"]), {{"contract", Kind::contract},
+                                                          {"abstract", Kind::abstract_contract},
+                                                          {"interface", Kind::interface},
+                                                          {"library", Kind::library}}),
+            .definition = read_range(entry["src"]),
+            .evm_version = text_of(entry["evmVersion"]),
+            .creation = read_code(entry["creation"]),
+            .runtime = read_code(entry["runtime"]),
+            .storage = read_storage(entry["storageLayout"]),
+            .devdoc = read_tags(entry["devdoc"])};
+        read_abi(entry, contract);
+        return contract;
+    }
+
+    Project& project_;
+    Element files_;
+    std::map<int64_t, uint32_t> numbers_;
+    /// From the compiler's name for each source to ours.
+    std::map<std::string, std::string> paths_;
+};
+
+}  // namespace
+
+Project read_digest(const std::string& text) {
+    const auto damaged = [](const std::exception& error) {
+        return InputError(std::string("cannot read the compiler's output: ") + error.what());
+    };
+    try {
+        simdjson::dom::parser parser;
+        Project project;
+        for (const Element files : parser.parse(text)) RunReader(project, files).read();
+        return project;
+    } catch (const simdjson::simdjson_error& error) {
+        throw damaged(error);
+    } catch (const std::logic_error& error) {
+        throw damaged(error);
+    }
+}
+
+}  // namespace assay::project

@@ -1,0 +1,257 @@
+// Forge never runs in the project. It runs in a copy that holds only the Solidity files and their
+// import settings, so .env, git hooks and Vyper scripts cannot act, and nothing is overwritten.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/file.hpp"
+#include "project/build.hpp"
+#include "project/compiler.hpp"
+#include "project/digest.hpp"
+#include "project/foundry_config.hpp"
+#include "project/host.hpp"
+
+namespace assay::project {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t most_entries = 1'000'000;
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+    const fs::path relative = path.lexically_relative(folder);
+    return !relative.empty() && *relative.begin() != "..";
+}
+
+/// Finds the files that can affect a build, following links as Forge does.
+class InputFinder {
+public:
+    explicit InputFinder(std::string settings) : settings_(std::move(settings)) {}
+
+    std::vector<fs::path> find(const fs::path& folder) {
+        ancestors_ = {fs::canonical(folder)};
+        walk(folder);
+        std::ranges::sort(files_, {}, &fs::path::native);
+        return std::exchange(files_, {});
+    }
+
+private:
+    void walk(const fs::path& folder) {
+        std::error_code unreadable;
+        for (const fs::directory_entry& entry : fs::directory_iterator(folder, unreadable)) {
+            if (++entries_ > most_entries) {
+                throw InputError(fmt::format("{}: the project has more than {} files",
+                                             folder.string(), most_entries));
+            }
+            const std::string name = entry.path().filename();
+            if (entry.is_directory(unreadable)) {
+                if (!is_clutter(name)) enter(entry);
+            } else if (name.ends_with(".sol") || name == "remappings.txt" ||
+                       name == "foundry.toml") {
+                if (entry.is_regular_file(unreadable)) files_.push_back(entry.path());
+            }
+        }
+    }
+
+    void enter(const fs::directory_entry& folder) {
+        fs::path real = folder.is_symlink() ? fs::canonical(folder)
+                                            : ancestors_.back() / folder.path().filename();
+        if (std::ranges::contains(ancestors_, real)) return;
+        ancestors_.push_back(std::move(real));
+        walk(folder);
+        ancestors_.pop_back();
+    }
+
+    [[nodiscard]] bool is_clutter(const std::string& name) const {
+        return ancestors_.size() == 1 && name.starts_with('.') ? !settings_.contains(name)
+                                                               : name == ".git" || name == ".pnpm";
+    }
+
+    std::string settings_;
+    std::vector<fs::path> ancestors_;
+    std::vector<fs::path> files_;
+    size_t entries_ = 0;
+};
+
+std::string text_or_nothing(const fs::path& file) {
+    return fs::is_regular_file(file) ? read_file(file) : "";
+}
+
+/// A dependency's settings give only its import paths, and Forge too passes over broken ones.
+std::string safe_dependency_settings(const fs::path& folder) {
+    try {
+        return read_foundry_config(folder).safe_text;
+    } catch (const InputError&) {
+        return "";
+    }
+}
+
+class ForgeBuild final : public Build {
+public:
+    ForgeBuild(const fs::path& folder, fs::path target, const std::optional<std::string>& solc)
+        : target_(std::move(target)), config_(read_foundry_config(folder)) {
+        root = folder;
+        warnings = config_.warnings;
+        choose_programs(solc);
+        for (const fs::path& own : {config_.source_folder, config_.test_folder}) {
+            if (own.is_absolute() || !is_within(resolve(own), root)) {
+                throw InputError(
+                    fmt::format("{}/foundry.toml: `{}` must be a relative path inside "
+                                "the project",
+                                root.string(), own.string()));
+            }
+        }
+        InputFinder finder(config_.safe_text + text_or_nothing(root / "remappings.txt"));
+        inputs_ = finder.find(root);
+        for (const fs::path& library : config_.library_folders) {
+            const fs::path place = resolve(library);
+            if (is_within(place, root) || !fs::is_directory(place)) continue;
+            for (fs::path& file : finder.find(place)) outside_inputs_.push_back(std::move(file));
+        }
+    }
+
+    [[nodiscard]] std::string fingerprint() const override {
+        const fs::path home = environment_variable("HOME").value_or("/");
+        std::string all = fmt::format("{}{}{}\n{}\n", programs_, config_.safe_text,
+                                      text_or_nothing(home / ".foundry/foundry.toml"),
+                                      target_.lexically_relative(root).string());
+        // Every name counts, since Forge derives remappings from the layout of the libraries.
+        for (const auto* files : {&inputs_, &outside_inputs_}) {
+            for (const fs::path& file : *files) {
+                const fs::path name = file.lexically_relative(root);
+                const bool imported_at_most =
+                    file.extension() == ".sol" && role_of(name) == Source::Role::dependency;
+                const std::string text = imported_at_most ? "" : read_file(file);
+                all += fmt::format("{:?} {} {}", name.string(), text.size(), text);
+            }
+        }
+        return all;
+    }
+
+    [[nodiscard]] std::string compile() const override {
+        const ScratchFolder scratch;
+        const fs::path mirror = scratch.path() / "mirror";
+        const fs::path copy = mirror / root.relative_path();
+        const fs::path reports = scratch.path() / "build-info";
+        copy_project(mirror);
+
+        Invocation forge{
+            .program = forge_,
+            .arguments = {"build", "--root", copy, "--out", scratch.path() / "out", "--cache-path",
+                          scratch.path() / "cache", "--build-info", "--build-info-path", reports},
+            .environment = {"NO_COLOR=1", "GIT_CEILING_DIRECTORIES=" + scratch.path().string()},
+            .folder = copy};
+        if (target_ != root) forge.arguments.push_back(mirror / target_.relative_path());
+        if (solc_) forge.environment.push_back("FOUNDRY_SOLC=" + solc_->program.string());
+        Completion done = run(forge);
+        if (done.status != 0) {
+            std::string& message = done.errors.empty() ? done.output : done.errors;
+            for (size_t at = 0; (at = message.find(mirror, at)) != std::string::npos;) {
+                message.erase(at, mirror.native().size());
+            }
+            throw InputError(fmt::format("{}: forge build failed\n{}", root.string(), message));
+        }
+
+        std::vector<fs::path> report_files;
+        std::error_code nothing_compiled;
+        for (const fs::path& file : fs::directory_iterator(reports, nothing_compiled)) {
+            report_files.push_back(file);
+        }
+        std::ranges::sort(report_files);
+        return digest_forge_reports(report_files, root, mirror);
+    }
+
+    [[nodiscard]] Source::Role role_of(const fs::path& source) const override {
+        const fs::path file = resolve(source);
+        const auto holds = [&](const fs::path& folder) { return is_within(file, resolve(folder)); };
+        const bool in_tests = holds(config_.test_folder);
+        const bool wanted = target_ != root
+                                ? is_within(file, target_)
+                                : (in_tests || holds(config_.source_folder)) && !in_library(file);
+        if (!wanted) return Source::Role::dependency;
+        const bool is_test = in_tests || file.native().ends_with(".t.sol");
+        return is_test ? Source::Role::test : Source::Role::source;
+    }
+
+private:
+    [[nodiscard]] fs::path resolve(const fs::path& path) const {
+        return (root / path).lexically_normal();
+    }
+
+    /// A library folder that holds the tests, as `libs = ["."]` does, must not hide them.
+    [[nodiscard]] bool in_library(const fs::path& file) const {
+        return std::ranges::any_of(config_.library_folders, [&](const fs::path& library) {
+            const fs::path folder = resolve(library);
+            return is_within(file, folder) && !is_within(resolve(config_.test_folder), folder) &&
+                   !is_within(resolve(config_.source_folder), folder);
+        });
+    }
+
+    void choose_programs(const std::optional<std::string>& named_solc) {
+        const std::string& wanted = config_.solc_version;
+        solc_ = find_compiler(named_solc, wanted);
+        if (solc_) {
+            programs_ = solc_->fingerprint;
+            if (!wanted.empty() && wanted != solc_->version) {
+                warnings.push_back(
+                    fmt::format("foundry.toml asks for solc {}, but these results "
+                                "are about the code from {}",
+                                wanted, solc_->version));
+            }
+        } else if (wanted.empty()) {
+            // Forge then picks, for each file, among the compilers that it has.
+            for (const fs::path& program : compilers_installed_by_forge()) {
+                programs_ += program_fingerprint(program);
+            }
+        }
+        if (programs_.empty()) {
+            throw InputError(root.string() +
+                             ": no Solidity compiler found; put solc on the PATH, pass --solc "
+                             "FILE, or run `forge build` once to download it");
+        }
+        const auto forge = find_program("forge");
+        if (!forge) throw InputError(root.string() + ": forge is not on the PATH; install Foundry");
+        forge_ = *forge;
+        programs_ += program_fingerprint(forge_);
+    }
+
+    /// Puts the copy at the project's own path below `mirror`, and links to the folders around it,
+    /// so that a path such as ../../lib leads where it should.
+    void copy_project(const fs::path& mirror) const {
+        for (const fs::path& file : inputs_) {
+            const bool is_settings = file.filename() == "foundry.toml";
+            write_file(
+                mirror / file.relative_path(),
+                is_settings ? safe_dependency_settings(file.parent_path()) : read_file(file));
+        }
+        write_file(mirror / root.relative_path() / "foundry.toml", config_.safe_text);
+        for (fs::path inner = root; inner.has_relative_path(); inner = inner.parent_path()) {
+            std::error_code skipped;
+            for (const fs::path& sibling : fs::directory_iterator(inner.parent_path(), skipped)) {
+                const bool is_hidden = sibling.filename().native().starts_with('.');
+                const bool matters =
+                    sibling.extension() == ".sol" || fs::is_directory(sibling, skipped);
+                if (sibling == inner || is_hidden || !matters) continue;
+                fs::create_symlink(sibling, mirror / sibling.relative_path());
+            }
+        }
+    }
+
+    fs::path target_;
+    FoundryConfig config_;
+    std::optional<Compiler> solc_;
+    fs::path forge_;
+    std::string programs_;
+    std::vector<fs::path> inputs_;
+    std::vector<fs::path> outside_inputs_;
+};
+
+}  // namespace
+
+std::unique_ptr<Build> plan_forge_build(const fs::path& root, const fs::path& target,
+                                        const std::optional<std::string>& solc) {
+    return std::make_unique<ForgeBuild>(root, target, solc);
+}
+
+}  // namespace assay::project

@@ -1,0 +1,120 @@
+#include "project/host.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <ranges>
+
+#include "base/error.hpp"
+#include "base/file.hpp"
+
+namespace assay::project {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void fail(const fs::path& path, std::string_view action) {
+    throw InputError(fmt::format("{}: cannot {}: {}", path.string(), action, std::strerror(errno)));
+}
+
+bool is_program(const fs::path& path) {
+    return access(path.c_str(), X_OK) == 0 && fs::is_regular_file(path);
+}
+
+std::vector<char*> c_strings(std::vector<std::string>& strings) {
+    std::vector<char*> pointers(strings.size() + 1);
+    for (size_t i = 0; i < strings.size(); ++i) pointers[i] = strings[i].data();
+    return pointers;
+}
+
+bool redirect(int stream, const fs::path& file, int flags) {
+    const int opened = open(file.c_str(), flags | O_CLOEXEC, 0600);
+    return opened >= 0 && dup2(opened, stream) >= 0;
+}
+
+}  // namespace
+
+std::optional<std::string> environment_variable(const char* name) {
+    const char* value = std::getenv(name);
+    if (value == nullptr || *value == '\0') return std::nullopt;
+    return value;
+}
+
+std::optional<fs::path> find_program(const std::string& name) {
+    if (name.contains('/')) {
+        return is_program(name) ? std::optional{fs::absolute(name)} : std::nullopt;
+    }
+    const std::string search_path = environment_variable("PATH").value_or("");
+    for (const auto entry : std::views::split(search_path, ':')) {
+        // A relative entry would find a program inside the project that is being proved.
+        const fs::path candidate = fs::path(std::string_view(entry)) / name;
+        if (candidate.is_absolute() && is_program(candidate)) return candidate;
+    }
+    return std::nullopt;
+}
+
+Completion run(const Invocation& invocation) {
+    std::vector<std::string> words = invocation.arguments;
+    words.insert(words.begin(), invocation.program);
+    std::vector<std::string> variables = invocation.environment;
+    for (const char* name : {"PATH", "HOME", "XDG_DATA_HOME"}) {
+        const auto value = environment_variable(name);
+        if (value) variables.push_back(fmt::format("{}={}", name, *value));
+    }
+    const std::vector<char*> argv = c_strings(words);
+    const std::vector<char*> envp = c_strings(variables);
+
+    // Files, unlike pipes, cannot fill up and leave both sides waiting.
+    const ScratchFolder streams;
+    const fs::path input = streams.path() / "input";
+    const fs::path output = streams.path() / "output";
+    const fs::path errors = streams.path() / "errors";
+    write_file(input, invocation.input);
+
+    const pid_t child = fork();
+    if (child == 0) {
+        if (redirect(STDIN_FILENO, input, O_RDONLY) &&
+            redirect(STDOUT_FILENO, output, O_WRONLY | O_CREAT) &&
+            redirect(STDERR_FILENO, errors, O_WRONLY | O_CREAT) &&
+            chdir(invocation.folder.c_str()) == 0) {
+            execve(argv[0], argv.data(), envp.data());
+        }
+        std::perror(argv[0]);
+        _exit(127);
+    }
+    if (child < 0) fail(invocation.program, "start");
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0) {
+        if (errno != EINTR) fail(invocation.program, "wait");
+    }
+    return {.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+            .output = read_file(output),
+            .errors = read_file(errors)};
+}
+
+void write_file(const fs::path& path, std::string_view text) {
+    std::error_code reported_below;
+    fs::create_directories(path.parent_path(), reported_below);
+    std::ofstream file(path, std::ios::binary);
+    file << text;
+    file.close();
+    if (!file) fail(path, "write");
+}
+
+ScratchFolder::ScratchFolder() {
+    std::string name = fs::canonical(fs::temp_directory_path()) / "assay-XXXXXX";
+    if (mkdtemp(name.data()) == nullptr) fail(name, "make this folder");
+    path_ = name;
+}
+
+ScratchFolder::~ScratchFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+}
+
+}  // namespace assay::project

@@ -1,0 +1,52 @@
+// A compiled project. It never changes once loaded, so threads may share it.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "project/contract.hpp"
+
+namespace assay::project {
+
+struct Source {
+    enum class Role : uint8_t { dependency, source, test };
+
+    /// From the project's root, or from the folder of a lone file.
+    std::string path;
+    std::string text;
+    Role role = Role::dependency;
+};
+
+/// A source range as people read it.
+struct Location {
+    std::string file;
+    /// From 1.
+    unsigned line = 0;
+    /// The part of the range that is on that line.
+    std::string text;
+};
+
+struct Project {
+    std::vector<Source> sources;
+    /// Dependencies' too; by file, then in the order of the source.
+    std::vector<Contract> contracts;
+    /// Ways in which the build differs from what the project asks for.
+    std::vector<std::string> warnings;
+
+    [[nodiscard]] Location locate(const SourceRange& range) const;
+
+    /// All that match "Vault", "Vault.sol", "Vault.sol:Vault" or "src/Vault.sol:Vault".
+    [[nodiscard]] std::vector<const Contract*> find_contracts(std::string_view name) const;
+    /// The contract that deployed code came from, or null. This searches: keep the answer.
+    [[nodiscard]] const Contract* find_by_runtime_code(ByteView code) const;
+    /// The same for creation code, which constructor arguments may follow.
+    [[nodiscard]] const Contract* find_by_creation_code(ByteView code) const;
+
+    /// Revert data in words: `"too late"`, `Panic(0x11): arithmetic overflow`, `TooSmall(1)`.
+    [[nodiscard]] std::string describe_revert(ByteView data) const;
+    /// The same without a custom error's arguments, so that reverts can be counted by reason.
+    [[nodiscard]] std::string describe_revert(Selector selector) const;
+};
+
+}  // namespace assay::project

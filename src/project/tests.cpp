@@ -1,0 +1,61 @@
+#include "project/tests.hpp"
+
+#include <fmt/format.h>
+
+#include <regex>
+#include <set>
+
+#include "base/error.hpp"
+
+namespace assay::project {
+namespace {
+
+bool is_test_name(std::string_view name, Source::Role role) {
+    for (const std::string_view prefix : {"check", "prove", "invariant"}) {
+        if (!name.starts_with(prefix)) continue;
+        const std::string_view rest = name.substr(prefix.size());
+        if (rest.starts_with('_')) return true;
+        // Outside tests, `checkRole` is an ordinary function; `checkpoint` is one anywhere.
+        if (role != Source::Role::test) return false;
+        return rest.empty() ? prefix == "invariant" : rest[0] < 'a' || rest[0] > 'z';
+    }
+    return false;
+}
+
+std::regex compile_pattern(const std::string& pattern) {
+    try {
+        return std::regex(pattern);
+    } catch (const std::regex_error& error) {
+        throw InputError(
+            fmt::format("`{}` is not a regular expression: {}", pattern, error.what()));
+    }
+}
+
+}  // namespace
+
+std::vector<Test> find_tests(const Project& project, const TestFilter& filter) {
+    std::set<const Contract*> named;
+    for (const std::string& name : filter.contracts) {
+        const auto found = project.find_contracts(name);
+        if (found.empty()) throw InputError(fmt::format("no contract is named `{}`", name));
+        named.insert(found.begin(), found.end());
+    }
+    const std::regex pattern = compile_pattern(filter.pattern.value_or(""));
+
+    std::vector<Test> tests;
+    for (const Contract& contract : project.contracts) {
+        const Source::Role role = project.sources[contract.definition.source].role;
+        if (role == Source::Role::dependency || contract.kind != Contract::Kind::contract) continue;
+        if (!named.empty() && !named.contains(&contract)) continue;
+        for (const Function& function : contract.functions) {
+            if (function.is_getter || !is_test_name(function.name, role)) continue;
+            if (std::regex_search(function.name, pattern) ||
+                std::regex_search(function.canonical(), pattern)) {
+                tests.push_back({&contract, &function});
+            }
+        }
+    }
+    return tests;
+}
+
+}  // namespace assay::project

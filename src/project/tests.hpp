@@ -1,0 +1,32 @@
+// Which functions of a project are tests.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "project/project.hpp"
+
+namespace assay::project {
+
+/// Points into a Project.
+struct Test {
+    const Contract* contract = nullptr;
+    const Function* function = nullptr;
+
+    [[nodiscard]] bool is_invariant() const { return function->name.starts_with("invariant"); }
+};
+
+struct TestFilter {
+    /// Names or ids. None means every contract.
+    std::vector<std::string> contracts;
+    /// A regular expression to be found in the function's name or signature.
+    std::optional<std::string> pattern;
+};
+
+/// The `check_*`, `prove_*` and `invariant_*` functions of the project's own deployable contracts,
+/// and `checkName` and the like in test files. Those of one contract are adjacent.
+/// Throws InputError on a bad pattern, or a contract that does not exist.
+std::vector<Test> find_tests(const Project& project, const TestFilter& filter = {});
+
+}  // namespace assay::project
