@@ -4,6 +4,7 @@ find_package(fmt REQUIRED)
 assay_layer(cli
   USES
     assay_base
+    assay_report
     fmt::fmt
 )
 

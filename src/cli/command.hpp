@@ -21,7 +21,7 @@ struct Option {
         target;
     std::string help;
     /// What the help calls the value, such as "FILE".
-    std::string value_name;
+    std::string value_name{};
     bool required = false;
 };
 
@@ -43,5 +43,6 @@ public:
 };
 
 // One for each file of this folder; main.cpp lists them.
+std::unique_ptr<Command> prove_command();
 
 }  // namespace assay::cli

@@ -5,12 +5,14 @@
 
 #include "base/error.hpp"
 #include "cli/command.hpp"
+#include "report/text.hpp"
 
 namespace assay::cli {
 namespace {
 
 std::vector<std::unique_ptr<Command>> all_commands() {
     std::vector<std::unique_ptr<Command>> commands;
+    commands.push_back(prove_command());
     return commands;
 }
 
@@ -58,10 +60,11 @@ int main(int argc, char** argv) {
     try {
         return assay::cli::run(argc, argv);
     } catch (const assay::InputError& error) {
-        std::fprintf(stderr, "error: %s\n", error.what());
+        std::fprintf(stderr, "error: %s\n", assay::report::printable_lines(error.what()).c_str());
         return assay::cli::exit_bad_input;
     } catch (const std::exception& error) {
-        std::fprintf(stderr, "internal error: %s\n", error.what());
+        std::fprintf(stderr, "internal error: %s\n",
+                     assay::report::printable(error.what()).c_str());
         return assay::cli::exit_undecided;
     }
 }

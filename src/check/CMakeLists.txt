@@ -1,0 +1,1 @@
+assay_layer(check USES assay_base assay_project)

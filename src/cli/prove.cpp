@@ -1,0 +1,85 @@
+#include "check/prove.hpp"
+
+#include <chrono>
+#include <iostream>
+#include <thread>
+
+#include "base/error.hpp"
+#include "cli/command.hpp"
+#include "cli/verdict_status.hpp"
+#include "project/load.hpp"
+#include "report/json.hpp"
+#include "report/terminal.hpp"
+#include "report/text.hpp"
+
+namespace assay::cli {
+namespace {
+
+/// Keeps a deadline within what a clock can hold.
+constexpr double longest_timeout = 1e9;
+
+size_t longest_name(const std::vector<project::Test>& tests) {
+    size_t longest = 0;
+    for (const project::Test& test : tests) longest = std::max(longest, test.function->name.size());
+    return longest;
+}
+
+class Prove final : public Command {
+public:
+    Usage usage() override {
+        return {
+            "prove",
+            "Prove a project's check_*, prove_* and invariant_* tests",
+            {{"PATH", &path_, "A Foundry project or one .sol file (default: this folder)"},
+             {"--contract", &options_.filter.contracts, "Only this contract; may be repeated",
+              "NAME"},
+             {"--match-test", &options_.filter.pattern, "Only tests whose name matches", "REGEX"},
+             {"--timeout", &options_.timeout_seconds,
+              "The limit for each result; 0 means none (default: 60)", "SECONDS"},
+             {"--jobs", &options_.jobs, "Threads (default: one for each core)", "N"},
+             {"--solc", &solc_, "The compiler (default: solc on the PATH)", "FILE"},
+             {"--json", &json_, "Print one JSON document, and nothing else"}}};
+    }
+
+    ExitStatus run() override {
+        settle_limits();
+        const project::Project project = project::load(
+            path_, {.solc = solc_, .on_compile = [] { std::cerr << "Compiling...\n"; }});
+        for (const std::string& warning : project.warnings) {
+            std::cerr << "warning: " << report::printable(warning) << '\n';
+        }
+        report::Terminal terminal(std::cout, report::wants_colour(stdout),
+                                  longest_name(project::find_tests(project, options_.filter)));
+
+        const auto start = std::chrono::steady_clock::now();
+        const auto results = check::prove(project, options_, [&](const check::Result& result) {
+            if (!json_) terminal.add(result);
+        });
+        const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+        if (json_) {
+            std::cout << report::to_json(results, project.warnings, taken.count()) << '\n';
+        } else {
+            terminal.finish(results, taken.count());
+        }
+        return exit_status(results);
+    }
+
+private:
+    void settle_limits() {
+        double& timeout = options_.timeout_seconds;
+        if (!(timeout >= 0)) throw InputError("--timeout must be a number of seconds, 0 or more");
+        if (timeout == 0 || timeout > longest_timeout) timeout = longest_timeout;
+        if (options_.jobs == 0) throw InputError("--jobs must be at least 1");
+    }
+
+    std::string path_ = ".";
+    std::optional<std::string> solc_;
+    check::ProveOptions options_{.jobs = std::max(1U, std::thread::hardware_concurrency())};
+    bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> prove_command() { return std::make_unique<Prove>(); }
+
+}  // namespace assay::cli

@@ -1,0 +1,8 @@
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+assay_layer(report
+  USES assay_check
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json
+  TESTS nlohmann_json::nlohmann_json
+)

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "check/result.hpp"
+
+namespace assay::report {
+
+/// Rises when a member changes its meaning or goes away.
+inline constexpr int json_version = 1;
+
+/// One JSON document, in ASCII.
+std::string to_json(std::span<const check::Result> results, std::span<const std::string> warnings,
+                    double seconds);
+
+}  // namespace assay::report

@@ -1,0 +1,132 @@
+#include "report/terminal.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "base/hex.hpp"
+#include "report/text.hpp"
+
+namespace assay::report {
+namespace {
+
+using check::Verdict;
+
+constexpr std::string_view bold = "1";
+constexpr std::string_view faint = "2";
+
+std::string_view colour_of(Verdict verdict) {
+    if (verdict == Verdict::proved) return "32";
+    return verdict == Verdict::refuted ? "1;31" : "33";
+}
+
+std::string describe(const check::NamedValue& value) {
+    return value.name.empty() ? value.value : value.name + " = " + value.value;
+}
+
+/// One line if that fits, and otherwise a line for each argument.
+std::vector<std::string> describe(const check::Call& call, bool with_sender) {
+    constexpr size_t widest = 94;
+    std::string head = with_sender ? to_hex(call.sender) + " → " : "";
+    head += call.contract.empty() ? to_hex(call.to) : call.contract;
+    head += "." + (call.function.empty() ? "call" : call.function);
+    if (!call.value.is_zero()) head += "{value: " + to_decimal(call.value) + "}";
+    std::vector<std::string> arguments;
+    arguments.reserve(call.arguments.size());
+    for (const check::NamedValue& argument : call.arguments) {
+        arguments.push_back(describe(argument));
+    }
+    if (call.function.empty()) arguments = {to_hex(call.calldata)};
+
+    const std::string line = fmt::format("{}({})", head, fmt::join(arguments, ", "));
+    if (line.size() <= widest || arguments.size() < 2) return {line};
+    std::vector<std::string> lines{head + "("};
+    for (const std::string& argument : arguments) lines.push_back("  " + argument + ",");
+    lines.back().back() = ')';
+    return lines;
+}
+
+/// What qualifies the verdict.
+std::vector<std::string> notes_on(const check::Result& result) {
+    std::vector<std::string> notes;
+    if (!result.reason.empty()) notes.push_back(result.reason);
+    for (const check::Bound& bound : result.bounds) {
+        const std::string advice = bound.flag.empty() ? "" : "; raise it with " + bound.flag;
+        notes.push_back(fmt::format("{}: at most {}{}", bound.what, bound.limit, advice));
+    }
+    for (const std::string& assumption : result.assumptions) {
+        notes.push_back("assumes " + assumption);
+    }
+    return notes;
+}
+
+std::string describe_reverts(const check::Result& result) {
+    std::vector<std::string> counts;
+    counts.reserve(result.reverts.size());
+    for (const auto& [reason, paths] : result.reverts) {
+        counts.push_back(fmt::format("{} × {}", paths, reason));
+    }
+    return fmt::format("paths that revert: {}", fmt::join(counts, ", "));
+}
+
+}  // namespace
+
+std::string Terminal::paint(std::string_view style, std::string_view text) const {
+    return colour_ ? fmt::format("\x1b[{}m{}\x1b[0m", style, printable(text)) : printable(text);
+}
+
+void Terminal::add(const check::Result& result) {
+    if (contract_ != result.contract) {
+        out_ << (after_blank_line_ ? "" : "\n") << paint(bold, result.contract) << '\n';
+        contract_ = result.contract;
+    }
+    out_ << fmt::format(
+        "  {}  {:{}}  {}\n",
+        paint(colour_of(result.verdict), fmt::format("{:7}", name_of(result.verdict))),
+        printable(result.name), name_width_, paint(faint, fmt::format("{:.2f}s", result.seconds)));
+    for (const std::string& note : notes_on(result)) out_ << "    " << printable(note) << '\n';
+    if (!result.reverts.empty() && !result.counterexample) {
+        out_ << "    " << paint(faint, describe_reverts(result)) << '\n';
+    }
+    if (result.counterexample) add_counterexample(*result.counterexample);
+    after_blank_line_ = result.counterexample.has_value();
+    out_.flush();
+}
+
+void Terminal::add_counterexample(const check::Counterexample& counterexample) {
+    out_ << '\n';
+    if (const auto& source = counterexample.source) {
+        out_ << "    " << paint(bold, fmt::format("{}:{}", source->file, source->line)) << "  "
+             << printable(source->text) << '\n';
+    }
+    const auto detail = [&](const std::string& line) {
+        out_ << "      " << printable(line) << '\n';
+    };
+    for (const auto& value : counterexample.state) detail("from a state with " + describe(value));
+    for (const auto& value : counterexample.values) detail(describe(value));
+    for (const check::Call& call : counterexample.calls) {
+        // Who calls a test is of no interest; who makes the calls before it is.
+        const bool is_last = &call == &counterexample.calls.back();
+        for (const std::string& line : describe(call, !is_last)) detail(line);
+    }
+    out_ << "    Confirmed on the EVM" << (counterexample.failure.empty() ? "." : ": ")
+         << printable(counterexample.failure) << "\n\n";
+}
+
+void Terminal::finish(std::span<const check::Result> results, double seconds) {
+    using enum Verdict;
+    std::vector<std::string> counts;
+    for (const Verdict verdict : {proved, bounded, vacuous, unknown, refuted}) {
+        const auto count = std::ranges::count(results, verdict, &check::Result::verdict);
+        if (count == 0) continue;
+        counts.push_back(paint(colour_of(verdict), fmt::format("{} {}", count, name_of(verdict))));
+    }
+    if (!after_blank_line_) out_ << '\n';
+    if (results.empty()) {
+        out_ << paint(colour_of(unknown), name_of(unknown)) << ": " << no_results << '\n';
+    } else {
+        out_ << fmt::format("{} in {:.2f}s\n", fmt::join(counts, ", "), seconds);
+    }
+    out_.flush();
+}
+
+}  // namespace assay::report
