@@ -2,15 +2,10 @@
 #pragma once
 
 #include <optional>
-#include <span>
 
-#include "base/word.hpp"
-#include "term/term.hpp"
+#include "term/meaning.hpp"
 
 namespace assay::term {
-
-/// The word whose low `count` bits are set; all ones from 256 up.
-inline Word low_mask(unsigned count) { return count >= 256 ? ~Word{} : (Word{1} << count) - 1; }
 
 struct Facts {
     Word min;

@@ -11,9 +11,6 @@
 
 namespace assay::term {
 
-/// The meaning of an operation on constants.
-Word compute(Op op, const Word& a, const Word& b, const Word& c);
-
 /// A value for every variable and function of a store, those made later included: a variable that
 /// was not set has its least value, and a function its usual one. Values that are set are confined
 /// to the declared bounds, so a term's facts hold under every model.

@@ -141,7 +141,7 @@ private:
 
     [[nodiscard]] const Node& node(Term term) const { return nodes_[index(term)]; }
     Term append(const Node& node, const Facts& facts);
-    Term intern(const Node& node, const Facts& facts);
+    Term simplify(const Node& node);
 
     std::vector<Word> constants_;
     std::vector<Node> nodes_;

@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <string_view>
 
 namespace assay::term {
 
@@ -89,8 +88,6 @@ constexpr bool commutes(Op op) {
            op == Or || op == Xor || op == AddOverflows || op == MulOverflows || op == MulHigh ||
            op == MulDiv;
 }
-
-std::string_view name(Op op);
 
 }  // namespace assay::term
 

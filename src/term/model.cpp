@@ -1,0 +1,89 @@
+#include "term/model.hpp"
+
+#include <absl/container/flat_hash_map.h>
+
+#include <array>
+
+namespace assay::term {
+
+struct Model::Memo {
+    absl::flat_hash_map<uint32_t, Word> values;
+};
+
+Model::Model(const Store& store) : store_(&store) {}
+Model::Model(const Model& other)
+    : store_(other.store_), variables_(other.variables_), points_(other.points_) {}
+Model::Model(Model&& other) noexcept = default;
+Model& Model::operator=(Model&& other) noexcept = default;
+Model::~Model() = default;
+
+Model& Model::operator=(const Model& other) {
+    if (this != &other) *this = Model(other);
+    return *this;
+}
+
+void Model::set(Term variable, const Word& value) {
+    assert(store_->op(variable) == Op::Variable);
+    variables_[variable] = store_->facts(variable).confine(value);
+    memo_.reset();
+}
+
+void Model::set(Function function, std::span<const Word> arguments, const Word& value) {
+    const FunctionInfo& info = store_->info(function);
+    points_[{function, {arguments.begin(), arguments.end()}}] =
+        Facts::between(info.min, info.max).confine(value);
+    memo_.reset();
+}
+
+Word Model::call(Function function, std::span<const Word> arguments) const {
+    if (!points_.empty()) {
+        const auto found = points_.find({function, {arguments.begin(), arguments.end()}});
+        if (found != points_.end()) return found->second;
+    }
+    const FunctionInfo& info = store_->info(function);
+    if (!info.usual) return info.min;
+    return Facts::between(info.min, info.max).confine(info.usual(arguments));
+}
+
+Word Model::evaluate(Term term) const {
+    if (term.is_constant()) return store_->value(term);
+    if (!memo_) memo_ = std::make_unique<Memo>();
+    auto& values = memo_->values;
+    if (const auto found = values.find(term.id); found != values.end()) return found->second;
+
+    std::vector<Term> open{term};
+    while (!open.empty()) {
+        const Term top = open.back();
+        const size_t height = open.size();
+        for (const Term operand : store_->operands(top)) {
+            if (!operand.is_constant() && !values.contains(operand.id)) open.push_back(operand);
+        }
+        if (open.size() > height) continue;
+        if (!values.contains(top.id)) values.emplace(top.id, evaluate_from_operands(top));
+        open.pop_back();
+    }
+    return values.at(term.id);
+}
+
+Word Model::evaluate_from_operands(Term term) const {
+    const Op op = store_->op(term);
+    if (op == Op::Variable) {
+        const auto found = variables_.find(term);
+        return found != variables_.end() ? found->second : store_->facts(term).min;
+    }
+    const auto known = [&](Term operand) {
+        return operand.is_constant() ? store_->value(operand) : memo_->values.at(operand.id);
+    };
+    const std::span<const Term> operands = store_->operands(term);
+    if (op == Op::Apply) {
+        std::vector<Word> arguments;
+        arguments.reserve(operands.size());
+        for (const Term operand : operands) arguments.push_back(known(operand));
+        return call(store_->function(term), arguments);
+    }
+    std::array<Word, 3> values;
+    for (size_t i = 0; i < operands.size(); ++i) values[i] = known(operands[i]);
+    return compute(op, values[0], values[1], values[2]);
+}
+
+}  // namespace assay::term
