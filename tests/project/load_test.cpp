@@ -1,0 +1,179 @@
+#include "project/tests.hpp"
+#include "solidity.hpp"
+
+namespace assay::project {
+namespace {
+
+namespace fs = std::filesystem;
+using test::Folder;
+using test::has;
+
+class Load : public testing::Test {
+protected:
+    Project load_counted(const fs::path& path) {
+        return load(path, {.on_compile = [&] { ++compilations; }});
+    }
+
+    static std::string failure(const fs::path& path, const LoadOptions& options = {}) {
+        return test::input_error([&] { load(path, options); });
+    }
+
+    static const Bytes& code_of(const Project& project, const char* name) {
+        return project.find_contracts(name).at(0)->runtime.bytes;
+    }
+
+    static std::string library(int number) {
+        return "uint constant NUMBER = " + std::to_string(number) +
+               "; contract LibraryTest { function check_foreign() public {} }";
+    }
+
+    Folder cache;
+    test::ScopedVariable cache_home{"XDG_CACHE_HOME", cache.path()};
+    int compilations = 0;
+    std::map<std::string, std::string> files = {
+        {"foundry.toml", "[profile.default]\nevm-version = 'paris'\n"},
+        {"lib/numbers/src/Number.sol", library(1)},
+        {"test/A.t.sol",
+         "import 'numbers/Number.sol';\r\n\r\n"
+         "contract A { function check_it(uint x) public pure { assert(x != NUMBER); } }\r\n"}};
+};
+
+TEST_F(Load, AProjectIsCompiledOnceWhereverItLies) {
+    const Folder original(files);
+    const Project project = load_counted(original.path());
+    const auto tests = find_tests(project);
+    ASSERT_EQ(tests.size(), 1);
+    EXPECT_EQ(tests[0].contract->evm_version, "paris");
+    const Location place = project.locate(tests[0].function->definition);
+    EXPECT_EQ(place.file, "test/A.t.sol");
+    EXPECT_EQ(place.line, 3);
+    EXPECT_EQ(std::distance(fs::directory_iterator(original.path()), {}), 3);
+
+    EXPECT_EQ(code_of(load_counted(Folder(files).path()), "A"), code_of(project, "A"));
+    EXPECT_EQ(compilations, 1);
+}
+
+TEST_F(Load, AnyChangeThatMattersCompilesAgain) {
+    const Folder folder(files);
+    Bytes code = code_of(load(folder.path()), "A");
+    for (const auto& [file, text] : std::vector<std::pair<std::string, std::string>>{
+             {"lib/numbers/src/Number.sol", library(2)},
+             {"foundry.toml", "[profile.default]\noptimizer = true"},
+             {"remappings.txt", "numbers/=lib/other/"}}) {
+        folder.write("lib/other/Number.sol", library(3));
+        load(folder.path());
+        folder.write(file, text);
+        const Bytes before = std::exchange(code, code_of(load(folder.path()), "A"));
+        EXPECT_NE(code, before) << file;
+    }
+}
+
+TEST_F(Load, ADamagedCacheIsReplaced) {
+    const Folder folder({{"A.sol", "contract A {}"}});
+    load_counted(folder / "A.sol");
+    for (const fs::path& entry : fs::directory_iterator(cache / "assay/builds")) {
+        fs::resize_file(entry, 100);
+    }
+    EXPECT_FALSE(code_of(load_counted(folder / "A.sol"), "A").empty());
+    load_counted(folder / "A.sol");
+    EXPECT_EQ(compilations, 2);
+}
+
+TEST_F(Load, LibrariesMayLieOutsideTheProject) {
+    const Folder folder({{"shared/numbers/src/Number.sol", library(1)},
+                         {"app/foundry.toml", "[profile.default]\nlibs = ['../shared']"},
+                         {"app/test/A.t.sol", files["test/A.t.sol"]}});
+    const Project before = load(folder / "app");
+    EXPECT_EQ(find_tests(before).size(), 1);
+    EXPECT_EQ(before.find_contracts("LibraryTest").at(0)->id,
+              "../shared/numbers/src/Number.sol:LibraryTest");
+    folder.write("shared/numbers/src/Number.sol", library(2));
+    EXPECT_NE(code_of(load(folder / "app"), "A"), code_of(before, "A"));
+}
+
+TEST_F(Load, AFileInAProjectUsesItsSettings) {
+    files["test/Broken.t.sol"] = "contract {";
+    const Project project = load(Folder(files) / "test/A.t.sol");
+    EXPECT_EQ(find_tests(project).at(0).contract->evm_version, "paris");
+}
+
+TEST_F(Load, ALoneFileImportsFromAboveAndFromPackages) {
+    const Folder folder(
+        {{"node_modules/@x/y/Number.sol", library(1)},
+         {"B.sol", "import '@x/y/Number.sol';"},
+         {"a b/A.sol", "import '../B.sol'; contract A { uint public n = NUMBER; }"}});
+    const Bytes before = code_of(load(folder / "a b/A.sol"), "A");
+    folder.write("node_modules/@x/y/Number.sol", library(2));
+    EXPECT_NE(code_of(load(folder / "a b/A.sol"), "A"), before);
+}
+
+TEST_F(Load, ErrorsNameTheFileThePlaceAndTheCause) {
+    const std::string wrong = "contract A {\n  uint x = missing;\n}";
+    const Folder folder({{"A.sol", wrong},
+                         {"Latin.sol", "// caf\xe9\n"},
+                         {"one/foundry.toml", ""},
+                         {"one/src/A.sol", wrong},
+                         {"two/foundry.toml", "[profile.default]\nsrc = \n"}});
+    for (const char* path : {"A.sol", "one"}) {
+        const std::string message = failure(folder / path);
+        EXPECT_TRUE(has(message, "A.sol:2:12"));
+        EXPECT_TRUE(has(message, "Undeclared identifier"));
+    }
+    EXPECT_TRUE(has(failure(folder / "two"), "foundry.toml:2:"));
+    EXPECT_TRUE(has(failure(folder / "Latin.sol"), "Latin.sol: is not UTF-8"));
+    EXPECT_TRUE(has(failure(folder / "absent"), "absent: No such file"));
+    EXPECT_TRUE(has(failure(folder.path()), "is not a Foundry project"));
+}
+
+TEST_F(Load, AMissingOrBrokenCompilerIsNamed) {
+    const Folder project(files);
+    const Folder folder({{"A.sol", "contract A {}"}});
+    folder.write_script("cut-short", "[ $1 = --version ] && echo Version: 0.8.0 || echo '{\"sou'");
+    EXPECT_TRUE(has(failure(folder / "A.sol", {.solc = folder / "cut-short"}),
+                    "A.sol: cannot read the compiler's output"));
+    EXPECT_TRUE(has(failure(folder / "A.sol", {.solc = folder / "no"}), "no: no such compiler"));
+
+    const test::ScopedVariable path("PATH", folder.path());
+    const test::ScopedVariable home("HOME", folder.path());
+    const test::ScopedVariable data("XDG_DATA_HOME", folder.path());
+    EXPECT_TRUE(has(failure(folder / "A.sol"), "no Solidity compiler found"));
+    EXPECT_TRUE(has(failure(project.path()), "no Solidity compiler found"));
+    EXPECT_TRUE(has(failure(project.path(), {.solc = folder / "cut-short"}), "forge is not on"));
+}
+
+TEST_F(Load, AnotherCompilerVersionThanAskedForIsReported) {
+    files["foundry.toml"] += "solc_version = '0.0.1'";
+    EXPECT_TRUE(has(load(Folder(files).path()).warnings.at(0), "asks for solc 0.0.1"));
+}
+
+TEST_F(Load, NothingThatAProjectNamesIsRunOrWritten) {
+    const Folder outside;
+    const std::string tool = outside / "tool";
+    outside.write_script("tool", "touch " + (outside / "ran").string());
+    const std::string settings = "[profile.default]\nffi = true\nsolc = '" + tool + "'\nout = '" +
+                                 (outside / "out").string() + "'\nvyper = {path = '" + tool + "'}";
+    files["foundry.toml"] = files["lib/numbers/foundry.toml"] = settings;
+    files[".env"] = "FOUNDRY_SOLC=" + tool;
+    files["src/V.vy"] = "x: uint256";
+    const Project project = load(Folder(files).path());
+    EXPECT_EQ(find_tests(project).size(), 1);
+    EXPECT_TRUE(has(project.warnings.at(0), "--solc"));
+    EXPECT_EQ(std::distance(fs::directory_iterator(outside.path()), {}), 1);
+}
+
+TEST_F(Load, ForgeSeesNoSecretAndNoPermission) {
+    const Folder tools;
+    tools.write_script("forge", "{ env; cat foundry.toml; } >&2; exit 1");
+    const test::ScopedVariable path("PATH",
+                                    tools.path().string() + ":" + *environment_variable("PATH"));
+    const test::ScopedVariable secret("PRIVATE_KEY", "hunter2");
+    files["foundry.toml"] += "ffi = true\nfs_permissions = [{access = 'read-write', path = '/'}]";
+    const std::string seen = failure(Folder(files).path());
+    EXPECT_TRUE(has(seen, "paris"));
+    EXPECT_TRUE(has(seen, "ffi = false"));
+    EXPECT_FALSE(has(seen, "read-write"));
+    EXPECT_FALSE(has(seen, "hunter2"));
+}
+
+}  // namespace
+}  // namespace assay::project
