@@ -1,2 +1,2 @@
 find_package(zstd REQUIRED)
-assay_layer(base PRIVATE zstd::libzstd)
+assay_layer(base PRIVATE zstd::libzstd TESTS zstd::libzstd)

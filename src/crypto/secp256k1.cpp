@@ -13,6 +13,7 @@
 #include "base/word.hpp"
 #include "crypto/cpu.hpp"
 #include "crypto/keccak.hpp"
+#include "crypto/secp256k1/recovery.hpp"
 
 namespace assay::crypto {
 namespace {
@@ -49,14 +50,22 @@ std::optional<Address> recover_with_library(const SignedHash& signature) {
 
 }  // namespace
 
-std::optional<Address> recover(const SignedHash& signature, Cpu /*cpu*/) {
-    return recover_with_library(signature);
+std::optional<Address> recover(const SignedHash& signature, Cpu cpu) {
+    std::optional<Address> signer;
+    recover_batch({&signature, 1}, {&signer, 1}, cpu);
+    return signer;
 }
 
 void recover_batch(std::span<const SignedHash> signatures,
-                   std::span<std::optional<Address>> signers, Cpu cpu) {
+                   std::span<std::optional<Address>> signers, [[maybe_unused]] Cpu cpu) {
     assert(signatures.size() == signers.size());
-    for (size_t i = 0; i < signatures.size(); ++i) signers[i] = recover(signatures[i], cpu);
+#ifdef __x86_64__
+    if (cpu == Cpu::avx512) {
+        secp256k1::recover_in_lanes(signatures, signers);
+        return;
+    }
+#endif
+    for (size_t i = 0; i < signatures.size(); ++i) signers[i] = recover_with_library(signatures[i]);
 }
 
 std::optional<SignedHash> sign(const Hash& hash, const Word& private_key) {
