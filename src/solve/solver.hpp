@@ -1,28 +1,19 @@
 // Decides whether conditions can hold together, by the cheapest means that works.
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <span>
-#include <stop_token>
 #include <string>
 #include <vector>
 
+#include "solve/limits.hpp"
 #include "term/model.hpp"
 
 namespace assay::solve {
 
-using Clock = std::chrono::steady_clock;
 using Witness = std::shared_ptr<const term::Model>;
-
-struct Limits {
-    Clock::time_point deadline = Clock::time_point::max();
-    std::stop_token stop;
-
-    [[nodiscard]] bool reached() const { return stop.stop_requested() || Clock::now() >= deadline; }
-};
 
 enum class Status : uint8_t { Sat, Unsat, Unknown };
 

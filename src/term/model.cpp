@@ -30,9 +30,21 @@ void Model::set(Term variable, const Word& value) {
 
 void Model::set(Function function, std::span<const Word> arguments, const Word& value) {
     const FunctionInfo& info = store_->info(function);
-    points_[{function, {arguments.begin(), arguments.end()}}] =
-        Facts::between(info.min, info.max).confine(value);
+    const Word result = Facts::between(info.min, info.max).confine(value);
+    Point point{function, {arguments.begin(), arguments.end()}};
+    if (result == usual_value(function, arguments)) {
+        points_.erase(point);
+    } else {
+        points_[std::move(point)] = result;
+    }
     memo_.reset();
+}
+
+void Model::set_application(Term application, const Word& value) {
+    if (evaluate(application) == value) return;
+    std::vector<Word> arguments;
+    for (const Term operand : store_->operands(application)) arguments.push_back(evaluate(operand));
+    set(store_->function(application), arguments, value);
 }
 
 Word Model::call(Function function, std::span<const Word> arguments) const {
@@ -40,6 +52,10 @@ Word Model::call(Function function, std::span<const Word> arguments) const {
         const auto found = points_.find({function, {arguments.begin(), arguments.end()}});
         if (found != points_.end()) return found->second;
     }
+    return usual_value(function, arguments);
+}
+
+Word Model::usual_value(Function function, std::span<const Word> arguments) const {
     const FunctionInfo& info = store_->info(function);
     if (!info.usual) return info.min;
     return Facts::between(info.min, info.max).confine(info.usual(arguments));

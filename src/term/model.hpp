@@ -27,18 +27,21 @@ public:
 
     void set(Term variable, const Word& value);
     void set(Function function, std::span<const Word> arguments, const Word& value);
+    /// Sets the function at the present values of the application's arguments.
+    void set_application(Term application, const Word& value);
 
     /// Remembers the values of subterms until the next `set`, so asking again is cheap.
     [[nodiscard]] Word evaluate(Term term) const;
     [[nodiscard]] bool holds(Term condition) const { return evaluate(condition) != Word{}; }
     [[nodiscard]] Word call(Function function, std::span<const Word> arguments) const;
 
-    /// The points at which a function was set.
+    /// The points at which a function departs from its usual value.
     [[nodiscard]] const std::map<Point, Word>& points() const { return points_; }
 
 private:
     struct Memo;
 
+    [[nodiscard]] Word usual_value(Function function, std::span<const Word> arguments) const;
     [[nodiscard]] Word evaluate_from_operands(Term term) const;
 
     const Store* store_;

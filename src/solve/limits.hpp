@@ -1,0 +1,22 @@
+#pragma once
+
+#include <chrono>
+#include <stop_token>
+
+namespace assay::solve {
+
+using Clock = std::chrono::steady_clock;
+
+/// When a query must give up.
+struct Limits {
+    Clock::time_point deadline = Clock::time_point::max();
+    std::stop_token stop;
+
+    [[nodiscard]] bool reached() const { return stop.stop_requested() || Clock::now() >= deadline; }
+    /// Why, once they are reached.
+    [[nodiscard]] const char* reason() const {
+        return stop.stop_requested() ? "cancelled" : "the solver ran out of time";
+    }
+};
+
+}  // namespace assay::solve

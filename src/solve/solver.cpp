@@ -1,0 +1,167 @@
+// The ladder: the hint; then, for each independent group of conditions that the hint breaks, the
+// cache, rewriting, ranges, guesses and Z3; and last the caller's lemmas, which may start it over.
+#include "solve/solver.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <unordered_map>
+
+#include "solve/guess.hpp"
+#include "solve/portfolio.hpp"
+#include "solve/simplify.hpp"
+#include "term/walk.hpp"
+
+namespace assay::solve {
+namespace {
+
+using term::Model;
+using term::Op;
+using term::Term;
+
+/// About what Z3 would spend on the easiest query.
+constexpr unsigned first_moves = 128;
+
+bool satisfies(const Model& model, std::span<const Term> conditions) {
+    return std::ranges::all_of(conditions, [&](Term condition) { return model.holds(condition); });
+}
+
+/// `model`, changed so that `conditions` and their subterms have the values they have in `source`.
+Witness adopt(const term::Store& store, Model model, const Model& source,
+              std::span<const Term> conditions) {
+    std::vector<Word> arguments;
+    for (const Term term : subterms(store, conditions)) {
+        if (store.op(term) == Op::Variable) model.set(term, source.evaluate(term));
+        if (store.op(term) != Op::Apply) continue;
+        arguments.clear();
+        for (const Term operand : store.operands(term))
+            arguments.push_back(source.evaluate(operand));
+        model.set(store.function(term), arguments, source.evaluate(term));
+    }
+    return std::make_shared<Model>(std::move(model));
+}
+
+}  // namespace
+
+class Solver::Ladder {
+public:
+    explicit Ladder(term::Store& store) : store_(store), portfolio_(statistics) {}
+
+    Answer check(std::span<const Term> conditions, Witness model, const Limits& limits) {
+        const Witness hint = model;
+        std::vector<Term> query(conditions.begin(), conditions.end());
+        while (true) {
+            const std::vector<Term> applications = add_triggered_lemmas(query);
+            if (!satisfies(*model, query)) {
+                Answer answer = solve_groups(conjuncts(store_, query), model, limits);
+                if (answer.status != Status::Sat) return answer;
+                model = answer.model;
+                if (!satisfies(*model, query)) return {.reason = "a model failed its check"};
+            }
+            if (!refine(*model, applications, query)) break;
+            if (limits.reached()) return {.reason = limits.reason()};
+        }
+        if (model == hint) ++statistics.by_witness;
+        return {.status = Status::Sat, .model = model};
+    }
+
+    [[nodiscard]] Witness blank_model() const { return std::make_shared<Model>(store_); }
+
+    std::unordered_multimap<Term, Term> lemmas;
+    std::vector<Refiner> refiners;
+    Statistics statistics;
+
+private:
+    /// Returns the applications in the query.
+    std::vector<Term> add_triggered_lemmas(std::vector<Term>& query) {
+        if (lemmas.empty() && refiners.empty()) return {};
+        std::set<Term> added;
+        std::vector<Term> terms;
+        for (size_t size = 0; size != query.size();) {
+            size = query.size();
+            terms = subterms(store_, query);
+            for (const Term term : terms) {
+                const auto [first, last] = lemmas.equal_range(term);
+                for (auto entry = first; entry != last; ++entry) {
+                    if (added.insert(entry->second).second) query.push_back(entry->second);
+                }
+            }
+        }
+        std::erase_if(terms, [&](Term term) { return store_.op(term) != Op::Apply; });
+        return terms;
+    }
+
+    /// Adds the refiners' lemmas that `model` breaks, and says whether there were any.
+    bool refine(const Model& model, std::span<const Term> applications, std::vector<Term>& query) {
+        std::vector<Term> offered;
+        for (const Refiner& refiner : refiners) refiner(model, applications, offered);
+        std::erase_if(offered, [&](Term lemma) { return model.holds(lemma); });
+        query.insert(query.end(), offered.begin(), offered.end());
+        statistics.refinements += offered.size();
+        return !offered.empty();
+    }
+
+    Answer solve_groups(std::span<const Term> conditions, Witness model, const Limits& limits) {
+        if (is_false(conditions)) {
+            ++statistics.by_propagation;
+            return {.status = Status::Unsat};
+        }
+        const Witness hint = model;
+        for (const std::vector<Term>& group : independent_groups(Circuit(store_, conditions))) {
+            if (satisfies(*hint, group)) continue;
+            Answer answer = solve_cached(group, *model, limits);
+            if (answer.status != Status::Sat) return answer;
+            model = adopt(store_, *model, *answer.model, group);
+        }
+        return {.status = Status::Sat, .model = model};
+    }
+
+    Answer solve_cached(const std::vector<Term>& group, const Model& start, const Limits& limits) {
+        if (const auto found = cache_.find(group); found != cache_.end()) {
+            ++statistics.by_cache;
+            return found->second;
+        }
+        Answer answer = solve(group, start, limits);
+        if (answer.status != Status::Unknown) cache_.emplace(group, answer);
+        return answer;
+    }
+
+    Answer solve(const std::vector<Term>& group, const Model& start, const Limits& limits) {
+        const std::vector<Term> simple = simplify(store_, group);
+        const Circuit circuit(store_, simple);
+        const std::optional<Bounds> bounds = find_bounds(circuit);
+        if (!bounds) {
+            ++statistics.by_propagation;
+            return {.status = Status::Unsat};
+        }
+        if (std::optional<Model> model = guess(circuit, *bounds, start, {first_moves}, limits)) {
+            ++statistics.by_guessing;
+            return {.status = Status::Sat, .model = std::make_shared<Model>(*std::move(model))};
+        }
+        if (limits.reached()) return {.reason = limits.reason()};
+        return portfolio_.solve(circuit, *bounds, start, limits);
+    }
+
+    term::Store& store_;
+    Portfolio portfolio_;
+    std::map<std::vector<Term>, Answer> cache_;
+};
+
+Solver::Solver(term::Store& store) : ladder_(std::make_unique<Ladder>(store)) {}
+Solver::~Solver() = default;
+
+Answer Solver::check(std::span<const Term> conditions, const Witness& hint, const Limits& limits) {
+    const Clock::time_point began = Clock::now();
+    Answer answer = ladder_->check(conditions, hint ? hint : ladder_->blank_model(), limits);
+    Statistics& statistics = ladder_->statistics;
+    ++statistics.queries;
+    if (answer.status == Status::Unknown) ++statistics.unknown;
+    statistics.time += Clock::now() - began;
+    return answer;
+}
+
+void Solver::add_lemma(Term trigger, Term lemma) { ladder_->lemmas.emplace(trigger, lemma); }
+void Solver::add_refiner(Refiner refiner) { ladder_->refiners.push_back(std::move(refiner)); }
+const Statistics& Solver::statistics() const { return ladder_->statistics; }
+
+}  // namespace assay::solve

@@ -1,0 +1,141 @@
+#include "solve/solver.hpp"
+
+#include <gtest/gtest.h>
+
+#include <thread>
+
+namespace assay::solve {
+namespace {
+
+using namespace term;
+using namespace std::chrono_literals;
+
+struct Solving : testing::Test {
+    Answer check(const std::vector<Term>& conditions, const Witness& hint = nullptr) {
+        Answer answer = solver.check(conditions, hint, {.deadline = Clock::now() + 60s});
+        if (answer.status == Status::Sat) {
+            for (const Term condition : conditions) EXPECT_TRUE(answer.model->holds(condition));
+        }
+        return answer;
+    }
+    Status status(const std::vector<Term>& conditions) { return check(conditions).status; }
+    [[nodiscard]] uint64_t z3_calls() const {
+        return solver.statistics().integer_calls + solver.statistics().bit_vector_calls;
+    }
+    Term fits(Term a, Term b) { return s.is_zero(s.mul_overflows(a, b)); }
+
+    /// Asks for the factors of a product of two primes of 127 and 107 bits.
+    std::vector<Term> factoring() {
+        const Term a = s.variable_between("a", 2, low_mask(128));
+        const Term b = s.variable_between("b", 2, low_mask(128));
+        const Word product = (low_mask(127) - 24) * (low_mask(107) - 170);
+        return {s.eq(s.mul(a, b), s.constant(product))};
+    }
+
+    Store s;
+    Solver solver{s};
+    Term x = s.variable("x");
+    Term y = s.variable("y");
+    Term z = s.variable("z");
+    Function hash = s.declare({.name = "hash", .usual = [](std::span<const Word> in) {
+                                   return (in[0] + 1) * 0x9e3779b97f4a7c15;
+                               }});
+    Term hash_x = s.apply(hash, std::array{x});
+    Term hash_y = s.apply(hash, std::array{y});
+};
+
+TEST_F(Solving, ConstantsAndEmptyQueries) {
+    EXPECT_EQ(status({}), Status::Sat);
+    EXPECT_EQ(status({small(7)}), Status::Sat);
+    EXPECT_EQ(status({x, zero}), Status::Unsat);
+}
+
+TEST_F(Solving, AHintThatFitsIsReturned) {
+    const Witness first = check({s.lt(x, y)}).model;
+    EXPECT_EQ(check({s.lt(x, y), s.ne(x, y)}, first).model, first);
+}
+
+TEST_F(Solving, UnrelatedVariablesKeepTheirValues) {
+    const Term special = s.eq(s.mul(z, small(3)), small(21));
+    const Witness first = check({special}).model;
+    EXPECT_EQ(check({special, s.lt(x, y)}, first).model->evaluate(z), 7);
+}
+
+TEST_F(Solving, EasyQueriesDoNotReachZ3) {
+    EXPECT_EQ(status({s.lt(x, y), s.lt(y, z), s.add_overflows(x, z), s.ne(hash_x, hash_y)}),
+              Status::Sat);
+    EXPECT_EQ(status({s.eq(x, y), s.eq(y, z), s.ne(x, z)}), Status::Unsat);
+    EXPECT_EQ(status({s.eq(x, y), s.ne(hash_x, hash_y)}), Status::Unsat);
+    EXPECT_EQ(status({s.lt(x, small(9)), s.lt(y, x), s.lt(small(20), s.add(x, y))}), Status::Unsat);
+    EXPECT_EQ(z3_calls(), 0U);
+}
+
+TEST_F(Solving, ATransferCannotOverflowABalanceAndTheAnswerIsKept) {
+    const std::vector query{s.is_zero(s.add_overflows(x, y)), s.le(z, x), s.add_overflows(y, z)};
+    EXPECT_EQ(status(query), Status::Unsat);
+    EXPECT_EQ(status(query), Status::Unsat);
+    EXPECT_EQ(solver.statistics().by_cache, 1U);
+}
+
+TEST_F(Solving, AVaultRoundTripNeverGains) {
+    const Term shares = s.div(s.mul(z, x), y);
+    const Term back = s.div(s.mul(shares, s.add(y, z)), s.add(x, shares));
+    EXPECT_EQ(
+        status({x, y, fits(z, x), s.is_zero(s.add_overflows(y, z)),
+                s.is_zero(s.add_overflows(x, shares)), fits(shares, s.add(y, z)), s.lt(z, back)}),
+        Status::Unsat);
+}
+
+TEST_F(Solving, BitIdentitiesAreProved) {
+    EXPECT_EQ(
+        status({s.ne(s.bit_and(x, s.bit_or(y, z)), s.bit_or(s.bit_and(x, y), s.bit_and(x, z)))}),
+        Status::Unsat);
+}
+
+TEST_F(Solving, NoProofRestsOnAFunctionsUsualValue) {
+    EXPECT_EQ(status({s.ne(x, y), s.eq(hash_x, hash_y)}), Status::Sat);
+}
+
+TEST_F(Solving, LemmasFollowTheirTriggerThroughSlicing) {
+    solver.add_lemma(hash_x, s.lt(hash_x, z));
+    EXPECT_EQ(status({s.lt(small(9), hash_x), s.lt(z, small(5))}), Status::Unsat);
+    EXPECT_EQ(status({s.is_zero(z)}), Status::Sat);
+}
+
+TEST_F(Solving, ARefinerMakesAFunctionInjective) {
+    solver.add_refiner([&](const Model&, std::span<const Term> found, std::vector<Term>& lemmas) {
+        for (const Term a : found) {
+            for (const Term b : found) {
+                lemmas.push_back(s.implies(s.eq(a, b), s.eq(s.operand(a, 0), s.operand(b, 0))));
+            }
+        }
+    });
+    EXPECT_EQ(status({s.ne(x, y), s.eq(hash_x, hash_y)}), Status::Unsat);
+    EXPECT_EQ(status({x, s.eq(hash_x, hash_y)}), Status::Sat);
+}
+
+TEST_F(Solving, AnApproximationsModelIsNotBelieved) {
+    const Term odd_power = s.exp(small(3), s.bit_or(x, s.constant(sign_bit)));
+    const std::array query{s.is_zero(odd_power)};
+    EXPECT_EQ(solver.check(query, nullptr, {.deadline = Clock::now() + 300ms}).status,
+              Status::Unknown);
+}
+
+TEST_F(Solving, ADeadlineGivesUnknownAndTheSolverStillWorks) {
+    const Answer answer = solver.check(factoring(), nullptr, {.deadline = Clock::now() + 100ms});
+    EXPECT_EQ(answer.status, Status::Unknown);
+    EXPECT_EQ(answer.reason, "the solver ran out of time");
+    EXPECT_EQ(status({s.lt(x, y), s.lt(y, z), s.lt(z, x)}), Status::Unsat);
+}
+
+TEST_F(Solving, CancellationGivesUnknown) {
+    std::stop_source source;
+    const std::jthread canceller([&] {
+        std::this_thread::sleep_for(100ms);
+        source.request_stop();
+    });
+    EXPECT_EQ(solver.check(factoring(), nullptr, {.stop = source.get_token()}).reason, "cancelled");
+}
+
+}  // namespace
+}  // namespace assay::solve
