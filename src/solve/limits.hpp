@@ -11,6 +11,7 @@ using Clock = std::chrono::steady_clock;
 struct Limits {
     Clock::time_point deadline = Clock::time_point::max();
     std::stop_token stop;
+    bool cheap_only = false;  ///< Give up rather than call Z3.
 
     [[nodiscard]] bool reached() const { return stop.stop_requested() || Clock::now() >= deadline; }
     /// Why, once they are reached.

@@ -139,6 +139,7 @@ private:
             return {.status = Status::Sat, .model = std::make_shared<Model>(*std::move(model))};
         }
         if (limits.reached()) return {.reason = limits.reason()};
+        if (limits.cheap_only) return {.reason = "not settled by cheap means"};
         return portfolio_.solve(circuit, *bounds, start, limits);
     }
 

@@ -60,6 +60,7 @@ constexpr auto table = std::to_array<Rule>({
     {"lt_own_quotient", x < x / y, 0},
     {"lt_own_remainder", x % y < y, y != 0},
     {"lt_top_slice", slice(x, f, n) < c, x < (c << f), is_top_slice&& bits(c) + f <= 256},
+    {"lt_shifted", concat(x, 0, k) < c, x <= ((c - 1) >> k), c != 0 && width(x) + k <= 256},
     {"lt_choice_first", ite(p, c, x) < d, ite(p, c < d, x < d)},
     {"lt_choice_second", ite(p, x, c) < d, ite(p, x < d, c < d)},
 

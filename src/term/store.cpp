@@ -37,6 +37,13 @@ Store::Store() : tables_(std::make_unique<Tables>()) {
     for (unsigned value = 0; value <= largest_small; ++value) constants_.emplace_back(value);
 }
 
+Store::Store(const Store& other)
+    : constants_(other.constants_),
+      nodes_(other.nodes_),
+      facts_(other.facts_),
+      arguments_(other.arguments_),
+      tables_(std::make_unique<Tables>(*other.tables_)) {}
+
 Store::~Store() = default;
 
 Term Store::constant(const Word& value) {

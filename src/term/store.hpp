@@ -29,7 +29,8 @@ struct FunctionInfo {
 class Store {
 public:
     Store();
-    Store(const Store&) = delete;
+    /// The terms and functions of `other` mean the same in the copy. Models are not carried over.
+    Store(const Store& other);
     Store& operator=(const Store&) = delete;
     Store(Store&&) = delete;
     Store& operator=(Store&&) = delete;

@@ -70,6 +70,21 @@ TEST_F(Solving, EasyQueriesDoNotReachZ3) {
     EXPECT_EQ(z3_calls(), 0U);
 }
 
+TEST_F(Solving, OffsetsIntoAnArrayAreSettledByRanges) {
+    const Term length = s.variable("length", 32);
+    const Term end = s.add(small(100), s.mul(length, small(32)));
+    EXPECT_EQ(status({s.lt(small(3), length), s.lt(end, small(228))}), Status::Unsat);
+    const Term size = s.variable("size", 32);
+    const Term padded = s.bit_and(s.add(size, small(31)), s.bit_not(small(31)));
+    EXPECT_EQ(status({s.lt(padded, small(64)), s.lt(small(32), size)}), Status::Unsat);
+    EXPECT_EQ(z3_calls(), 0U);
+}
+
+TEST_F(Solving, ACheapCheckLeavesZ3Alone) {
+    EXPECT_EQ(solver.check(factoring(), nullptr, {.cheap_only = true}).status, Status::Unknown);
+    EXPECT_EQ(z3_calls(), 0U);
+}
+
 TEST_F(Solving, ATransferCannotOverflowABalanceAndTheAnswerIsKept) {
     const std::vector query{s.is_zero(s.add_overflows(x, y)), s.le(z, x), s.add_overflows(y, z)};
     EXPECT_EQ(status(query), Status::Unsat);

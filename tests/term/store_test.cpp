@@ -26,6 +26,14 @@ TEST_F(Terms, EqualRequestsGiveOneTerm) {
     EXPECT_NE(s.apply(f, std::array{x, y}), s.apply(f, std::array{y, x}));
 }
 
+TEST_F(Terms, ACopySharesOldTermsOnly) {
+    const Term sum = s.add(x, s.constant(1000));
+    Store copy(s);
+    EXPECT_EQ(copy.add(x, copy.constant(1000)), sum);
+    copy.mul(x, y);
+    EXPECT_EQ(copy.size(), s.size() + 1);
+}
+
 TEST_F(Terms, BytesGlueBackFromEitherEnd) {
     const Term owner = s.variable("owner", 160);
     const Term packed = s.bit_or(s.shl(s.variable("fee", 16), small(184)), owner);
