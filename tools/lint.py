@@ -66,13 +66,16 @@ def tidy(build: Path, files: list[Path]) -> bool:
             units += [unit for unit in commands if header in inputs(unit)][:1]
     settings = subprocess.check_output(["clang-tidy", "--version"]).partition(b"Host")[0]
     settings += (ROOT / ".clang-tidy").read_bytes()
+    # clang-tidy is installed apart from the compiler, and lacks its built-in headers.
+    resources = subprocess.check_output(["clang++", "-print-resource-dir"], text=True).strip()
+    clang_tidy = ["clang-tidy", "--quiet", f"-p={build}", f"--extra-arg=-resource-dir={resources}"]
     PASSED.mkdir(parents=True, exist_ok=True)
 
     def check(unit: Path) -> bool:
         command = commands[unit].replace(str(ROOT), "").encode()
         contents = [settings, command, *(file.read_bytes() for file in inputs(unit))]
         stamp = PASSED / hashlib.sha256(b"\0".join(contents)).hexdigest()
-        if not stamp.exists() and run("clang-tidy", "--quiet", "-p", build, unit):
+        if not stamp.exists() and run(*clang_tidy, unit):
             stamp.touch()
         return stamp.exists()
 
