@@ -13,6 +13,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "assay-dev" / "tidy"
 INCLUDE_ROOTS = [ROOT / "src", ROOT / "tests" / "support"]
+NOT_WRITTEN = {".git", ".lake", "build", "generated", "node_modules", "target"}
 
 
 def run(*command: str | Path) -> bool:
@@ -23,16 +24,15 @@ def run(*command: str | Path) -> bool:
     return done.returncode == 0
 
 
-def source_files(arguments: list[str]) -> list[Path]:
-    """The files at or under the given paths that git does not ignore, printed ones aside."""
-    paths = [Path(argument).resolve() for argument in arguments]
-    for path in paths:
-        if not path.exists():
-            sys.exit(f"lint: {path} does not exist")
-    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--"]
-    names = subprocess.check_output([*listing, *paths], cwd=ROOT, text=True).split("\0")
-    files = (ROOT / name for name in names if not name.startswith("src/generated/"))
-    return [file for file in files if file.is_file()]
+def source_files(path: Path) -> list[Path]:
+    """The files at or under a path that people wrote."""
+    if path.name in NOT_WRITTEN or path.parent == ROOT / "src" / "generated":
+        return []
+    if path.is_dir():
+        return [file for entry in sorted(path.iterdir()) for file in source_files(entry)]
+    if not path.exists():
+        sys.exit(f"lint: {path} does not exist")
+    return [path]
 
 
 def is_script(file: Path, interpreter: bytes) -> bool:
@@ -85,7 +85,8 @@ def tidy(build: Path, files: list[Path]) -> bool:
 
 def main() -> int:
     build = Path(sys.argv[1])
-    files = source_files(sys.argv[2:])
+    paths = [Path(argument).resolve() for argument in sys.argv[2:]] or [ROOT]
+    files = [file for path in paths for file in source_files(path)]
     cpp = [file for file in files if file.suffix in (".cpp", ".hpp")]
     shell = [file for file in files if is_script(file, b"bash")]
     python = [file for file in files if file.suffix == ".py" or is_script(file, b"python")]

@@ -55,7 +55,7 @@ public:
                 }
             }
         }
-        return contract;
+        return at(contract.at("id"));
     }
 
 private:
@@ -107,7 +107,8 @@ Json digest_contract(const Json& node, const Json& compiled, const Declarations&
                                 {"getter", definition.at("nodeType") == "VariableDeclaration"}};
     }
     const Json runtime = digest_code(evm.at("deployedBytecode"), declarations);
-    const bool is_abstract = node.at("contractKind") == "contract" && runtime.at("hex") == "";
+    const bool is_abstract =
+        node.at("contractKind") == "contract" && runtime.value("hex", "").empty();
     return {{"name", node.at("name")},
             {"kind", is_abstract ? Json("abstract") : node.at("contractKind")},
             {"src", node.at("src")},

@@ -52,7 +52,7 @@ std::optional<fs::path> find_program(const std::string& name) {
     const std::string search_path = environment_variable("PATH").value_or("");
     for (const auto entry : std::views::split(search_path, ':')) {
         // A relative entry would find a program inside the project that is being proved.
-        const fs::path candidate = fs::path(std::string_view(entry)) / name;
+        fs::path candidate = fs::path(std::string_view(entry)) / name;
         if (candidate.is_absolute() && is_program(candidate)) return candidate;
     }
     return std::nullopt;
