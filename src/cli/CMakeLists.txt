@@ -1,11 +1,13 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 assay_layer(cli
   USES
     assay_base
     assay_report
     fmt::fmt
+  TESTS nlohmann_json::nlohmann_json
 )
 
 add_executable(assay main.cpp)

@@ -1,0 +1,99 @@
+// `assay prove` through the built program.
+#include <nlohmann/json.hpp>
+
+#include "cli/verdict_status.hpp"
+#include "solidity.hpp"
+
+namespace assay::cli {
+namespace {
+
+using nlohmann::json;
+using project::Completion;
+using test::has;
+
+Completion prove(std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), "prove");
+    const std::string cache = project::environment_variable("XDG_CACHE_HOME").value_or("");
+    return project::run({.program = ASSAY_PROGRAM,
+                         .arguments = arguments,
+                         .environment = {"XDG_CACHE_HOME=" + cache},
+                         .folder = std::filesystem::current_path()});
+}
+
+TEST(ProveExamples, TheVaultIsProved) {
+    const Completion done = prove({"examples/vault"});
+    EXPECT_EQ(done.status, 0) << done.errors;
+    EXPECT_TRUE(has(done.output, "\n5 proved in "));
+    EXPECT_FALSE(has(done.output, "\x1b"));
+}
+
+TEST(ProveExamples, TheBrokenVaultIsRefutedByATransferToOneself) {
+    const Completion done = prove({"examples/broken-vault", "--json", "--jobs", "2"});
+    EXPECT_EQ(done.status, 1) << done.errors;
+    const json results = json::parse(done.output).at("results");
+    ASSERT_EQ(results.size(), 5);
+    for (const json& result : results) {
+        const bool is_false = result.at("name") == "check_transferMakesNoShares";
+        ASSERT_EQ(result.at("verdict"), is_false ? "refuted" : "proved") << result;
+        if (!is_false) continue;
+        const json& counterexample = result.at("counterexample");
+        const json& to = counterexample.at("calls").back().at("arguments").at(0);
+        EXPECT_EQ(to.at("name"), "to");
+        EXPECT_EQ(to.at("value"), "0x00000000000000000000000000000000000a11ce");
+        EXPECT_EQ(counterexample.at("source").at("file"), "test/Vault.t.sol");
+        EXPECT_EQ(counterexample.at("source").at("line"), 47);
+    }
+}
+
+TEST(Prove, FlagsSelectTests) {
+    const Completion done =
+        prove({"--contract", "VaultTest", "examples/vault", "--match-test", "Trip$", "--json"});
+    const json results = json::parse(done.output).at("results");
+    ASSERT_EQ(results.size(), 1);
+    EXPECT_EQ(results[0].at("name"), "check_roundTrip");
+    EXPECT_EQ(results[0].at("source").at("line"), 25);
+}
+
+TEST(Prove, NoTestIsNoPass) {
+    const test::Folder folder({{"A.sol", "contract A {}"}, {"empty/foundry.toml", ""}});
+    for (const char* path : {"A.sol", "empty"}) {
+        const Completion done = prove({folder / path, "--json"});
+        EXPECT_EQ(done.status, 3) << done.errors;
+        EXPECT_EQ(json::parse(done.output).at("verdict"), "unknown");
+    }
+}
+
+TEST(Prove, BadInputExitsWith2AndNamesTheCause) {
+    const test::Folder folder({{"A.sol", "contract A { \x1b[2J }"}});
+    const std::vector<std::pair<std::vector<std::string>, std::string>> cases = {
+        {{folder / "A.sol", "--json"}, "A.sol:1:14"},
+        {{"examples/vault", "--solc", folder / "absent"}, "absent: no such compiler"},
+        {{"examples/vault", "--contract", "Vaul"}, "`Vaul`"},
+        {{"--jobs", "0"}, "--jobs"},
+        {{"--jobs", "-1"}, "--jobs"},
+        {{"--timeout", "nan"}, "--timeout"},
+        {{"--frobnicate"}, "--frobnicate"}};
+    for (const auto& [arguments, cause] : cases) {
+        const Completion done = prove(arguments);
+        EXPECT_EQ(done.status, 2) << cause;
+        EXPECT_EQ(done.output, "");
+        EXPECT_TRUE(has(done.errors, cause));
+        EXPECT_FALSE(has(done.errors, "\x1b"));
+    }
+}
+
+TEST(Prove, OnlyBoundsThatTheUserStatedPass) {
+    using enum check::Verdict;
+    std::vector<check::Result> results = {
+        {.verdict = proved}, {.verdict = bounded, .bounds = {{.stated_by_user = true}}}};
+    EXPECT_EQ(exit_status(results), exit_passed);
+    results[1].bounds.emplace_back();
+    EXPECT_EQ(exit_status(results), exit_undecided);
+    results[1].verdict = vacuous;
+    EXPECT_EQ(exit_status(results), exit_undecided);
+    results[0].verdict = refuted;
+    EXPECT_EQ(exit_status(results), exit_failed);
+}
+
+}  // namespace
+}  // namespace assay::cli
