@@ -16,7 +16,8 @@ endif()
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-designated-field-initializers)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  add_compile_options(-march=x86-64-v2)
+  # That level alone tunes for processors of 2011, with rotations that are slow on later ones.
+  add_compile_options(-march=x86-64-v2 -mtune=generic)
 endif()
 
 include(CTest)

@@ -22,8 +22,14 @@ struct Carried {
 
 /// a - b - borrow, where both borrows are 0 or 1.
 [[gnu::always_inline]] constexpr Carried sub_with_borrow(uint64_t a, uint64_t b, uint64_t borrow) {
+#ifdef __x86_64__
+    // With the portable form, a comparison of words takes 20 instructions instead of 4.
+    unsigned long long value = 0;
+    const uint64_t borrow_out = __builtin_ia32_subborrow_u64(borrow, a, b, &value);
+#else
     unsigned long long borrow_out = 0;
     const uint64_t value = __builtin_subcll(a, b, borrow, &borrow_out);
+#endif
     return {value, borrow_out};
 }
 

@@ -166,7 +166,7 @@ struct WideWord {
     Word high;
 };
 
-constexpr WideWord multiply_wide(const Word& a, const Word& b) {
+[[gnu::always_inline]] constexpr WideWord multiply_wide(const Word& a, const Word& b) {
     std::array<uint64_t, 8> product{};
 #pragma unroll
     for (size_t row = 0; row < 4; ++row) {

@@ -58,7 +58,7 @@ TEST(Secp256k1, RefusesKeysOutOfRange) {
 TEST(Secp256k1, RandomSignaturesMatchTheLibrary) {
     std::mt19937_64 random(1);
     size_t valid = 0;
-    for (const size_t count : {0, 1, 2, 3, 7, 8, 9, 10, 11, 17, 63, 64, 65, 67, 700}) {
+    for (const size_t count : {0, 1, 2, 3, 4, 8, 9, 11, 12, 17, 63, 64, 65, 67, 700}) {
         std::vector<SignedHash> signatures(count);
         for (SignedHash& signature : signatures) {
             signature = {to_hash(random_word(random)), random_word(random), random_word(random),
@@ -99,6 +99,20 @@ TEST(Secp256k1, CollidingPointsMatchTheLibrary) {
         }
     }
     EXPECT_EQ(check_against_library(signatures), signatures.size() - (2 * scalars.size()));
+}
+
+TEST(Secp256k1, InversesMultiplyToOne) {
+    std::mt19937_64 random(4);
+    for (const Word& prime : {order, secp256k1::prime}) {
+        for (unsigned i = 0; i < 1024; ++i) {
+            const Word start = i < 256 ? Word{1} << i : (random_word(random) >> (i % 256)) | 1;
+            for (const Word& number : {start, prime - start}) {
+                const Word inverse = invert_modulo(number, prime);
+                ASSERT_LT(inverse, prime);
+                ASSERT_EQ(mulmod(number, inverse, prime), 1) << number;
+            }
+        }
+    }
 }
 
 TEST(Secp256k1, SplitScalarsAreShortAndRecombine) {

@@ -22,8 +22,10 @@ using Mask = __mmask8;
 inline constexpr size_t limb_count = 5;
 inline constexpr int limb_bits = 52;
 inline constexpr int64_t limb_mask = (int64_t{1} << limb_bits) - 1;
-/// 2^260 modulo the prime: what a sixth limb is worth.
-inline constexpr int64_t wrap_factor = 0x1000003d10;
+/// The top limb holds this many bits of a 256-bit number.
+inline constexpr int top_bits = 48;
+/// 2^256 modulo the prime.
+inline constexpr int64_t wrap_factor = 0x1000003d1;
 
 /// Limbs are signed, and carries are still pending. Those of a product are below 12 * 2^52, so a
 /// sum of up to 128 products fits.
@@ -31,7 +33,8 @@ struct Loose {
     std::array<Vector, limb_count> limbs;
 };
 
-/// Limbs are in [0, 2^52), as the multiplier needs. The number may still exceed the prime.
+/// Limbs are in [0, 2^52), as the multiplier needs, and the top one is below 2^49. The number may
+/// still exceed the prime.
 struct Field : Loose {};
 
 ASSAY_LANES Vector splat(int64_t value) { return _mm512_set1_epi64(value); }
@@ -74,8 +77,8 @@ ASSAY_LANES Element permute(Element a, Vector sources) {
 }
 
 ASSAY_LANES void wrap_top(Loose& a) {
-    a.limbs[0] += (a.limbs[4] >> limb_bits) * wrap_factor;
-    a.limbs[4] &= limb_mask;
+    a.limbs[0] += (a.limbs[4] >> top_bits) * wrap_factor;
+    a.limbs[4] &= (int64_t{1} << top_bits) - 1;
 }
 
 ASSAY_LANES bool has_carries(const Loose& a) {
@@ -103,26 +106,32 @@ ASSAY_LANES Field carry(Loose a) {
     return {a};
 }
 
-/// The columns of a product, before it is reduced.
-using Columns = std::array<Vector, 2 * limb_count>;
+/// The columns of a product, before it is reduced. Each is the sum of two parts, which halves the
+/// number of additions that must wait for one another.
+struct Columns {
+    std::array<Vector, 2 * limb_count> lows;
+    std::array<Vector, 2 * limb_count> highs;
+};
 
 /// Adds the product of the low 52 bits of a and b to a column and the next.
 ASSAY_LANES void add_product(Columns& columns, size_t column, Vector a, Vector b) {
-    columns[column] = _mm512_madd52lo_epu64(columns[column], a, b);
-    columns[column + 1] = _mm512_madd52hi_epu64(columns[column + 1], a, b);
+    columns.lows[column] = _mm512_madd52lo_epu64(columns.lows[column], a, b);
+    columns.highs[column + 1] = _mm512_madd52hi_epu64(columns.highs[column + 1], a, b);
 }
 
 ASSAY_LANES Loose reduce(Columns columns) {
-    const Vector factor = splat(wrap_factor);
+    auto& [lows, highs] = columns;
+    const Vector factor = splat(wrap_factor << (limb_bits - top_bits));
     // The top column has no carry, and goes first because it spills into column 5.
-    add_product(columns, 4, columns[9], factor);
+    add_product(columns, 4, highs[9], factor);
 #pragma unroll
     for (size_t i = 4; i-- > 0;) {
-        const Vector column = columns[i + limb_count];
+        const Vector column = lows[i + limb_count] + highs[i + limb_count];
         add_product(columns, i, column, factor);
-        columns[i + 1] = _mm512_madd52lo_epu64(columns[i + 1], column >> limb_bits, factor);
+        lows[i + 1] = _mm512_madd52lo_epu64(lows[i + 1], column >> limb_bits, factor);
     }
-    return {columns[0], columns[1], columns[2], columns[3], columns[4]};
+    return {lows[0], lows[1] + highs[1], lows[2] + highs[2], lows[3] + highs[3],
+            lows[4] + highs[4]};
 }
 
 ASSAY_LANES Loose operator*(const Field& a, const Field& b) {
@@ -143,7 +152,10 @@ ASSAY_LANES Loose square(const Field& a) {
         for (size_t j = i; j-- > 0;) add_product(columns, i + j, a.limbs[i], a.limbs[j]);
     }
 #pragma unroll
-    for (Vector& column : columns) column += column;
+    for (size_t i = 0; i < 2 * limb_count; ++i) {
+        columns.lows[i] *= 2;
+        columns.highs[i] *= 2;
+    }
 #pragma unroll
     for (size_t i = 0; i < limb_count; ++i) add_product(columns, 2 * i, a.limbs[i], a.limbs[i]);
     return reduce(columns);
@@ -166,7 +178,7 @@ ASSAY_LANES Word number_in(const Field& field, size_t lane) {
     Word number;
 #pragma unroll
     for (size_t i = 0; i < limb_count; ++i) number |= Word(field.limbs[i][lane]) << (limb_bits * i);
-    const Word overflow = Word(field.limbs[4][lane] >> 48) * -prime;
+    const Word overflow = Word(field.limbs[4][lane] >> top_bits) * -prime;
     const Word sum = number + overflow;
     return sum < number || sum >= prime ? sum - prime : sum;
 }

@@ -23,18 +23,23 @@ namespace {
 constexpr const Word& order = secp256k1_order;
 
 /// Up to this many combinations are quicker one by one than in lanes.
-constexpr size_t most_one_by_one = 2;
+constexpr size_t most_one_by_one = 3;
 
 /// Both moduli are just below 2^256, so the high half of a product folds into the low one.
 template <const Word& Modulus>
+[[gnu::always_inline]] inline WideWord fold(const WideWord& number) {
+    const WideWord product = multiply_wide(number.high, -Modulus);
+    const Word low = product.low + number.low;
+    return {low, product.high + (low < number.low ? 1U : 0U)};
+}
+
+template <const Word& Modulus>
 Word multiply(const Word& a, const Word& b) {
     WideWord product = multiply_wide(a, b);
-    while (!product.high.is_zero()) {
-        const Word low = product.low;
-        product = multiply_wide(product.high, -Modulus);
-        product.low += low;
-        product.high += product.low < low ? 1U : 0U;
-    }
+    // The high half shrinks to at most 130 bits, then 3, then 1.
+#pragma unroll
+    for (int i = 0; i < 3; ++i) product = fold<Modulus>(product);
+    if (!product.high.is_zero()) product.low -= Modulus;
     return product.low < Modulus ? product.low : product.low - Modulus;
 }
 
