@@ -8,7 +8,7 @@
 namespace assay::solve {
 
 /// Words as integers. Approximates bitwise operations on two unknown words, and the rarer ones.
-Formula encode_integers(Smt& smt, const Circuit& circuit, const Bounds& bounds);
+Formula encode_integers(Smt& smt, const Circuit& circuit, const Bounds& bounds, Engine engine);
 
 /// Words as bit-vectors. Approximates only powers with a wide exponent.
 Formula encode_bit_vectors(Smt& smt, const Circuit& circuit);

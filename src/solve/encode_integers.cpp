@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <set>
 
 #include "solve/encode.hpp"
 
@@ -13,10 +12,13 @@ namespace {
 using term::Facts;
 using term::Op;
 
+constexpr size_t linked_calls = 16;
+
 class IntegerEncoder {
 public:
-    IntegerEncoder(Smt& smt, const Circuit& circuit, const Bounds& bounds)
+    IntegerEncoder(Smt& smt, const Circuit& circuit, const Bounds& bounds, Engine engine)
         : smt_(smt),
+          has_functions_(engine != Engine::Algebraic),
           z3_(smt.context()),
           circuit_(circuit),
           bounds_(bounds),
@@ -43,6 +45,10 @@ private:
     struct Quotient {
         Z3_ast whole;
         Z3_ast rest;
+    };
+    struct Call {
+        std::vector<Z3_ast> arguments;
+        Z3_ast result;
     };
 
     Z3_ast add(Z3_ast a, Z3_ast b) { return Z3_mk_add(z3_, 2, std::array{a, b}.data()); }
@@ -155,11 +161,28 @@ private:
         return join_pieces(whole, from, from + count);
     }
 
+    /// For an engine without functions, a fresh number that equals the last few results of the
+    /// same function wherever the arguments are equal.
+    Z3_ast call(const std::string& name, const std::vector<Z3_ast>& arguments) {
+        if (has_functions_ || arguments.empty()) return smt_.call(name, arguments, sort_);
+        Z3_ast result = fresh();
+        std::vector<Call>& calls = calls_[name];
+        for (const Call& earlier : std::span(calls).last(std::min(calls.size(), linked_calls))) {
+            Z3_ast same = Z3_mk_true(z3_);
+            for (size_t i = 0; i < arguments.size(); ++i) {
+                same = both(same, eq(arguments[i], earlier.arguments[i]));
+            }
+            require_if(same, eq(result, earlier.result));
+        }
+        calls.push_back({arguments, result});
+        return result;
+    }
+
     /// Or and xor follow from this by arithmetic.
     Z3_ast common_bits(Gate a, Gate b) {
         if (is_boolean(a)) return ite(truth(a), low_bits(b, 1), zero_);
         if (is_boolean(b)) return common_bits(b, a);
-        Z3_ast common = smt_.call("and", std::array{number(a), number(b)}, sort_);
+        Z3_ast common = call("and", {number(a), number(b)});
         require(both(le(zero_, common), both(le(common, number(a)), le(common, number(b)))));
         require_if(eq(number(a), number(b)), eq(common, number(a)));
         return common;
@@ -180,7 +203,7 @@ private:
     Z3_ast opaque(Gate gate, const std::string& name) {
         std::vector<Z3_ast> arguments;
         for (const Gate input : circuit_.inputs(gate)) arguments.push_back(number(input));
-        return bounded(gate, smt_.call(name, arguments, sort_));
+        return bounded(gate, call(name, arguments));
     }
 
     Z3_ast unknown_operation(Gate gate) {
@@ -294,6 +317,7 @@ private:
     }
 
     Smt& smt_;
+    bool has_functions_;
     Z3_context z3_;
     const Circuit& circuit_;
     const Bounds& bounds_;
@@ -304,14 +328,15 @@ private:
     std::vector<Z3_ast> truths_;
     std::map<std::pair<Z3_ast, Z3_ast>, Quotient> quotients_;
     std::map<Gate, std::map<unsigned, Z3_ast>> pieces_;  ///< By the bit at which each starts.
+    std::map<std::string, std::vector<Call>> calls_;
     unsigned fresh_count_ = 0;
     Formula formula_;
 };
 
 }  // namespace
 
-Formula encode_integers(Smt& smt, const Circuit& circuit, const Bounds& bounds) {
-    return IntegerEncoder(smt, circuit, bounds).run();
+Formula encode_integers(Smt& smt, const Circuit& circuit, const Bounds& bounds, Engine engine) {
+    return IntegerEncoder(smt, circuit, bounds, engine).run();
 }
 
 }  // namespace assay::solve

@@ -39,7 +39,7 @@ public:
         }
     }
 
-    std::optional<Model> run(unsigned moves, const Limits& limits) && {
+    std::optional<Model> run(uint64_t moves, const Limits& limits) && {
         std::vector<Gate> broken;
         for (move_ = 0; move_ <= moves; ++move_) {
             update();
@@ -238,7 +238,7 @@ private:
     std::vector<Word> values_;
     std::vector<uint8_t> changed_;
     std::vector<Gate> variables_;
-    unsigned move_ = 0;
+    uint64_t move_ = 0;
 };
 
 }  // namespace

@@ -11,7 +11,7 @@
 namespace assay::solve {
 
 struct Effort {
-    unsigned moves = 0;
+    uint64_t moves = 0;
     uint64_t seed = 0;
 };
 

@@ -8,58 +8,14 @@
 namespace assay::solve {
 namespace {
 
-using namespace std::chrono_literals;
 using term::Model;
 using term::Op;
 
 /// A context keeps every formula that it has built, so it is replaced after this many queries.
 constexpr unsigned uses_of_a_context = 2000;
-constexpr unsigned last_doubling = 20;
-
-struct Turn {
-    Engine engine;
-    Clock::duration slice;
-};
-
-std::vector<Turn> plan(const Circuit& circuit) {
-    bool nonlinear = false;
-    bool bitwise = false;
-    for (Gate gate = 0; gate < circuit.size(); ++gate) {
-        const std::span<const Gate> in = circuit.inputs(gate);
-        const auto is_wide = [&](Gate input) {
-            return !circuit.store().is_boolean(circuit.term(input));
-        };
-        switch (circuit.op(gate)) {
-            case Op::Mul:
-            case Op::Div:
-            case Op::Mod:
-            case Op::Sdiv:
-            case Op::Smod:
-            case Op::AddMod:
-            case Op::MulMod:
-            case Op::MulDiv:
-            case Op::MulHigh:
-            case Op::MulOverflows:
-                nonlinear |=
-                    !circuit.term(in[1]).is_constant() || !circuit.term(in.back()).is_constant();
-                break;
-            case Op::And:
-            case Op::Or:
-            case Op::Xor: bitwise |= std::ranges::all_of(in, is_wide); break;
-            case Op::Shl:
-            case Op::Shr:
-            case Op::Sar:
-            case Op::Byte:
-            case Op::SignExtend:
-            case Op::Clz: bitwise = true; break;
-            default: break;
-        }
-    }
-    const Engine integers = nonlinear ? Engine::Nonlinear : Engine::Linear;
-    if (bitwise) return {{integers, 20ms}, {Engine::BitBlast, 500ms}};
-    if (nonlinear) return {{integers, 200ms}, {Engine::Algebraic, 100ms}, {Engine::BitBlast, 30ms}};
-    return {{integers, 200ms}, {Engine::BitBlast, 200ms}};
-}
+constexpr unsigned last_doubling = 16;
+/// The first round's guessing, in gates evaluated: some milliseconds.
+constexpr uint64_t guessing_work = 200'000;
 
 bool satisfies(const Model& model, const Circuit& circuit) {
     return std::ranges::all_of(circuit.roots(),
@@ -78,56 +34,75 @@ Witness read_model(const Circuit& circuit, std::span<const Word> values, Model m
     return satisfies(model, circuit) ? std::make_shared<Model>(std::move(model)) : nullptr;
 }
 
+/// Drops each case as it is excluded, so that a later turn goes on where this one stopped.
+Answer try_cases(const Problem& problem, Cases& cases, const Limits& limits) {
+    for (; !cases.values.empty(); cases.values.pop_back()) {
+        if (limits.reached()) return {};
+        Answer answer = problem.solve_case(cases.term, cases.values.back(), limits);
+        if (answer.status != Status::Unsat) return answer;
+    }
+    return {.status = Status::Unsat};
+}
+
 }  // namespace
 
 Portfolio::Portfolio(Statistics& statistics) : statistics_(statistics) {}
 Portfolio::~Portfolio() = default;
 
-Answer Portfolio::solve(const Circuit& circuit, const Bounds& bounds, const Model& start,
-                        const Limits& limits) {
+Answer Portfolio::solve(const Problem& problem, const Limits& limits) {
+    auto [turns, cases] = make_plan(problem.circuit, problem.bounds, problem.splits);
+    std::string reason;
+    for (unsigned round = 0; !turns.empty(); ++round) {
+        const unsigned scale = 1U << std::min(round, last_doubling);
+        for (auto turn = turns.begin(); turn != turns.end();) {
+            if (limits.reached()) return {.reason = limits.reason()};
+            if (round < turn->first_round) {
+                ++turn;
+                continue;
+            }
+            const Limits slice{
+                .deadline = std::min(limits.deadline, Clock::now() + (scale * turn->slice)),
+                .stop = limits.stop};
+            Answer answer = turn->engine ? ask_z3(problem, *turn->engine, round, slice)
+                                         : try_cases(problem, cases, slice);
+            if (answer.status != Status::Unknown) return answer;
+            reason = std::move(answer.reason);
+            // A method that stopped of itself would do no better with more time.
+            turn = slice.reached() ? turn + 1 : turns.erase(turn);
+        }
+        const Effort effort{scale * guessing_work / problem.circuit.size(), round + 1};
+        if (auto model = guess(problem.circuit, problem.bounds, problem.start, effort, limits)) {
+            ++statistics_.by_guessing;
+            return {.status = Status::Sat, .model = std::make_shared<Model>(*std::move(model))};
+        }
+    }
+    return {.reason = reason};
+}
+
+Answer Portfolio::ask_z3(const Problem& problem, Engine engine, unsigned seed,
+                         const Limits& limits) {
     const Clock::time_point began = Clock::now();
-    Answer answer;
+    const bool bits = engine == Engine::BitBlast;
+    ++(bits ? statistics_.bit_vector_calls : statistics_.integer_calls);
+    Answer answer{.reason = "Z3 gave up"};
     try {
         if (!smt_ || ++uses_ % uses_of_a_context == 0) smt_ = std::make_unique<Smt>();
-        answer = take_turns(circuit, bounds, start, limits);
+        const Formula formula =
+            bits ? encode_bit_vectors(*smt_, problem.circuit)
+                 : encode_integers(*smt_, problem.circuit, problem.bounds, engine);
+        const SmtResult result = smt_->check(formula, engine, seed, limits);
+        if (result.status == Status::Unsat) answer = {.status = Status::Unsat};
+        if (result.status == Status::Sat) {
+            Witness model = read_model(problem.circuit, result.values, problem.start);
+            answer = model ? Answer{.status = Status::Sat, .model = std::move(model)}
+                           : Answer{.reason = "the solver can only approximate an operation here"};
+        }
     } catch (const SmtError& error) {
         smt_.reset();
         answer.reason = std::string("Z3 failed: ") + error.what();
     }
     statistics_.z3_time += Clock::now() - began;
     return answer;
-}
-
-Answer Portfolio::take_turns(const Circuit& circuit, const Bounds& bounds, const Model& start,
-                             const Limits& limits) {
-    std::vector<Turn> turns = plan(circuit);
-    for (unsigned round = 0; !turns.empty(); ++round) {
-        const unsigned scale = 1U << std::min(round, last_doubling);
-        for (auto turn = turns.begin(); turn != turns.end();) {
-            if (limits.reached()) return {.reason = limits.reason()};
-            const bool bits = turn->engine == Engine::BitBlast;
-            ++(bits ? statistics_.bit_vector_calls : statistics_.integer_calls);
-            const Formula formula =
-                bits ? encode_bit_vectors(*smt_, circuit) : encode_integers(*smt_, circuit, bounds);
-            const Limits slice{std::min(limits.deadline, Clock::now() + (scale * turn->slice)),
-                               limits.stop};
-            const SmtResult result = smt_->check(formula, turn->engine, round, slice);
-            if (result.status == Status::Unsat) return {.status = Status::Unsat};
-            if (result.status == Status::Sat) {
-                if (Witness model = read_model(circuit, result.values, start)) {
-                    return {.status = Status::Sat, .model = std::move(model)};
-                }
-            }
-            // An engine that stopped of itself would do no better with more time.
-            turn = slice.reached() ? turn + 1 : turns.erase(turn);
-        }
-        const Effort effort{.moves = std::min(scale, 1000U) * 20'000, .seed = round + 1};
-        if (std::optional<Model> model = guess(circuit, bounds, start, effort, limits)) {
-            ++statistics_.by_guessing;
-            return {.status = Status::Sat, .model = std::make_shared<Model>(*std::move(model))};
-        }
-    }
-    return {.reason = "the solver only approximates an operation here, and found no real model"};
 }
 
 }  // namespace assay::solve

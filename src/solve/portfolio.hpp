@@ -1,15 +1,26 @@
-// The top of the ladder. Z3's engines and the local search take turns on one thread, with time
-// slices that double, and the engine best suited to the query has the first and longest turn.
+// The top of the ladder. Z3's engines, case splits and the local search take turns on one thread,
+// in time slices that double, each with a new seed: on hard arithmetic a restart often wins.
 #pragma once
 
+#include <functional>
 #include <memory>
 
-#include "solve/bounds.hpp"
+#include "solve/plan.hpp"
 #include "solve/solver.hpp"
 
 namespace assay::solve {
 
 class Smt;
+
+/// Independent conditions that the cheaper rungs have left open.
+struct Problem {
+    const Circuit& circuit;
+    const Bounds& bounds;
+    const term::Model& start;
+    unsigned splits;
+    /// Decides the same conditions, given that a term has a value.
+    std::function<Answer(term::Term, const Word&, const Limits&)> solve_case;
+};
 
 class Portfolio {
 public:
@@ -20,13 +31,10 @@ public:
     Portfolio& operator=(Portfolio&&) = delete;
     ~Portfolio();
 
-    /// A model agrees with `start` on all that the circuit does not mention.
-    Answer solve(const Circuit& circuit, const Bounds& bounds, const term::Model& start,
-                 const Limits& limits);
+    Answer solve(const Problem& problem, const Limits& limits);
 
 private:
-    Answer take_turns(const Circuit& circuit, const Bounds& bounds, const term::Model& start,
-                      const Limits& limits);
+    Answer ask_z3(const Problem& problem, Engine engine, unsigned seed, const Limits& limits);
 
     Statistics& statistics_;
     std::unique_ptr<Smt> smt_;

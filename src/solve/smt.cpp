@@ -44,14 +44,9 @@ Z3_context make_context() {
     return context;
 }
 
-Z3_solver solver_from_tactics(Z3_context context, std::initializer_list<const char*> names) {
-    std::optional<CountedTactic> chain(std::in_place, context, Z3_tactic_skip(context));
-    for (const char* name : names) {
-        const CountedTactic step(context, Z3_mk_tactic(context, name));
-        const CountedTactic longer(context, Z3_tactic_and_then(context, **chain, *step));
-        chain.emplace(context, *longer);
-    }
-    return Z3_mk_solver_from_tactic(context, **chain);
+Z3_solver solver_from_tactic(Z3_context context, const char* name) {
+    const CountedTactic tactic(context, Z3_mk_tactic(context, name));
+    return Z3_mk_solver_from_tactic(context, *tactic);
 }
 
 }  // namespace
@@ -123,8 +118,7 @@ Z3_ast Smt::call(const std::string& name, std::span<const Z3_ast> arguments, Z3_
     return Z3_mk_app(context_, function, arguments.size(), arguments.data());
 }
 
-Z3_solver Smt::make_solver(Engine engine, unsigned seed) {
-    (void)seed;
+Z3_solver Smt::make_solver(Engine engine) {
     switch (engine) {
         case Engine::Linear:
             if (linear_ == nullptr) {
@@ -133,8 +127,8 @@ Z3_solver Smt::make_solver(Engine engine, unsigned seed) {
             }
             return linear_;
         case Engine::Nonlinear: return Z3_mk_simple_solver(context_);
-        case Engine::Algebraic: return solver_from_tactics(context_, {"qfnra-nlsat"});
-        case Engine::BitBlast: return solver_from_tactics(context_, {"qfufbv"});
+        case Engine::Algebraic: return solver_from_tactic(context_, "qfnra-nlsat");
+        case Engine::BitBlast: return solver_from_tactic(context_, "qfufbv");
     }
     std::unreachable();
 }
@@ -155,7 +149,7 @@ std::vector<Word> Smt::read_values(Z3_solver solver, std::span<const Z3_ast> sym
 }
 
 SmtResult Smt::check(const Formula& formula, Engine engine, unsigned seed, const Limits& limits) {
-    const CountedSolver solver(context_, make_solver(engine, seed));
+    const CountedSolver solver(context_, make_solver(engine));
     if (seed != 0 && engine != Engine::Linear) {
         const CountedParams params(context_, Z3_mk_params(context_));
         Z3_params_set_uint(context_, *params, Z3_mk_string_symbol(context_, "random_seed"), seed);

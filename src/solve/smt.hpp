@@ -10,6 +10,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "solve/plan.hpp"
 #include "solve/solver.hpp"
 
 namespace assay::solve {
@@ -23,13 +24,6 @@ struct Formula {
     std::vector<Z3_ast> assertions;
     /// The expression of each gate that is a variable or an application; null for other gates.
     std::vector<Z3_ast> symbols;
-};
-
-enum class Engine : uint8_t {
-    Linear,  ///< One solver, kept between queries, with no preprocessing.
-    Nonlinear,
-    Algebraic,  ///< Cylindrical decomposition, for formulas without functions.
-    BitBlast,
 };
 
 struct SmtResult {
@@ -58,7 +52,7 @@ public:
 private:
     class Watchdog;
 
-    Z3_solver make_solver(Engine engine, unsigned seed);
+    Z3_solver make_solver(Engine engine);
     std::vector<Word> read_values(Z3_solver solver, std::span<const Z3_ast> symbols);
 
     Z3_context context_;

@@ -109,24 +109,26 @@ private:
         const Witness hint = model;
         for (const std::vector<Term>& group : independent_groups(Circuit(store_, conditions))) {
             if (satisfies(*hint, group)) continue;
-            Answer answer = solve_cached(group, *model, limits);
+            Answer answer = solve_cached(group, *model, 0, limits);
             if (answer.status != Status::Sat) return answer;
             model = adopt(store_, *model, *answer.model, group);
         }
         return {.status = Status::Sat, .model = model};
     }
 
-    Answer solve_cached(const std::vector<Term>& group, const Model& start, const Limits& limits) {
+    Answer solve_cached(const std::vector<Term>& group, const Model& start, unsigned splits,
+                        const Limits& limits) {
         if (const auto found = cache_.find(group); found != cache_.end()) {
             ++statistics.by_cache;
             return found->second;
         }
-        Answer answer = solve(group, start, limits);
+        Answer answer = solve(group, start, splits, limits);
         if (answer.status != Status::Unknown) cache_.emplace(group, answer);
         return answer;
     }
 
-    Answer solve(const std::vector<Term>& group, const Model& start, const Limits& limits) {
+    Answer solve(const std::vector<Term>& group, const Model& start, unsigned splits,
+                 const Limits& limits) {
         const std::vector<Term> simple = simplify(store_, group);
         const Circuit circuit(store_, simple);
         const std::optional<Bounds> bounds = find_bounds(circuit);
@@ -140,7 +142,12 @@ private:
         }
         if (limits.reached()) return {.reason = limits.reason()};
         if (limits.cheap_only) return {.reason = "not settled by cheap means"};
-        return portfolio_.solve(circuit, *bounds, start, limits);
+        const auto solve_case = [&](Term term, const Word& value, const Limits& slice) {
+            std::vector<Term> given = substitute(store_, simple, {{term, store_.constant(value)}});
+            given.push_back(store_.eq(term, store_.constant(value)));
+            return solve_cached(conjuncts(store_, given), start, splits + 1, slice);
+        };
+        return portfolio_.solve({circuit, *bounds, start, splits, solve_case}, limits);
     }
 
     term::Store& store_;

@@ -28,6 +28,7 @@ constexpr auto table = std::to_array<Rule>({
     {"add_constant_to_difference", (c - x) + d, (c + d) - x},
     {"add_back", (x - y) + y, x},
     {"add_negation", x + -y, x - y},
+    {"add_to_complement", ~x + c, (c - 1) - x},
     {"add_hoist_constant", (x + c) + y, (x + y) + c,
      sum_fits(x, y) && !sum_wraps(max(x) + max(y), c)},
 

@@ -30,6 +30,8 @@ constexpr auto table = std::to_array<Rule>({
     {"eq_xor_constant", (x ^ c) == d, x == (c ^ d)},
     {"eq_not_constant", ~x == c, x == ~c},
     {"eq_or_zero", !(x | y), !x && !y, max(x) > 1},
+    {"eq_lowest_bit", (x & -x) == c, slice(x, 0, bits(c)) == c, is_power_of_two(c)},
+    {"eq_no_lowest_bit", !(x & -x), !x},
     {"eq_concat_constant", concat(x, y, k) == c, parts_equal(c), parts_fit},
     {"eq_concats", concat(x, y, k) == concat(z, u, j), parts_equal(concat(z, u, j)),
      j <= k&& parts_fit},

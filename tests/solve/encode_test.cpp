@@ -94,7 +94,7 @@ Status decide(Smt& smt, Sample& sample, const std::vector<Term>& conditions, Eng
     const std::optional<Bounds> bounds = find_bounds(circuit);
     if (!bounds) return Status::Unsat;
     Formula formula = engine == Engine::BitBlast ? encode_bit_vectors(smt, circuit)
-                                                 : encode_integers(smt, circuit, *bounds);
+                                                 : encode_integers(smt, circuit, *bounds, engine);
     Z3_context z3 = smt.context();
     for (Gate gate = 0; gate < circuit.size(); ++gate) {
         Z3_ast symbol = formula.symbols[gate];
@@ -132,6 +132,10 @@ void compare_with_evaluator(Engine engine, std::span<const Op> ops, bool exact, 
 
 TEST(IntegerEncoding, AdmitsTheValueOfEveryOperation) {
     compare_with_evaluator(Engine::Nonlinear, all_operations(), false, 300);
+}
+
+TEST(IntegerEncoding, AdmitsTheValueOfEveryOperationWithoutFunctions) {
+    compare_with_evaluator(Engine::Algebraic, all_operations(), false, 200);
 }
 
 TEST(IntegerEncoding, IsExactForArithmetic) {

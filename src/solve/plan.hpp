@@ -1,0 +1,39 @@
+// Chooses, from the operations in a query, which methods to try on it and for how long.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "solve/bounds.hpp"
+#include "solve/limits.hpp"
+
+namespace assay::solve {
+
+enum class Engine : uint8_t {
+    Linear,     ///< Integers, on one solver that is kept between queries.
+    Nonlinear,  ///< Integers, on a fresh solver.
+    Algebraic,  ///< Integers, by cylindrical decomposition.
+    BitBlast,
+};
+
+struct Turn {
+    std::optional<Engine> engine;  ///< Without one, the turn goes to the plan's cases.
+    Clock::duration slice;         ///< Doubles with each round.
+    unsigned first_round = 0;
+};
+
+/// A term with few possible values, each of which makes a shift or an index constant.
+struct Cases {
+    term::Term term;
+    std::vector<Word> values;
+};
+
+struct Plan {
+    std::vector<Turn> turns;
+    Cases cases;
+};
+
+/// `splits` is the number of case splits that led to this query.
+Plan make_plan(const Circuit& circuit, const Bounds& bounds, unsigned splits);
+
+}  // namespace assay::solve
