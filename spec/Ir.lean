@@ -1,0 +1,2 @@
+import Ir.Semantics
+import Ir.Shape

@@ -1,0 +1,1 @@
+assay_layer(generated USES assay_base)
