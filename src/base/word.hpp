@@ -225,12 +225,16 @@ consteval Word operator""_w(const char* literal) {
     Word word;
     for (const char digit : digits) {
         if (digit == '\'') continue;
-        const Word value = digit <= '9' ? digit - '0' : (digit % 32) + 9;
-        // Reaching this makes the literal a compile error.
-        if (value >= radix || mul_overflows(word, radix) || add_overflows(word * radix, value)) {
-            std::unreachable();
+        uint64_t carry = digit <= '9' ? digit - '0' : (digit % 32) + 9;
+        // Reaching either of these makes the literal a compile error.
+        if (carry >= radix) std::unreachable();
+        // One pass over the limbs, since a table of literals must fit the compiler's step limit.
+        for (uint64_t& limb : word.limbs) {
+            const Carried next = multiply_add(limb, radix, carry, 0);
+            limb = next.value;
+            carry = next.carry;
         }
-        word = (word * radix) + value;
+        if (carry != 0) std::unreachable();
     }
     return word;
 }
