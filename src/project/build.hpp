@@ -2,7 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,15 +11,21 @@
 
 namespace assay::project {
 
+struct Fingerprint {
+    /// Everything that decides the result, other than the text of Solidity files.
+    std::string setup;
+    /// The text of those that are not dependencies.
+    std::string sources;
+};
+
 /// A compilation that is planned, and is carried out only if the cache lacks its result.
 class Build {
 public:
     virtual ~Build() = default;
 
-    /// Everything that decides the result, other than the text of imported files.
-    [[nodiscard]] virtual std::string fingerprint() const = 0;
-    /// Gives the result as a digest (project/digest.hpp).
-    [[nodiscard]] virtual std::string compile() const = 0;
+    [[nodiscard]] virtual Fingerprint fingerprint() const = 0;
+    /// Compiles these sources and their imports, or all if none is named, to a digest (digest.hpp).
+    [[nodiscard]] virtual std::string compile(const std::vector<std::string>& sources) const = 0;
     [[nodiscard]] virtual Source::Role role_of(const std::filesystem::path& source) const = 0;
 
     /// The absolute folder from which the paths of sources count.

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -11,7 +13,7 @@
 namespace assay::project {
 
 /// Raise this when the digest, or the way that a build is run, changes.
-inline constexpr int digest_version = 1;
+inline constexpr int digest_version = 2;
 
 /// The standard JSON input that compiles one file.
 std::string solc_request(const std::filesystem::path& file,
@@ -24,6 +26,11 @@ std::string digest_solc_output(const std::string& output, const std::filesystem:
 std::string digest_forge_reports(const std::vector<std::filesystem::path>& reports,
                                  const std::filesystem::path& root,
                                  const std::filesystem::path& mirror);
+
+/// The fresh digest, and from the earlier one the `reusable` sources with all that they import.
+/// Nothing if the two disagree about the text of one of those.
+std::optional<std::string> merge_digests(const std::string& fresh, const std::string& earlier,
+                                         const std::set<std::string>& reusable);
 
 /// Leaves the roles and warnings to the caller. Throws InputError if the text is damaged.
 Project read_digest(const std::string& text);

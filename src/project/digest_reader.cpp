@@ -1,6 +1,7 @@
 #include <simdjson.h>
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "base/error.hpp"
@@ -105,6 +106,9 @@ public:
             new_files.push_back(file);
         }
         for (const Element file : new_files) {
+            project_.sources[numbers_.at(file["number"].get_int64())].imports = list_of(
+                file["imports"],
+                [&](Element name) { return paths_.at(std::string(name.get_string().value())); });
             for (const Element entry : file["contracts"]) {
                 project_.contracts.push_back(read_contract(entry, text_of(file["path"])));
             }
@@ -168,8 +172,9 @@ private:
             contract.has_fallback |= type == "fallback";
             contract.has_receive |= type == "receive";
         }
-        std::ranges::sort(contract.functions, {}, [](const Function& function) {
-            return std::pair{function.definition.source, function.definition.offset};
+        std::ranges::sort(contract.functions, {}, [&](const Function& function) {
+            const SourceRange& place = function.definition;
+            return std::tie(project_.sources[place.source].path, place.offset);
         });
     }
 
@@ -209,6 +214,9 @@ Project read_digest(const std::string& text) {
         simdjson::dom::parser parser;
         Project project;
         for (const Element files : parser.parse(text)) RunReader(project, files).read();
+        std::ranges::stable_sort(project.contracts, {}, [&](const Contract& contract) {
+            return std::string_view(project.sources[contract.definition.source].path);
+        });
         return project;
     } catch (const simdjson::simdjson_error& error) {
         throw damaged(error);

@@ -131,8 +131,11 @@ Json digest_run(const Json& output, const Describe& describe) {
         Json file = describe(name);
         file["name"] = name;
         file["number"] = source.at("id");
-        file["contracts"] = Json::array();
+        file["contracts"] = file["imports"] = Json::array();
         for (const Json& node : source.at("ast").at("nodes")) {
+            if (node.at("nodeType") == "ImportDirective") {
+                file["imports"].push_back(node.at("absolutePath"));
+            }
             if (node.at("nodeType") != "ContractDefinition") continue;
             const Json& compiled = output.at("contracts").at(name).at(node.value("name", ""));
             file["contracts"].push_back(digest_contract(node, compiled, declarations));
@@ -158,6 +161,15 @@ void check_unchanged(const Json& output, const Json& files) {
                 throw InputError(name + ": changed while it was being compiled");
             }
         }
+    }
+}
+
+/// Adds a file of one run to the names wanted, and all that it imports.
+void want_with_imports(const Json& files, const std::string& name, std::set<std::string>& wanted) {
+    if (!wanted.insert(name).second) return;
+    for (const Json& file : files) {
+        if (file.at("name") != name) continue;
+        for (const Json& imported : file.at("imports")) want_with_imports(files, imported, wanted);
     }
 }
 
@@ -230,6 +242,33 @@ std::string digest_forge_reports(const std::vector<fs::path>& reports, const fs:
     return runs.dump();
 } catch (const Json::exception& error) {
     reject_output(root, error);
+}
+
+std::optional<std::string> merge_digests(const std::string& fresh, const std::string& earlier,
+                                         const std::set<std::string>& reusable) {
+    Json runs = Json::parse(fresh);
+    std::map<std::string, Json> texts;
+    for (const Json& files : runs) {
+        for (const Json& file : files) texts.emplace(file.at("path"), file.at("text"));
+    }
+    for (Json& files : Json::parse(earlier)) {
+        std::set<std::string> wanted;
+        for (const Json& file : files) {
+            const std::string path = file.at("path");
+            if (reusable.contains(path) && !texts.contains(path)) {
+                want_with_imports(files, file.at("name"), wanted);
+            }
+        }
+        Json kept = Json::array();
+        for (Json& file : files) {
+            if (!wanted.contains(file.at("name"))) continue;
+            const Json& text = file.at("text");
+            if (texts.emplace(file.at("path"), text).first->second != text) return std::nullopt;
+            kept.push_back(std::move(file));
+        }
+        if (!kept.empty()) runs.push_back(std::move(kept));
+    }
+    return runs.dump();
 }
 
 }  // namespace assay::project

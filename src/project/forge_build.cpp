@@ -111,25 +111,25 @@ public:
         }
     }
 
-    [[nodiscard]] std::string fingerprint() const override {
+    [[nodiscard]] Fingerprint fingerprint() const override {
         const fs::path home = environment_variable("HOME").value_or("/");
-        std::string all = fmt::format("{}{}{}\n{}\n", programs_, config_.safe_text,
-                                      text_or_nothing(home / ".foundry/foundry.toml"),
-                                      target_.lexically_relative(root).string());
-        // Every name counts, since Forge derives remappings from the layout of the libraries.
+        Fingerprint all{.setup = fmt::format("{}{}{}\n{}\n", programs_, config_.safe_text,
+                                             text_or_nothing(home / ".foundry/foundry.toml"),
+                                             target_.lexically_relative(root).string())};
         for (const auto* files : {&inputs_, &outside_inputs_}) {
             for (const fs::path& file : *files) {
+                // Every name counts, since Forge derives remappings from the layout of libraries.
                 const fs::path name = file.lexically_relative(root);
-                const bool imported_at_most =
-                    file.extension() == ".sol" && role_of(name) == Source::Role::dependency;
-                const std::string text = imported_at_most ? "" : read_file(file);
-                all += fmt::format("{:?} {} {}", name.string(), text.size(), text);
+                all.setup += name.string() + '\0';
+                const bool is_solidity = file.extension() == ".sol";
+                if (is_solidity && role_of(name) == Source::Role::dependency) continue;
+                (is_solidity ? all.sources : all.setup) += read_file(file) + '\0';
             }
         }
         return all;
     }
 
-    [[nodiscard]] std::string compile() const override {
+    [[nodiscard]] std::string compile(const std::vector<std::string>& sources) const override {
         const ScratchFolder scratch;
         const fs::path mirror = scratch.path() / "mirror";
         const fs::path copy = mirror / root.relative_path();
@@ -142,7 +142,10 @@ public:
                           scratch.path() / "cache", "--build-info", "--build-info-path", reports},
             .environment = {"NO_COLOR=1", "GIT_CEILING_DIRECTORIES=" + scratch.path().string()},
             .folder = copy};
-        if (target_ != root) forge.arguments.push_back(mirror / target_.relative_path());
+        for (const std::string& source : sources) forge.arguments.push_back(copy / source);
+        if (sources.empty() && target_ != root) {
+            forge.arguments.push_back(mirror / target_.relative_path());
+        }
         if (solc_) forge.environment.push_back("FOUNDRY_SOLC=" + solc_->program.string());
         Completion done = run(forge);
         if (done.status != 0) {

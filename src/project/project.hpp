@@ -15,6 +15,8 @@ struct Source {
     /// From the project's root, or from the folder of a lone file.
     std::string path;
     std::string text;
+    /// The paths of the sources that it imports.
+    std::vector<std::string> imports;
     Role role = Role::dependency;
 };
 

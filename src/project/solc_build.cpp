@@ -35,13 +35,13 @@ public:
         root = file.parent_path();
     }
 
-    [[nodiscard]] std::string fingerprint() const override {
-        std::string all = solc_.fingerprint + file_.filename().string() + "\n";
-        for (const std::string& remapping : remappings_) all += remapping + "\n";
-        return all + read_file(file_);
+    [[nodiscard]] Fingerprint fingerprint() const override {
+        std::string setup = solc_.fingerprint + file_.filename().string() + "\n";
+        for (const std::string& remapping : remappings_) setup += remapping + "\n";
+        return {.setup = setup, .sources = read_file(file_)};
     }
 
-    [[nodiscard]] std::string compile() const override {
+    [[nodiscard]] std::string compile(const std::vector<std::string>& /*sources*/) const override {
         // The file goes by its absolute path: solc drops any ".." that climbs out of a relative
         // one.
         const Completion done = run({.program = solc_.program,

@@ -1,3 +1,4 @@
+#include "base/file.hpp"
 #include "project/tests.hpp"
 #include "solidity.hpp"
 
@@ -66,6 +67,35 @@ TEST_F(Load, AnyChangeThatMattersCompilesAgain) {
         const Bytes before = std::exchange(code, code_of(load(folder.path()), "A"));
         EXPECT_NE(code, before) << file;
     }
+}
+
+TEST_F(Load, AnEditCompilesOnlyWhatItAffects) {
+    const Folder tools;
+    tools.write_script("solc", "[ $1 = --version ] && exec solc $1\ntee " +
+                                   (tools / "request").string() + " | solc \"$@\"");
+    files["src/Middle.sol"] = "import 'numbers/Number.sol';";
+    files["test/B.t.sol"] = "contract B { function check_b() public {} }";
+    files["test/C.t.sol"] = "import 'src/Middle.sol'; contract C { uint public n = NUMBER; }";
+    const Folder folder(files);
+    const auto edit = [&](const std::string& file, const std::string& text) {
+        folder.write(file, text);
+        return load(folder.path(), {.solc = tools / "solc"});
+    };
+    edit("test/B.t.sol", files["test/B.t.sol"]);
+    edit("test/B.t.sol", "\ncontract B { function check_new() public {} }");
+    EXPECT_FALSE(has(read_file(tools / "request"), "A.t.sol"));
+    const Project pieced = edit("lib/numbers/src/Number.sol", library(2));
+    EXPECT_FALSE(has(read_file(tools / "request"), "B.t.sol"));
+    EXPECT_TRUE(has(read_file(tools / "request"), "C.t.sol"));
+
+    const Project whole = load(folder.path());
+    ASSERT_EQ(pieced.contracts.size(), whole.contracts.size());
+    for (size_t i = 0; i < whole.contracts.size(); ++i) {
+        EXPECT_EQ(pieced.contracts[i].creation.bytes, whole.contracts[i].creation.bytes);
+        EXPECT_EQ(pieced.locate(pieced.contracts[i].definition).file,
+                  whole.locate(whole.contracts[i].definition).file);
+    }
+    EXPECT_EQ(pieced.locate(find_tests(pieced).at(1).function->definition).line, 2);
 }
 
 TEST_F(Load, ADamagedCacheIsReplaced) {
