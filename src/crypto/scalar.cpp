@@ -111,15 +111,14 @@ Word invert_modulo(const Word& number, const Word& prime) {
     }
 
     // Now f is 1 or -1, and d has grown by at most half the prime in each round.
-    using Wide = _BitInt(320);
-    Wide inverse = 0;
+    constexpr int64_t one = int64_t{1} << digit_bits;
+    d = apply({f.back() < 0 ? -one : one, 0}, d, modulus);
+    while (d.back() >= 0) d = apply({one, -one}, d, modulus);
+    while (d.back() < 0) d = apply({one, one}, d, modulus);
+    Word inverse;
 #pragma unroll
-    for (size_t i = 0; i < d.size(); ++i) inverse += Wide{d[i]} << (digit_bits * i);
-    if (f.back() < 0) inverse = -inverse;
-    const Wide wide_prime = std::bit_cast<unsigned _BitInt(256)>(prime);
-    while (inverse < 0) inverse += wide_prime;
-    while (inverse >= wide_prime) inverse -= wide_prime;
-    return std::bit_cast<Word>(static_cast<unsigned _BitInt(256)>(inverse));
+    for (size_t i = 0; i < d.size(); ++i) inverse |= Word(d[i]) << (digit_bits * i);
+    return inverse;
 }
 
 }  // namespace assay::crypto

@@ -9,7 +9,7 @@ namespace assay {
 
 /// The message of the InputError that the call throws.
 template <typename Function, typename... Arguments>
-std::string error_of(Function function, Arguments... arguments) {
+std::string error_of(Function function, const Arguments&... arguments) {
     try {
         std::invoke(function, arguments...);
     } catch (const InputError& error) {
