@@ -1,0 +1,95 @@
+// The domain on which light instructions run. It lives for one sequence, by value, and the compiler
+// folds it away: every height is then a constant, so each of the locals becomes four registers, and
+// a word that one instruction pushes and the next one pops never reaches memory.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "evm/frame.hpp"
+#include "evm/threaded/threaded_code.hpp"
+#include "evm/values.hpp"
+
+namespace assay::evm {
+
+struct Window : Values {
+    /// The next operand.
+    uint8_t* ip;
+    uint64_t gas;
+    Frame& frame;
+    /// The part of the stack that the sequence can reach, from the bottom up.
+    Word* stack;
+    /// Stands in for `stack` at the heights whose bits are set in `written`.
+    Word* locals;
+    size_t height;
+    uint64_t written = 0;
+    bool has_jumped = false;
+    Word destination{};
+
+    [[nodiscard]] bool is_written(size_t place) const { return ((written >> place) & 1U) != 0; }
+    [[nodiscard]] Word read(size_t place) const {
+        if (is_written(place)) return locals[place];
+        return stack[place];
+    }
+    void write(size_t place, const Word& value) {
+        locals[place] = value;
+        written |= uint64_t{1} << place;
+    }
+
+    Word pop() { return read(--height); }
+    void push(const Word& value) { write(height++, value); }
+    [[nodiscard]] Word peek(size_t depth) const { return read(height - 1 - depth); }
+    void exchange(size_t depth) {
+        const Word first = peek(0);
+        write(height - 1, peek(depth));
+        write(height - 1 - depth, first);
+    }
+
+    template <typename Value>
+    Value take_operand() {
+        ip += sizeof(Value);
+        return load<Value>(ip - sizeof(Value));
+    }
+    Word immediate(size_t size) {
+        if (size == sizeof(uint32_t)) return take_operand<uint32_t>();
+        return take_operand<Word>();
+    }
+    Word program_counter() { return take_operand<uint32_t>(); }
+
+    /// The handler checks the destination, when it looks for the block there.
+    Exit jump_to(const Word& target) {
+        has_jumped = true;
+        destination = target;
+        return Exit::none;
+    }
+
+    [[nodiscard]] Nat gas_left() const { return Nat{gas}; }
+    [[nodiscard]] const Message& get_message() const { return frame.message; }
+    [[nodiscard]] Bytes get_return_data() const { return frame.return_data; }
+
+    [[nodiscard]] bool memory_covers(const Word& offset, const Word& size) const {
+        return __builtin_expect(static_cast<long>(frame.memory.covers(offset, size)), 1) != 0;
+    }
+    [[nodiscard]] Word read_word(const Word& offset) const {
+        return Word::load(frame.memory.data() + offset.low());
+    }
+    void write_word(const Word& offset, const Word& value) {
+        value.store(frame.memory.data() + offset.low());
+    }
+    void write_byte(const Word& offset, const Word& value) {
+        frame.memory.data()[offset.low()] = static_cast<uint8_t>(value.low());
+    }
+};
+
+/// Runs the printed `pay_for_memory` on the whole machine. It spares its caller's registers.
+[[clang::preserve_most]] Exit pay_for_memory_of(Frame& frame, Natural offset, Natural size);
+
+/// Printed code finds this before its own template, which keeps that out of every handler.
+inline Exit pay_for_memory(Window& window, const Word& offset, const Word& size) {
+    window.frame.gas = window.gas;
+    const Exit exit = pay_for_memory_of(window.frame, Natural{offset}, Natural{size});
+    window.gas = window.frame.gas;
+    return exit;
+}
+
+}  // namespace assay::evm
