@@ -25,7 +25,8 @@ def inNamespaces (definitions : List Definition) : List Format :=
     | _ => run.map (·.text)
 
 def moduleHeader (definitions : List Definition) (module : List String) : String :=
-  let own := (definitions.filter (·.origin.module == module)).mergeSort (·.origin.line ≤ ·.origin.line)
+  let own := definitions.filter (·.origin.module == module)
+  let own := own.mergeSort (·.origin.line ≤ ·.origin.line)
   let used := ((own.flatMap (·.uses)).eraseDups.erase module).map headerOf
   let includes := ("domain.hpp" :: used).mergeSort.map ("generated/" ++ ·)
   headerFile s!"spec/Evm/{"/".intercalate module}.lean" [] includes (inNamespaces own)

@@ -30,7 +30,7 @@ A domain supplies the loop of `spec/Evm/Step.lean`:
 | `Bytes` | `Bytes` | implicit from `Bytes` in a domain that runs transactions |
 | `Words` | `List Word` | |
 | `Slot` | `Slot` | any handle that stays valid for one instruction |
-| `Message`, `TransactionEnvironment`, `BlockEnvironment` | the same | the templates of `domain.hpp` |
+| `Message`, `TransactionEnvironment`, `BlockEnvironment` | the same | see `domain.hpp` |
 
 A reference or view that a member returns must stay valid until the printed function that asked for
 it returns, also across `open_frame` and `close_frame`. A list that is being walked must survive the

@@ -34,7 +34,8 @@ def fieldsOf (record : Name) : MetaM (List Field) := do
 
 elab "record% " type:ident : term => do
   let name ← realizeGlobalConstNoOverload type
-  return toExpr { name := name.getString!, doc := ← Reify.docOf name, fields := ← fieldsOf name : Record }
+  let fields ← fieldsOf name
+  return toExpr { name := name.getString!, doc := ← Reify.docOf name, fields : Record }
 
 structure FieldValue where
   name : String

@@ -63,7 +63,7 @@ def domainHeader : String :=
   let records := [record% Message, record% TransactionEnvironment, record% BlockEnvironment]
   let tryMacro := "/// Passes on the exit of an action, if it has one.\n\
     #define ASSAY_TRY(action) \\\n    \
-    if (const ::assay::generated::Exit exit_ = (action); exit_ != ::assay::generated::Exit::none) \\\n    \
+    if (const auto exit_ = (action); exit_ != ::assay::generated::Exit::none) \\\n    \
     return exit_"
   headerFile "spec/Evm/Environment.lean" enumerationIncludes
     ["generated/exit.hpp", "generated/records.hpp", "generated/rules.hpp"] <|

@@ -22,8 +22,8 @@ def Code.atLeast (code : Code) (precedence : Nat) : Format :=
 def printInfix (symbol : String) (left right : Code) : Code :=
   let level := precedenceOf symbol
   -- `&&` and `||` share a level, so that the one is always bracketed inside the other.
-  let leftChains := level > 2 || (level == 1 && left.precedence == (if symbol == "&&" then 1 else 0))
   let own := if symbol == "||" then 0 else level
+  let leftChains := level > 2 || (level == 1 && left.precedence == own)
   let first := left.atLeast (if leftChains then own else level + 1)
   ⟨.group (first ++ s!" {symbol}" ++ .nest 4 (.line ++ right.atLeast (level + 1))) .fill, own⟩
 
@@ -71,8 +71,8 @@ def printPrimitive (parameters : List Ty) (type : Ty) : Spelling → List Code �
   | .method name, args =>
     return { text := ← callMember name parameters (typeName .generic type) (args.map (·.text)) }
   | .record fields, args =>
-    let entries := fields.zipWith (fun name (arg : Code) => s!".{snakeCase name} = " ++ arg.text) args
-    let lines := Format.join (entries.map ("\n" ++ · ++ ","))
+    let entry (name : String) (arg : Code) : Format := s!"\n.{snakeCase name} = " ++ arg.text ++ ","
+    let lines := Format.join (fields.zipWith entry args)
     return { text := typeName .generic type ++ "{" ++ lines ++ .nest (-4) "\n}" }
   | _, _ => throw "a primitive has the wrong number of arguments"
 

@@ -11,8 +11,8 @@ def isPrecompile (rules : Rules) (address : Address) : Bool :=
   (number != 0 && number ≤ rules.lastPrecompile) || (rules.p256Precompile && number == p256Address)
 
 /--
-Marks an account as accessed, and says whether it was cold. A precompile never is: EELS adds them
-all to the accessed addresses in `utils/message.py`, `prepare_message`.
+Marks an account as accessed, and says whether it was cold. A precompile never is: EELS adds
+them all to the accessed addresses in `utils/message.py`, `prepare_message`.
 -/
 def accessAccount (address : Address) : Exec Bool := do
   let rules ← getRules

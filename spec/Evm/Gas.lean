@@ -58,7 +58,7 @@ def expandMemory (offset size : Word) : Exec Unit := do
 def copyCost (size : Word) : Nat := Gas.copyWord * wordCount size.toNat
 
 /-- The most of `available` that a frame may give to a child. EELS: `max_message_call_gas`. -/
-def allButOne64th (available : Nat) : Nat := available - available / 64
+def maxCallGas (available : Nat) : Nat := available - available / 64
 
 /--
 The price of SSTORE, less that of a cold slot. EELS: `vm/instructions/storage.py`, `sstore`.

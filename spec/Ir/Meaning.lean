@@ -1,7 +1,10 @@
 import Evm.Primitive.Control
 import Ir.Syntax
 
-/-! What the IR means: each node is the construct or primitive of the specification that it names. -/
+/-!
+What the IR means: each node is the construct or primitive of the specification that it names.
+These are `abbrev`s so that the kernel unfolds the IR before the specification that it must equal.
+-/
 namespace Ir
 open Evm
 
@@ -10,20 +13,21 @@ open Evm
   | [] => Unit
   | type :: rest => type.Value × Values rest
 
-def Curried.apply {result : Type} :
+abbrev Curried.apply {result : Type} :
     {parameters : List Ty} → Curried parameters result → Values parameters → result
   | [], value, _ => value
   | _ :: _, function, values => apply (function values.1) values.2
 
-def Var.lookUp : {scope : List Ty} → {type : Ty} → Var scope type → Values scope → type.Value
+abbrev Var.lookUp :
+    {scope : List Ty} → {type : Ty} → Var scope type → Values scope → type.Value
   | _, _, .latest, values => values.1
   | _, _, .earlier var, values => var.lookUp values.2
 
-def Decision.choose {α : Type} (decision : Decision) (ifTrue ifFalse : α) : α :=
+abbrev Decision.choose {α : Type} (decision : Decision) (ifTrue ifFalse : α) : α :=
   @ite α decision.holds decision.procedure ifTrue ifFalse
 
 mutual
-def Expr.eval {scope : List Ty} {type : Ty} : Expr scope type → Values scope → type.Value
+abbrev Expr.eval {scope : List Ty} {type : Ty} : Expr scope type → Values scope → type.Value
   | .var var, values => var.lookUp values
   | .literal _ value, _ => value
   | .constant _ _ value, _ => value
@@ -33,7 +37,7 @@ def Expr.eval {scope : List Ty} {type : Ty} : Expr scope type → Values scope �
   | .define _ value body, values => body.eval (value.eval values, values)
   | .call _ body args, values => body.eval (args.eval values)
 
-def Args.eval {scope types : List Ty} : Args scope types → Values scope → Values types
+abbrev Args.eval {scope types : List Ty} : Args scope types → Values scope → Values types
   | .nil, _ => ()
   | .cons first rest, values => (first.eval values, rest.eval values)
 end
@@ -44,7 +48,7 @@ abbrev Controller :=
     Exec type.Value
 
 /-- The specification's own primitives, with `frames` as the way to run a frame to its end. -/
-def checked (frames : Exec Exit) : Controller
+abbrev checked (frames : Exec Exit) : Controller
   | _, _, .pop, _ => pop
   | _, _, .popMany count, _ => popMany count
   | _, _, .push, values => push values.1
@@ -62,7 +66,7 @@ def checked (frames : Exec Exit) : Controller
   | _, _, .closeFrame, _ => closeFrame
   | _, _, .runFrames, _ => frames
 
-def Program.run (controller : Controller) {scope : List Ty} {type : Ty} :
+abbrev Program.run (controller : Controller) {scope : List Ty} {type : Ty} :
     Program scope type → Values scope → Exec type.Value
   | .result value, values => pure (value.eval values)
   | .exit reason, values => throw (reason.eval values)

@@ -6,7 +6,7 @@ namespace Ir
 open Evm
 
 /-- Nothing inside a frame runs frames itself. -/
-def insideFrame : Controller := checked (throw .outOfFuel)
+abbrev insideFrame : Controller := checked (throw .outOfFuel)
 
 def instructions : List Instruction :=
   Evm.instructions.zipWith

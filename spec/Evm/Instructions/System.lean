@@ -38,7 +38,7 @@ def genericCall (kind : CallKind) (requestedGas : Word) (callee : Address)
   when (kind == .call) (require (!parent.isStatic || value == 0) .writeInStaticContext)
   let left ← gasLeft
   let given :=
-    if rules.retainsGas then min requestedGas.toNat (allButOne64th left) else requestedGas.toNat
+    if rules.retainsGas then min requestedGas.toNat (maxCallGas left) else requestedGas.toNat
   charge given
   let data ← readMemory inputOffset inputSize
   openFrame {
@@ -76,7 +76,7 @@ def genericCreate (kind : CallKind) (value offset size salt : Word) : Exec Unit 
     require (size.toNat ≤ maxInitCodeSize) .initCodeTooLarge
     charge (Gas.initCodeWord * wordCount size.toNat)
   let left ← gasLeft
-  let given := if rules.retainsGas then allButOne64th left else left
+  let given := if rules.retainsGas then maxCallGas left else left
   charge given
   let parent ← getMessage
   let initCode ← readMemory offset size

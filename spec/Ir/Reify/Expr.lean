@@ -56,8 +56,8 @@ def primitiveNode (scope : Scope) (type : Ty) (spelling : Spelling) (function : 
     (args : Lean.Expr × Lean.Expr) : Lean.Expr :=
   scope.node ``Expr.primitive #[args.1, toExpr type, toExpr spelling, function, args.2]
 
-def Decision.ofBool (b : Bool) : Decision := ⟨b = true, inferInstance⟩
-def Decision.toBool (decision : Decision) : Bool := @decide decision.holds decision.procedure
+abbrev Decision.ofBool (b : Bool) : Decision := ⟨b = true, inferInstance⟩
+abbrev Decision.toBool (decision : Decision) : Bool := @decide decision.holds decision.procedure
 
 mutual
 partial def reifyArgs (scope : Scope) (args : List Lean.Expr) : MetaM (Lean.Expr × Lean.Expr) :=

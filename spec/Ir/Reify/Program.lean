@@ -9,7 +9,8 @@ def resultTypeOf (action : Lean.Expr) : MetaM Ty := do
   reifyType (← instantiateMVars (← inferType action)).appArg!
 
 /-- The `Control` of the same name as `name`, with the arguments that are known when printing. -/
-def controlOf (name : Name) (args : List Lean.Expr) : MetaM (Option (Lean.Expr × List Lean.Expr)) := do
+def controlOf (name : Name) (args : List Lean.Expr) :
+    MetaM (Option (Lean.Expr × List Lean.Expr)) := do
   let some (.ctorInfo info) := (← getEnv).find? (name.replacePrefix `Evm ``Control) | return none
   let fixed := args.take info.numFields
   if fixed.any (·.hasFVar) then throwError "the operand of {name} must be a constant"
@@ -26,7 +27,8 @@ mutual
 partial def reifyRoutineCall (scope : Scope) (type : Ty) (call : Lean.Expr) : MetaM Lean.Expr := do
   let .const name _ := call.getAppFn | throwError "cannot reify {call}"
   unless (`Evm).isPrefixOf name do throwError "{name} is no action of the IR, in {call}"
-  if Compiler.hasInlineAttribute (← getEnv) name then return ← reifyProgram scope (← unfoldHead call)
+  if Compiler.hasInlineAttribute (← getEnv) name then
+    return ← reifyProgram scope (← unfoldHead call)
   let args := call.getAppArgs.toList
   if let some (operation, args) ← controlOf name args then
     let (types, packed) ← reifyArgs scope args
