@@ -16,8 +16,8 @@ BoolOf<D> is_precompile(D& d, const Rules& rules, const AddressOf<D>& address) {
         (rules.p256_precompile && number == p256_address);
 }
 
-/// Marks an account as accessed, and says whether it was cold. A precompile never is: EELS adds them
-/// all to the accessed addresses in `utils/message.py`, `prepare_message`.
+/// Marks an account as accessed, and says whether it was cold. A precompile never is: EELS adds
+/// them all to the accessed addresses in `utils/message.py`, `prepare_message`.
 template <class D>
 BoolOf<D> access_account(D& d, const AddressOf<D>& address) {
     const auto& rules = d.get_rules();

@@ -35,7 +35,7 @@ using BlockEnvironmentOf = D::BlockEnvironment;
 
 /// Passes on the exit of an action, if it has one.
 #define ASSAY_TRY(action) \
-    if (const ::assay::generated::Exit exit_ = (action); exit_ != ::assay::generated::Exit::none) \
+    if (const auto exit_ = (action); exit_ != ::assay::generated::Exit::none) \
     return exit_
 
 /// What opened a frame: an instruction, a transaction (`call` or `create`), or the protocol.

@@ -72,7 +72,7 @@ NatOf<D> copy_cost(D& d, const WordOf<D>& size) {
 
 /// The most of `available` that a frame may give to a child. EELS: `max_message_call_gas`.
 template <class D>
-NatOf<D> all_but_one64th(D& /*d*/, NatOf<D> available) {
+NatOf<D> max_call_gas(D& /*d*/, NatOf<D> available) {
     return available - available / 64_n;
 }
 

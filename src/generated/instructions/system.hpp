@@ -56,7 +56,7 @@ Exit generic_call(D& d, CallKind kind, const WordOf<D>& requested_gas, const Add
     }
     const auto left = d.gas_left();
     const auto given =
-        d.select(rules.retains_gas, min(d.to_nat(requested_gas), all_but_one64th(d, left)),
+        d.select(rules.retains_gas, min(d.to_nat(requested_gas), max_call_gas(d, left)),
             d.to_nat(requested_gas));
     ASSAY_TRY(d.charge(given));
     const auto data = d.read_memory(input_offset, input_size);
@@ -143,7 +143,7 @@ Exit generic_create(D& d, CallKind kind, const WordOf<D>& value, const WordOf<D>
         ASSAY_TRY(d.charge(gas::init_code_word * word_count(d, d.to_nat(size))));
     }
     const auto left = d.gas_left();
-    const auto given = d.select(rules.retains_gas, all_but_one64th(d, left), left);
+    const auto given = d.select(rules.retains_gas, max_call_gas(d, left), left);
     ASSAY_TRY(d.charge(given));
     const auto& parent = d.get_message();
     const auto init_code = d.read_memory(offset, size);
