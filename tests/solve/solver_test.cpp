@@ -4,6 +4,8 @@
 
 #include <thread>
 
+#include "random_terms.hpp"
+
 namespace assay::solve {
 namespace {
 
@@ -150,6 +152,50 @@ TEST_F(Solving, CancellationGivesUnknown) {
         source.request_stop();
     });
     EXPECT_EQ(solver.check(factoring(), nullptr, {.stop = source.get_token()}).reason, "cancelled");
+}
+
+bool some_values_satisfy(const Store& store, const std::array<Term, 2>& variables,
+                         const std::vector<Term>& conditions) {
+    Model model(store);
+    for (unsigned choice = 0; choice < 64; ++choice) {
+        model.set(variables[0], store.facts(variables[0]).min + (choice / 8));
+        model.set(variables[1], store.facts(variables[1]).min + (choice % 8));
+        if (std::ranges::all_of(conditions, [&](Term test) { return model.holds(test); }))
+            return true;
+    }
+    return false;
+}
+
+TEST(Ladder, AgreesWithTryingEveryValue) {
+    constexpr uint64_t count = 1500;
+    std::array<unsigned, 3> tally{};
+    for (uint64_t seed = 0; seed < count; ++seed) {
+        Store store;
+        Dice dice(seed);
+        const auto variable = [&] {
+            const Word least = std::min(dice.word(), Word::max() - 7);
+            return store.variable_between("v", least, least + 7);
+        };
+        const std::array variables{variable(), variable()};
+        const std::vector<Twin> pool = grow(store, dice, variables, all_operations(), 10);
+        std::vector<Term> verbatim;
+        std::vector<Term> query;
+        for (int i = 0; i < 2; ++i) {
+            const Twin a = dice.pick(pool);
+            const Word near = dice.model(store, variables).evaluate(a.verbatim) + dice.below(2);
+            const Op test = dice.below(2) == 0 ? Op::Eq : Op::Lt;
+            verbatim.push_back(store.make_verbatim(test, a.verbatim, store.constant(near)));
+            query.push_back(store.make(test, a.rewritten, store.constant(near)));
+        }
+        const Status status =
+            Solver(store).check(query, nullptr, {.deadline = Clock::now() + 200ms}).status;
+        ++tally.at(static_cast<size_t>(status));
+        const bool satisfiable = some_values_satisfy(store, variables, verbatim);
+        ASSERT_NE(status, satisfiable ? Status::Unsat : Status::Sat) << "seed " << seed;
+    }
+    EXPECT_GT(tally[static_cast<size_t>(Status::Sat)], count / 10);
+    EXPECT_GT(tally[static_cast<size_t>(Status::Unsat)], count / 10);
+    EXPECT_LT(tally[static_cast<size_t>(Status::Unknown)], count / 50);
 }
 
 }  // namespace

@@ -135,6 +135,7 @@ void check_random_expressions(std::span<const Op> ops) {
         const std::array variables{dice.variable(store), dice.variable(store),
                                    store.variable("p", 1)};
         const std::vector<Twin> pool = grow(store, dice, variables, ops, 40);
+        ASSERT_LT(store.size(), 5000U) << "seed " << seed << ": rules run away";
         for (int sample = 0; sample < 8; ++sample) {
             const Model model = dice.model(store, variables);
             for (const Twin& twin : pool) {
