@@ -101,6 +101,18 @@ Cases find_cases(const Circuit& circuit, const Bounds& bounds) {
     return {};
 }
 
+Cases narrowest_variable(const Circuit& circuit, const Bounds& bounds) {
+    Cases best;
+    for (Gate gate = 0; gate < circuit.size(); ++gate) {
+        if (circuit.op(gate) != Op::Variable) continue;
+        std::vector<Word> values = few_values(bounds[gate].facts);
+        if (values.size() > 2 && (best.values.empty() || values.size() < best.values.size())) {
+            best = {circuit.term(gate), std::move(values)};
+        }
+    }
+    return best;
+}
+
 }  // namespace
 
 Plan make_plan(const Circuit& circuit, const Bounds& bounds, unsigned splits) {
@@ -116,6 +128,9 @@ Plan make_plan(const Circuit& circuit, const Bounds& bounds, unsigned splits) {
     if (!plan.cases.values.empty()) {
         // Within a case, the integers have already had their chance on the whole.
         plan.turns.insert(splits > 0 ? plan.turns.begin() : plan.turns.end(), {.slice = 500ms});
+    } else if (splits < max_splits && (profile.nonlinear || profile.bitwise)) {
+        plan.cases = narrowest_variable(circuit, bounds);
+        if (!plan.cases.values.empty()) plan.turns.push_back({.slice = 50ms});
     }
 
     if (profile.cells <= cheap_cells) {

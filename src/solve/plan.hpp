@@ -22,7 +22,7 @@ struct Turn {
     unsigned first_round = 0;
 };
 
-/// A term with few possible values, each of which makes a shift or an index constant.
+/// A term with few possible values, each of which makes the query simpler.
 struct Cases {
     term::Term term;
     std::vector<Word> values;
