@@ -22,6 +22,7 @@ constexpr Pattern exact_high(P divisor) {
 }
 constexpr Pattern twos = z & -z;
 
+// NOLINTBEGIN(misc-redundant-expression): these are patterns
 constexpr auto table = std::to_array<Rule>({
     {"add_zero", x + 0, x},
     {"add_constants", (x + c) + d, x + (c + d)},
@@ -83,6 +84,7 @@ constexpr auto table = std::to_array<Rule>({
     {"exp_of_power_of_two", power(c, x), 1 << (x * zeros(c)),
      is_power_of_two(c) && !product_wraps(max(x), zeros(c))},
 });
+// NOLINTEND(misc-redundant-expression)
 
 }  // namespace
 

@@ -20,6 +20,7 @@ constexpr Pattern known(P a, P from, P count, P value) {
 /// Masks of more runs than this stay whole, since their slices would only be more terms.
 constexpr Pattern few_runs(P a) { return runs(a) <= 16; }
 
+// NOLINTBEGIN(misc-redundant-expression): these are patterns
 constexpr auto table = std::to_array<Rule>({
     {"shl_position", x << k, concat(x, 0, k)},
     {"shr_position", x >> k, above(x, k)},
@@ -80,6 +81,7 @@ constexpr auto table = std::to_array<Rule>({
     {"xor_other_choice", x ^ ite(p, 0, y), ite(p, x, x ^ y)},
     {"not_not", ~~x, x},
 });
+// NOLINTEND(misc-redundant-expression)
 
 }  // namespace
 

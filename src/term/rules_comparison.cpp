@@ -13,6 +13,7 @@ constexpr Pattern parts_equal(P whole) {
 }
 constexpr Pattern is_top_slice = width(x) <= f + n && n > 1;
 
+// NOLINTBEGIN(misc-redundant-expression): these are patterns
 constexpr auto table = std::to_array<Rule>({
     {"eq_self", x == x, 1},
     {"eq_true", p == 1, p},
@@ -74,6 +75,7 @@ constexpr auto table = std::to_array<Rule>({
     {"sum_wraps_back", sum_wraps(x - y, y), x < y},
     {"product_wraps_constant", product_wraps(x, c), x > ones / c, c != 0},
 });
+// NOLINTEND(misc-redundant-expression)
 
 }  // namespace
 

@@ -6,6 +6,7 @@ namespace {
 
 using namespace notation;
 
+// NOLINTBEGIN(misc-redundant-expression): these are patterns
 constexpr auto table = std::to_array<Rule>({
     {"and_self", x& x, x},
     {"and_opposite", p && !p, 0},
@@ -45,6 +46,7 @@ constexpr auto table = std::to_array<Rule>({
     {"ite_nested_else", ite(p, x, ite(p, y, z)), ite(p, x, z)},
     {"ite_equal", ite(x == y, x, y), y},
 });
+// NOLINTEND(misc-redundant-expression)
 
 }  // namespace
 
