@@ -49,14 +49,14 @@ constexpr auto table = std::to_array<Rule>({
      mul_high(x, y)},
 
     {"mul_one", x * 1, x},
-    {"mul_boolean", x* p, ite(p, x, 0)},
-    {"mul_power_of_two", x* c, x << zeros(c), is_power_of_two(c)},
-    {"mul_minus_one", x* c, -x, c == ones},
+    {"mul_boolean", x * p, ite(p, x, 0)},
+    {"mul_power_of_two", x * c, x << zeros(c), is_power_of_two(c)},
+    {"mul_minus_one", x * c, -x, c == ones},
     {"mul_is_wide_quotient",
      ((exact_low(z) / same(twos)) | same(exact_high(z) * ((-twos / twos) + 1))) *
          same(inverse(z / twos)),
      ite(z, mul_div(x, y, z), mul_high(x, y) * 128)},
-    {"mul_is_wide_quotient_by_odd", exact_low(c) * d, mul_div(x, y, c), c* d == 1},
+    {"mul_is_wide_quotient_by_odd", exact_low(c) * d, mul_div(x, y, c), c * d == 1},
     {"mul_is_wide_quotient_by_even",
      concat(same(slice(exact_high(c), 0, zeros(c))),
             slice(exact_low(c), same(zeros(c)), same(256 - zeros(c))), same(256 - zeros(c))) *
@@ -79,7 +79,7 @@ constexpr auto table = std::to_array<Rule>({
     {"muldiv_fits", mul_div(x, y, z), (x * y) / z, product_fits(x, y)},
 
     {"exp_zero", power(x, 0), 1},
-    {"exp_small", power(x, n), x* power(x, n - 1), n > 0 && n <= 32},
+    {"exp_small", power(x, n), x * power(x, n - 1), n > 0 && n <= 32},
     {"exp_of_zero", power(0, x), !x},
     {"exp_of_power_of_two", power(c, x), 1 << (x * zeros(c)),
      is_power_of_two(c) && !product_wraps(max(x), zeros(c))},

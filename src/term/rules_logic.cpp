@@ -8,13 +8,13 @@ using namespace notation;
 
 // NOLINTBEGIN(misc-redundant-expression): these are patterns
 constexpr auto table = std::to_array<Rule>({
-    {"and_self", x& x, x},
+    {"and_self", x & x, x},
     {"and_opposite", p && !p, 0},
-    {"and_again", x&(x& y), x& y},
-    {"and_absorb", x&(x | y), x},
-    {"and_resolve", p && (!p || q), p&& q},
+    {"and_again", x & (x & y), x & y},
+    {"and_absorb", x & (x | y), x},
+    {"and_resolve", p && (!p || q), p && q},
     {"and_resolve_negated", !p && (p || q), !p && q},
-    {"and_choice", p&& ite(p, q, r), p&& q},
+    {"and_choice", p && ite(p, q, r), p && q},
     {"and_choice_negated", !p && ite(p, q, r), !p && r},
     {"and_product_check", same(x != 0) && product_wraps(x, y), product_wraps(x, y)},
 
@@ -40,7 +40,7 @@ constexpr auto table = std::to_array<Rule>({
     {"ite_then_true", ite(p, 1, q), p || q},
     {"ite_then_false", ite(p, 0, q), !p && q},
     {"ite_else_true", ite(p, q, 1), !p || q},
-    {"ite_else_false", ite(p, q, 0), p&& q},
+    {"ite_else_false", ite(p, q, 0), p && q},
     {"ite_single_bit", ite(p, c, 0), p << zeros(c), is_power_of_two(c)},
     {"ite_nested_then", ite(p, ite(p, x, y), z), ite(p, x, z)},
     {"ite_nested_else", ite(p, x, ite(p, y, z)), ite(p, x, z)},
