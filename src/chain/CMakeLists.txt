@@ -5,6 +5,6 @@ find_package(simdjson REQUIRED)
 find_package(Threads REQUIRED)
 
 assay_layer(chain
-  USES assay_base assay_crypto absl::flat_hash_map
+  USES assay_base assay_crypto assay_evm absl::flat_hash_map absl::node_hash_map
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json simdjson::simdjson Threads::Threads
 )

@@ -13,6 +13,14 @@ namespace {
 std::vector<std::unique_ptr<Command>> all_commands() {
     std::vector<std::unique_ptr<Command>> commands;
     commands.push_back(prove_command());
+    commands.push_back(replay_command());
+    return commands;
+}
+
+/// Those under `assay evm`.
+std::vector<std::unique_ptr<Command>> evm_commands() {
+    std::vector<std::unique_ptr<Command>> commands;
+    commands.push_back(statetest_command());
     return commands;
 }
 
@@ -35,14 +43,18 @@ int run(int argc, char** argv) {
     parser.set_version_flag("--version", "assay " ASSAY_VERSION);
     parser.require_subcommand(0, 1);
 
-    const auto commands = all_commands();
     Command* chosen = nullptr;
-    for (const auto& command : commands) {
-        const Usage usage = command->usage();
-        CLI::App* subparser = parser.add_subcommand(usage.name, usage.summary);
+    const auto add = [&](CLI::App& parent, Command& command) {
+        const Usage usage = command.usage();
+        CLI::App* subparser = parent.add_subcommand(usage.name, usage.summary);
         for (const Option& option : usage.options) declare(*subparser, option);
-        subparser->callback([&] { chosen = command.get(); });
-    }
+        subparser->callback([&] { chosen = &command; });
+    };
+    const auto commands = all_commands();
+    for (const auto& command : commands) add(parser, *command);
+    CLI::App* evm = parser.add_subcommand("evm", "The EVM, as Ethereum's test tools call it");
+    const auto tools = evm_commands();
+    for (const auto& command : tools) add(*evm->require_subcommand(1), *command);
     try {
         parser.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

@@ -50,6 +50,10 @@ auto located(const Json& json, const Parse& parse) {
     }
 }
 
+Word parse_slot(const Json& json, std::string_view text) {
+    return text == "0x" ? Word{} : located(json, [&] { return parse_hex_word(text); });
+}
+
 uint64_t narrow(const Json& json, const Word& number) {
     if (!number.fits_uint64()) json.fail("the number does not fit in 64 bits");
     return number.low();
@@ -158,6 +162,8 @@ Word Json::word() const {
 
 uint64_t Json::uint64() const { return narrow(*this, word()); }
 
+Word Json::slot() const { return parse_slot(*this, string()); }
+
 Bytes Json::bytes() const {
     const std::string_view text = string();
     return located(*this, [&] { return parse_hex(text); });
@@ -179,9 +185,7 @@ Address JsonMember::key_as_address() const {
     return located(value, [&] { return parse_address(key); });
 }
 
-Word JsonMember::key_as_slot() const {
-    return key == "0x" ? Word{} : located(value, [&] { return parse_hex_word(key); });
-}
+Word JsonMember::key_as_slot() const { return parse_slot(value, key); }
 
 uint64_t JsonMember::key_as_number() const {
     return narrow(value, located(value, [&] { return parse_word(key); }));

@@ -42,6 +42,8 @@ public:
     // A quantity is a JSON integer, or a string in decimal or in hexadecimal after "0x".
     [[nodiscard]] Word word() const;
     [[nodiscard]] uint64_t uint64() const;
+    /// A word of storage, which is hexadecimal with or without "0x".
+    [[nodiscard]] Word slot() const;
     [[nodiscard]] Bytes bytes() const;
     void append_bytes(Bytes& out) const;
     void read_exactly(std::span<uint8_t> out) const;
@@ -99,7 +101,6 @@ struct JsonMember {
     Json value;
 
     [[nodiscard]] Address key_as_address() const;
-    /// Hexadecimal, with or without "0x".
     [[nodiscard]] Word key_as_slot() const;
     [[nodiscard]] uint64_t key_as_number() const;
 };

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "chain/block.hpp"
+#include "chain/schedule.hpp"
+#include "evm/evm.hpp"
+
+namespace assay::chain {
+
+/// Runs a block, whose senders are recovered, on the EVM's state. The EVM keeps the receipts.
+/// Returns why the block is invalid, if it is.
+[[nodiscard]] std::optional<std::string> execute_block(evm::Evm& evm, const Block& block,
+                                                       const Schedule& schedule);
+
+}  // namespace assay::chain

@@ -1,0 +1,115 @@
+#include "chain/trie/state_trie.hpp"
+
+#include <numeric>
+#include <vector>
+
+#include "base/rlp.hpp"
+#include "chain/byte_strings.hpp"
+#include "chain/trie/node_set.hpp"
+#include "crypto/keccak.hpp"
+
+namespace assay::chain {
+namespace {
+
+std::vector<evm::Index> indices_below(size_t count) {
+    std::vector<evm::Index> indices(count);
+    std::iota(indices.begin(), indices.end(), 0);
+    return indices;
+}
+
+/// Values to put under the hashes of their keys.
+class Writes {
+public:
+    /// `encode` appends the value, or nothing to delete the key.
+    template <typename Encode>
+    void add(Trie& trie, ByteView key, const Encode& encode) {
+        tries_.push_back(&trie);
+        keys_.add([&](Bytes& out) { append(out, key); });
+        values_.add(encode);
+    }
+
+    void apply() const {
+        const std::vector<Hash> hashed_keys = keys_.hashes();
+        for (const bool deleting : {false, true}) {
+            for (size_t i = 0; i < tries_.size(); ++i) {
+                if (values_[i].empty() == deleting) tries_[i]->put(hashed_keys[i], values_[i]);
+            }
+        }
+    }
+
+private:
+    std::vector<Trie*> tries_;
+    ByteStrings keys_;
+    ByteStrings values_;
+};
+
+}  // namespace
+
+std::optional<AccountLeaf> StateTrie::account(const Address& address) {
+    const ByteView leaf = accounts_.get(crypto::keccak256(address));
+    if (leaf.empty()) return std::nullopt;
+    rlp::Reader fields = rlp::read_list(leaf);
+    const AccountLeaf account{fields.uint64(), fields.word(), fields.hash(), fields.hash()};
+    fields.finish();
+    return account;
+}
+
+Trie& StateTrie::storage_of(const Address& address) {
+    if (const auto found = storage_.find(address); found != storage_.end()) return found->second;
+    const std::optional<AccountLeaf> leaf = account(address);
+    const Hash root = leaf ? leaf->storage_root : empty_trie_root();
+    return storage_.try_emplace(address, root, nodes_).first->second;
+}
+
+Word StateTrie::storage(const Address& address, const Word& key) {
+    const ByteView leaf = storage_of(address).get(crypto::keccak256(to_hash(key)));
+    return leaf.empty() ? Word{} : rlp::Reader(leaf).word();
+}
+
+void StateTrie::update_storage(const evm::State& state, std::span<const evm::Index> slots) {
+    Writes writes;
+    for (const evm::Index index : slots) {
+        const evm::SlotEntry& slot = state.slots()[index];
+        const evm::AccountEntry& owner = state.accounts()[slot.account];
+        if (!owner.exists) continue;
+        writes.add(storage_of(owner.address), to_hash(slot.key), [&](Bytes& out) {
+            if (!slot.value.is_zero()) rlp::encode(out, slot.value);
+        });
+    }
+    writes.apply();
+    std::vector<Trie*> tries;
+    tries.reserve(storage_.size());
+    for (auto& [address, trie] : storage_) tries.push_back(&trie);
+    Trie::hash_all(tries);
+}
+
+Hash StateTrie::update(const evm::State& state, std::span<const evm::Index> accounts,
+                       std::span<const evm::Index> slots) {
+    for (const evm::Index index : accounts) {
+        const evm::AccountEntry& account = state.accounts()[index];
+        if (!account.is_wiped) continue;
+        storage_.erase(account.address);
+        storage_.try_emplace(account.address);
+    }
+    update_storage(state, slots);
+    Writes writes;
+    for (const evm::Index index : accounts) {
+        const evm::AccountEntry& account = state.accounts()[index];
+        writes.add(accounts_, account.address, [&](Bytes& out) {
+            if (!account.exists) return;
+            const Hash storage_root = storage_of(account.address).root();
+            rlp::encode_list(out, account.nonce, account.balance, storage_root,
+                             account.code_hash());
+        });
+    }
+    writes.apply();
+    return accounts_.root();
+}
+
+Hash state_root(const evm::State& state) {
+    const NodeSet no_nodes;
+    return StateTrie(empty_trie_root(), no_nodes)
+        .update(state, indices_below(state.accounts().size()), indices_below(state.slots().size()));
+}
+
+}  // namespace assay::chain

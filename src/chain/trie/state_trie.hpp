@@ -1,0 +1,49 @@
+// The trie of accounts, and a trie of storage under each of them.
+#pragma once
+
+#include <absl/container/node_hash_map.h>
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "base/bytes.hpp"
+#include "base/word.hpp"
+#include "chain/trie/trie.hpp"
+#include "evm/state.hpp"
+
+namespace assay::chain {
+
+struct AccountLeaf {
+    uint64_t nonce = 0;
+    Word balance;
+    Hash storage_root;
+    Hash code_hash;
+};
+
+/// Its functions throw as those of Trie do.
+class StateTrie {
+public:
+    /// The nodes must outlive it.
+    StateTrie(const Hash& root, const NodeSet& nodes) : nodes_(nodes), accounts_(root, nodes) {}
+
+    std::optional<AccountLeaf> account(const Address& address);
+    Word storage(const Address& address, const Word& key);
+
+    /// Takes the listed accounts and slots from the state, and returns the new root.
+    Hash update(const evm::State& state, std::span<const evm::Index> accounts,
+                std::span<const evm::Index> slots);
+
+private:
+    Trie& storage_of(const Address& address);
+    void update_storage(const evm::State& state, std::span<const evm::Index> slots);
+
+    const NodeSet& nodes_;
+    Trie accounts_;
+    absl::node_hash_map<Address, Trie> storage_;
+};
+
+/// The root of a state that holds all accounts and slots.
+Hash state_root(const evm::State& state);
+
+}  // namespace assay::chain

@@ -1,0 +1,77 @@
+#include "chain/replay/replay.hpp"
+
+#include <iostream>
+
+#include "base/error.hpp"
+#include "chain/files.hpp"
+#include "chain/json/genesis.hpp"
+#include "cli/command.hpp"
+#include "cli/jobs.hpp"
+#include "report/chain_json.hpp"
+#include "report/progress.hpp"
+#include "report/replay.hpp"
+#include "report/text.hpp"
+
+namespace assay::cli {
+namespace {
+
+class Replay final : public Command {
+public:
+    Usage usage() override {
+        return {"replay",
+                "Execute blocks again, and check them against their headers",
+                {{"SOURCE", &sources_, "Block files with their pre-state, or folders of them", "",
+                  true},
+                 {"--witnesses", &witnesses_,
+                  "Check the state root of each block that has a file here", "FOLDER"},
+                 {"--genesis", &genesis_, "Take the fork schedule from here (default: mainnet's)",
+                  "FILE"},
+                 {"--fork", &fork_, "Run every block under this fork", "NAME"},
+                 jobs_.option(),
+                 {"--json", &json_, "Print one JSON document, and nothing else"}}};
+    }
+
+    ExitStatus run() override {
+        const chain::ReplayResult result = replay();
+        std::cout << (json_ ? report::to_json(result)
+                            : report::replay_text(result, report::wants_colour(stdout)));
+        return result.ok() ? exit_passed : exit_failed;
+    }
+
+private:
+    [[nodiscard]] chain::Schedule schedule() const {
+        if (!genesis_)
+            return fork_ ? chain::single_fork_schedule(*fork_) : chain::mainnet_schedule();
+        if (fork_) throw InputError("--genesis and --fork each give the forks; pass only one");
+        return chain::read_schedule(chain::JsonFile(*genesis_).root()["config"]);
+    }
+
+    [[nodiscard]] chain::ReplayResult replay() const {
+        chain::ReplayOptions options{schedule(), witnesses_, jobs_.count(), {}};
+        std::vector<std::filesystem::path> files =
+            chain::json_files(sources_, chain::Subfolders::skip);
+        // A chain's genesis is often kept beside its blocks.
+        if (genesis_ && files.size() > 1) {
+            std::erase_if(files, [&](const std::filesystem::path& file) {
+                std::error_code unreadable;
+                return equivalent(file, *genesis_, unreadable);
+            });
+        }
+        report::ProgressBar progress(stderr, files.size(), "blocks");
+        options.on_block = [&](const chain::BlockResult& /*block*/) { progress.advance(); };
+        return chain::replay_files(files, options);
+    }
+
+    std::vector<std::string> sources_;
+    std::optional<std::string> witnesses_;
+    std::optional<std::string> genesis_;
+    std::optional<std::string> fork_;
+    Jobs jobs_;
+    bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> replay_command() { return std::make_unique<Replay>(); }
+
+}  // namespace assay::cli

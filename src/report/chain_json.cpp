@@ -1,0 +1,67 @@
+#include "report/chain_json.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "base/hex.hpp"
+
+namespace assay::report {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// Rises when a member changes its meaning or goes away.
+constexpr int replay_json_version = 1;
+
+/// A file's name need not be valid UTF-8.
+std::string dump(const Json& json, int indent) {
+    return json.dump(indent, ' ', true, Json::error_handler_t::replace);
+}
+
+Json block_json(const chain::BlockResult& block) {
+    Json json = {{"number", block.number},
+                 {"hash", to_hex(block.hash)},
+                 {"source", block.source},
+                 {"fork", block.fork},
+                 {"transactions", block.transactions},
+                 {"gasUsed", block.gas_used},
+                 {"ok", block.ok()},
+                 {"checked", block.checked},
+                 {"mismatches", Json::array()}};
+    for (const auto& [field, stated, computed] : block.mismatches) {
+        json["mismatches"].push_back(
+            {{"field", field}, {"stated", stated}, {"computed", computed}});
+    }
+    if (block.error) json["error"] = *block.error;
+    return json;
+}
+
+}  // namespace
+
+std::string to_json(const chain::ReplayResult& result) {
+    Json blocks = Json::array();
+    for (const chain::BlockResult& block : result.blocks) blocks.push_back(block_json(block));
+    const Json document = {{"version", replay_json_version},
+                           {"ok", result.ok()},
+                           {"blocks", std::move(blocks)},
+                           {"gas", result.gas()},
+                           {"seconds", result.seconds}};
+    return dump(document, 2) + "\n";
+}
+
+std::string to_json(std::span<const chain::CaseResult> cases) {
+    // One case to a line, so that grep finds the failures among a hundred thousand.
+    std::string text = "[";
+    for (const chain::CaseResult& result : cases) {
+        Json json = {{"name", result.name},
+                     {"fork", result.fork},
+                     {"index", result.index},
+                     {"pass", result.passed()},
+                     {"error", result.error}};
+        if (result.state_root) json["stateRoot"] = to_hex(*result.state_root);
+        json["file"] = result.file;
+        text += (&result == cases.data() ? "\n" : ",\n") + dump(json, -1);
+    }
+    return text + "\n]\n";
+}
+
+}  // namespace assay::report
