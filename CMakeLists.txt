@@ -29,3 +29,5 @@ foreach(layer base crypto generated evm chain term solve symbolic project check 
     add_subdirectory(src/${layer})
   endif()
 endforeach()
+
+add_subdirectory(bench/evm)

@@ -1,0 +1,2 @@
+add_executable(assay-bench assay.cpp)
+target_link_libraries(assay-bench PRIVATE assay_chain)
