@@ -82,7 +82,8 @@ def beginCall (message : Message) : Exec Unit := do
 def beginFrame : Exec Unit := do
   let message ← getMessage
   require (message.depth ≤ depthLimit) .callTooDeep
-  when (message.kind != .delegateCall && message.kind != .staticCall) do
+  -- A system call sends nothing, and witnesses do not cover its caller's account.
+  when (message.kind != .delegateCall && message.kind != .staticCall && message.kind != .system) do
     let funds ← getBalance message.caller
     require (message.value ≤ funds) .insufficientBalance
   if isCreate message.kind then beginCreate message else beginCall message
