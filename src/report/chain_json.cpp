@@ -31,6 +31,7 @@ Json block_json(const chain::BlockResult& block) {
         json["mismatches"].push_back(
             {{"field", field}, {"stated", stated}, {"computed", computed}});
     }
+    if (!block.unproved.empty()) json["unproved"] = block.unproved;
     if (block.error) json["error"] = *block.error;
     return json;
 }

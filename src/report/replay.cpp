@@ -40,6 +40,14 @@ std::string failure(const chain::BlockResult& block, bool colour) {
     return text + "\n";
 }
 
+std::string unproved_note(const chain::BlockResult& block) {
+    if (block.unproved.empty()) return "";
+    const size_t others = block.unproved.size() - 1;
+    return fmt::format("note: block {} reads {}{}, which its witness does not cover\n\n",
+                       block.number, block.unproved[0],
+                       others == 0 ? "" : fmt::format(" and {} more", others));
+}
+
 /// The checks, grouped by the number of blocks that had them.
 std::string coverage(const chain::ReplayResult& result) {
     // The state root is the check that is most easily taken for granted, so it is always shown.
@@ -68,6 +76,7 @@ std::string replay_text(const chain::ReplayResult& result, bool colour) {
         transactions += block.transactions;
         if (block.ok()) {
             ++matching;
+            text += unproved_note(block);
         } else {
             text += failure(block, colour);
         }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
-#include <vector>
 
 #include "chain/replay/result.hpp"
 #include "chain/trie/state_trie.hpp"
@@ -10,19 +10,19 @@
 
 namespace assay::chain {
 
-/// A pre-state of which every part that execution reads is checked against a state root: what is
-/// listed when it is built, and what is left out when execution asks for it.
+/// A pre-state that is checked against a state root: what is listed at once, and what is left out
+/// when execution asks for it. Differences go to the result's `mismatches`.
 ///
-/// Execution throws MissingNode if it reads something that the nodes neither prove nor rule out.
+/// Real witnesses lack some things that are read to no effect, such as the recipient of no ether.
+/// Those are taken as listed, and go to the result's `unproved`.
 class ProvenState : private evm::Source {
 public:
-    /// Differences are added to `mismatches`, then and later. It must outlive this, as must
-    /// `nodes`.
+    /// The listed state, the nodes and the result must outlive it.
     ProvenState(const evm::State& listed, const Hash& root, const NodeSet& nodes,
-                std::vector<Mismatch>& mismatches);
+                BlockResult& result);
 
     evm::State& state() { return state_; }
-    /// With the changes that execution has made.
+    /// With the changes that execution has made. Throws MissingNode if one lies beyond the nodes.
     Hash root();
 
 private:
@@ -31,12 +31,13 @@ private:
 
     void admit(const evm::AccountEntry& listed);
     void admit(const Address& address, const evm::SlotEntry& listed);
-    void differ(const Address& address, const std::string& part, std::string stated,
-                std::string proven);
+    void differ(std::string field, std::string stated, std::string proven);
 
+    const evm::State& listed_;
+    BlockResult& result_;
     StateTrie trie_;
     evm::State state_{*this};
-    std::vector<Mismatch>& mismatches_;
+    std::set<Address> assumed_absent_;
 };
 
 }  // namespace assay::chain

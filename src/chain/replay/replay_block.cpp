@@ -45,7 +45,8 @@ public:
         check_form();
         check_senders();
         if (witness == nullptr) {
-            execute(file_.prestate, file_.block_hashes);
+            evm_.set_block_hashes(lookup_in(file_.block_hashes));
+            execute(file_.prestate);
         } else {
             execute_proven(*witness);
         }
@@ -100,9 +101,8 @@ private:
         }
     }
 
-    void execute(evm::State& state, const BlockHashes& hashes) {
+    void execute(evm::State& state) {
         evm_.set_state(state);
-        evm_.set_block_hashes(lookup_in(hashes));
         const std::optional<std::string> fault = execute_block(evm_, file_.block, schedule_);
         result_.gas_used = evm_.gas_used();
         if (fault) throw Stop(*fault);
@@ -113,13 +113,20 @@ private:
         const Header& parent = check_parent(witness);
         const BlockHashes hashes = ancestor_hashes(witness);
         const size_t earlier_mismatches = result_.mismatches.size();
-        ProvenState proven(file_.prestate, parent.state_root, witness.nodes, result_.mismatches);
-        result_.checked.emplace_back("prestate");
+        ProvenState proven(file_.prestate, parent.state_root, witness.nodes, result_);
         // What a false pre-state leads to would only bury the cause.
         if (result_.mismatches.size() > earlier_mismatches) {
             throw Stop("the pre-state is not the one that the witness proves");
         }
-        execute(proven.state(), hashes);
+        evm_.set_block_hashes([&](uint64_t number) {
+            const std::string place = fmt::format("blockHashes.{}", number);
+            if (!hashes.contains(number) && !std::ranges::contains(result_.unproved, place)) {
+                result_.unproved.push_back(place);
+            }
+            return lookup_in(hashes.contains(number) ? hashes : file_.block_hashes)(number);
+        });
+        execute(proven.state());
+        if (result_.unproved.empty()) result_.checked.emplace_back("prestate");
         if (file_.ommers_are_known)
             compare(result_, "stateRoot", header_.state_root, proven.root());
     }

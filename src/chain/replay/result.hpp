@@ -32,6 +32,8 @@ struct BlockResult {
     /// What was compared, whether or not it matched.
     std::vector<std::string_view> checked;
     std::vector<Mismatch> mismatches;
+    /// What execution read and the witness does not cover, so that it was taken from the file.
+    std::vector<std::string> unproved;
     /// Why the checks could not go on: the block is invalid, or its inputs are incomplete.
     std::optional<std::string> error;
 
