@@ -3,6 +3,7 @@
 #include <functional>
 #include <vector>
 
+#include "check/effort.hpp"
 #include "check/result.hpp"
 #include "project/project.hpp"
 #include "project/tests.hpp"
@@ -11,8 +12,7 @@ namespace assay::check {
 
 struct ProveOptions {
     project::TestFilter filter;
-    /// For each result.
-    double timeout_seconds = 60;
+    Effort effort;
     unsigned jobs = 1;
 };
 

@@ -34,8 +34,12 @@ public:
              {"--contract", &options_.filter.contracts, "Only this contract; may be repeated",
               "NAME"},
              {"--match-test", &options_.filter.pattern, "Only tests whose name matches", "REGEX"},
-             {"--timeout", &options_.timeout_seconds,
+             {"--timeout", &options_.effort.timeout_seconds,
               "The limit for each result; 0 means none (default: 60)", "SECONDS"},
+             {"--loop", &options_.effort.loop_turns,
+              "Turns of a loop to explore (default: up to 256, as time allows)", "N"},
+             {"--length", &options_.effort.length,
+              "Bytes to explore where each length needs its own path (default: 128)", "N"},
              {"--jobs", &options_.jobs, "Threads (default: one for each core)", "N"},
              {"--solc", &solc_, "The compiler (default: solc on the PATH)", "FILE"},
              {"--json", &json_, "Print one JSON document, and nothing else"}}};
@@ -66,7 +70,7 @@ public:
 
 private:
     void settle_limits() {
-        double& timeout = options_.timeout_seconds;
+        double& timeout = options_.effort.timeout_seconds;
         if (!(timeout >= 0)) throw InputError("--timeout must be a number of seconds, 0 or more");
         if (timeout == 0 || timeout > longest_timeout) timeout = longest_timeout;
         if (options_.jobs == 0) throw InputError("--jobs must be at least 1");

@@ -1,0 +1,105 @@
+#include "check/cheats/cheatcodes.hpp"
+
+#include <map>
+
+#include "symbolic/stop.hpp"
+
+namespace assay::check {
+namespace {
+
+using project::Selector;
+using symbolic::unsupported;
+using symbolic::word_size;
+
+struct Known {
+    project::Signature signature;
+    std::function<void(const Cheat&)> run;
+};
+
+std::map<Selector, Known> make_table() {
+    std::map<Selector, Known> table;
+    for (const auto family :
+         {assertion_cheatcodes, environment_cheatcodes, input_cheatcodes, prank_cheatcodes}) {
+        for (Cheatcode& cheatcode : family()) {
+            const project::Signature signature = project::parse_signature(cheatcode.signature);
+            table.try_emplace(signature.selector, signature, std::move(cheatcode.run));
+        }
+    }
+    return table;
+}
+
+/// The project declares the interface through which it calls.
+std::string name_in(const project::Project& project, Selector selector) {
+    for (const project::Contract& contract : project.contracts) {
+        if (const auto* function = contract.find_function(selector)) return function->canonical();
+    }
+    return to_hex(Word{selector});
+}
+
+}  // namespace
+
+Term Cheat::word(size_t index) const {
+    return word_at(host.path, arguments, host.store.constant(index * word_size));
+}
+
+Data Cheat::bytes(size_t index, unsigned item_size) const {
+    term::Store& store = host.store;
+    const Term offset = word(index);
+    const Term count = word_at(host.path, arguments, offset);
+    const Term fits = store.both(store.lt(offset, arguments.size), store.le(count, arguments.size));
+    if (!host.decide(fits)) unsupported("a malformed argument of " + signature.name);
+    return slice(host.path, arguments, store.add(offset, term::small(word_size)),
+                 store.mul(count, term::small(item_size)));
+}
+
+uint64_t Cheat::number(size_t index, uint64_t greatest) const {
+    const Term value = word(index);
+    if (!value.is_constant() || host.store.value(value) > greatest) {
+        unsupported("a size for " + signature.name + " that is symbolic or above " +
+                    std::to_string(greatest));
+    }
+    return host.store.value(value).low();
+}
+
+std::string Cheat::text(size_t index) const {
+    const auto constant = constant_bytes(host.path, bytes(index));
+    if (!constant) unsupported("a symbolic string as an argument of " + signature.name);
+    return std::string(as_text(*constant));
+}
+
+void Cheat::answer(std::initializer_list<Term> words) const {
+    host.set_output(symbolic::words_data(host.store, words));
+}
+
+void Cheat::answer_bytes(const Data& data) const {
+    term::Store& store = host.store;
+    symbolic::Buffer buffer;
+    buffer.copy(host.path, term::small(2 * word_size), data);
+    buffer.write(store, term::zero, term::small(word_size));
+    buffer.write(store, term::small(word_size), data.size);
+    const Term size =
+        store.add(symbolic::padded_size(store, data.size), term::small(2 * word_size));
+    host.set_output(buffer.read(host.path, term::zero, size));
+}
+
+Exit run_cheatcode(Host& host, const project::Project& project, const Word& callee) {
+    static const std::map<Selector, Known> table = make_table();
+    term::Store& store = host.store;
+    const Data data = host.calldata();
+    const Term selector_size = term::small(sizeof(Selector));
+    if (host.decide(store.lt(data.size, selector_size))) return Exit::revert;
+    const Term head = store.shr(word_at(host.path, data, term::zero), term::small(224));
+    if (!head.is_constant()) unsupported("a cheatcode with a symbolic selector");
+    const auto selector = static_cast<Selector>(store.value(head).low());
+    const auto entry = table.find(selector);
+    if (entry == table.end()) {
+        const std::string object = callee == vm_address ? "vm." : "svm.";
+        unsupported("the cheatcode " + object + name_in(project, selector));
+    }
+    const Data arguments{data.layers, store.add(data.offset, selector_size),
+                         store.sub(data.size, selector_size)};
+    entry->second.run({host, project, entry->second.signature, arguments});
+    return Exit::success;
+}
+
+}  // namespace assay::check

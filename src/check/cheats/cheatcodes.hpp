@@ -1,0 +1,51 @@
+// The table of cheatcodes. To add one, add an entry in the file of its family.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "check/host.hpp"
+
+namespace assay::check {
+
+inline constexpr Word vm_address = 0x7109709ecfa91a80626ff3989d68f67f5b1dd12d_w;
+inline constexpr Word svm_address = 0xf3993a62377bcd56ae39d773740a5390411e8bc9_w;
+inline constexpr Word console_address = 0x636f6e736f6c652e6c6f67_w;
+
+/// One call of a cheatcode. Arguments are asked for by their position.
+struct Cheat {
+    Host& host;
+    const project::Project& project;
+    const project::Signature& signature;
+    /// What follows the selector.
+    Data arguments;
+
+    [[nodiscard]] Term word(size_t index) const;
+    [[nodiscard]] Term address(size_t index) const { return host.store.slice(word(index), 0, 160); }
+    /// The contents of a string, or of an array whose items are `item_size` bytes each.
+    [[nodiscard]] Data bytes(size_t index, unsigned item_size = 1) const;
+    // These two must be constant.
+    [[nodiscard]] uint64_t number(size_t index, uint64_t greatest) const;
+    [[nodiscard]] std::string text(size_t index) const;
+
+    void answer(std::initializer_list<Term> words) const;
+    void answer_bytes(const Data& data) const;
+};
+
+struct Cheatcode {
+    std::string signature;
+    std::function<void(const Cheat&)> run;
+};
+
+using Cheatcodes = std::vector<Cheatcode>;
+
+Cheatcodes assertion_cheatcodes();
+Cheatcodes environment_cheatcodes();
+Cheatcodes input_cheatcodes();
+Cheatcodes prank_cheatcodes();
+
+/// Answers the current frame, which calls `callee`. One that is not in the table stops the path.
+Exit run_cheatcode(Host& host, const project::Project& project, const Word& callee);
+
+}  // namespace assay::check

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+namespace assay::check {
+
+/// How hard the engine tries. A bound that is absent takes its default, and is not the user's.
+struct Effort {
+    /// For each result.
+    double timeout_seconds = 60;
+    std::optional<unsigned> loop_turns;
+    /// The most bytes where each length needs a path of its own, as in a hashed string.
+    std::optional<unsigned> length;
+};
+
+inline constexpr unsigned default_loop_turns = 256;
+inline constexpr unsigned default_length = 128;
+
+}  // namespace assay::check

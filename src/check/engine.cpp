@@ -1,0 +1,64 @@
+#include "check/engine.hpp"
+
+namespace assay::check {
+namespace {
+
+using symbolic::State;
+
+solve::Limits limits_from_now(const Effort& effort) {
+    const std::chrono::duration<double> timeout{effort.timeout_seconds};
+    const auto span = std::chrono::duration_cast<solve::Clock::duration>(timeout);
+    return {.deadline = solve::Clock::now() + span};
+}
+
+/// Runs the obligation's calls from `first` on.
+std::vector<State> run_calls(symbolic::Theory& theory, const Obligation& obligation, size_t first,
+                             std::vector<State> states, const Effort& effort, Findings& findings) {
+    const solve::Limits limits = limits_from_now(effort);
+    for (size_t step = first; step < obligation.call_count(); ++step) {
+        if (findings.counterexample || findings.dead_end || states.empty()) break;
+        const bool is_last = step + 1 == obligation.call_count() && !obligation.calls.empty();
+        states = Search(theory, obligation, step, effort, limits, findings)
+                     .run(std::move(states), !is_last);
+    }
+    return states;
+}
+
+Verdict verdict_of(const Findings& findings) {
+    if (findings.counterexample) return Verdict::refuted;
+    if (findings.doubt) return Verdict::unknown;
+    if (findings.dead_end) return Verdict::vacuous;
+    return findings.bounds.empty() ? Verdict::proved : Verdict::bounded;
+}
+
+}  // namespace
+
+ExploredStart::ExploredStart(std::shared_ptr<const Start> start, symbolic::FindLiterals literals,
+                             const Effort& effort)
+    : start_(std::move(start)), theory_(std::move(literals)) {
+    State empty;
+    empty.machine.block.gas_limit = Natural{block_gas_limit};
+    states_ = run_calls(theory_, {.start = start_}, 0, {empty}, effort, findings_);
+    for (State& state : states_) {
+        // A witness belongs to this store, and remembers what it is asked.
+        state.path.witness = nullptr;
+        state.path.standing = symbolic::Path::Standing::unchecked;
+    }
+}
+
+void ExploredStart::decide(std::vector<Invocation> calls, const Effort& effort,
+                           Result& result) const {
+    symbolic::Theory theory = theory_;
+    Findings findings = findings_;
+    run_calls(theory, {start_, std::move(calls)}, start_->calls.size(), states_, effort, findings);
+
+    result.verdict = verdict_of(findings);
+    result.reverts = std::move(findings.reverts);
+    result.counterexample = std::move(findings.counterexample);
+    if (result.counterexample) return;
+    result.reason = findings.doubt.value_or(findings.dead_end.value_or(""));
+    result.bounds = std::move(findings.bounds);
+    result.assumptions.assign_range(findings.assumptions);
+}
+
+}  // namespace assay::check

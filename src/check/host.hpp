@@ -1,0 +1,122 @@
+// What cheatcodes and claims see of a machine. They are written once, over terms: the symbolic
+// machine gives them any term, and the concrete one only constants.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "project/project.hpp"
+#include "symbolic/state.hpp"
+
+namespace assay::check {
+
+using generated::CallKind;
+using generated::Exit;
+using symbolic::Data;
+using term::Term;
+
+enum class Setting : uint8_t {
+    origin,
+    gas_price,
+    number,
+    timestamp,
+    base_fee,
+    blob_base_fee,
+    chain_id,
+    coinbase,
+    difficulty,
+    prev_randao,
+};
+
+/// The current frame.
+struct FrameView {
+    CallKind kind = CallKind::call;
+    uint64_t depth = 0;
+    Term caller;
+    /// Whose code it runs.
+    Term callee;
+};
+
+/// A change of sender for the calls that one account makes at one depth.
+struct Prank {
+    uint64_t depth = 0;
+    Term account;
+    Term sender;
+    std::optional<Term> origin;
+    bool lasts = false;
+};
+
+/// What cheatcodes remember. A revert does not undo it.
+struct CheatState {
+    std::vector<Prank> pranks;
+    /// The origin to put back when the frame at each depth ends.
+    std::vector<std::pair<uint64_t, Term>> origins;
+};
+
+/// A value that the run leaves open.
+struct Wish {
+    enum class Kind : uint8_t {
+        values,    ///< Of `types`, ABI-encoded.
+        bytes,     ///< `size` of them.
+        calldata,  ///< For one of `functions`, or for none of those of `contract`.
+    };
+
+    Kind kind = Kind::values;
+    /// Empty for the arguments of a transaction.
+    std::string name;
+    std::vector<project::AbiType> types;
+    int64_t size = 0;
+    const project::Contract* contract = nullptr;
+    std::vector<const project::Function*> functions;
+};
+
+class Host {
+public:
+    Host(symbolic::Theory& terms, symbolic::Reasoner& reasoner)
+        : theory(terms), path(reasoner), store(terms.store) {}
+    Host(const Host&) = delete;
+    Host& operator=(const Host&) = delete;
+    virtual ~Host() = default;
+
+    // The path. To end it, throw a symbolic::Stop.
+    virtual bool decide(Term condition) = 0;
+    virtual void assume(Term condition, const std::string& otherwise) = 0;
+    virtual int64_t choose_size(Term size, const std::string& what) = 0;
+
+    // Inputs. The concrete machine takes them from a counterexample, in the same order.
+    virtual Data grant(Wish wish) = 0;
+    /// Slots that have been written keep their values.
+    virtual void make_storage_arbitrary(Term account) = 0;
+
+    virtual const CheatState& cheats() = 0;
+    virtual void set_cheats(CheatState state) = 0;
+
+    virtual FrameView frame() = 0;
+    /// The frame's code, and where in it the last instruction was.
+    virtual std::pair<ByteView, size_t> position() = 0;
+    virtual void set_caller(Term caller) = 0;
+    virtual Data calldata() = 0;
+    virtual void set_calldata(const Data& data) = 0;
+    virtual void set_creation_code(const Data& code) = 0;
+    virtual Data output() = 0;
+    virtual void set_output(const Data& output) = 0;
+
+    virtual Term get(Setting setting) = 0;
+    virtual void set(Setting setting, Term value) = 0;
+    virtual void set_balance(Term account, Term balance) = 0;
+    virtual Term nonce(Term account) = 0;
+    virtual void set_nonce(Term account, Term nonce) = 0;
+    virtual void set_code(Term account, const Data& code) = 0;
+    virtual Term storage(Term account, Term key) = 0;
+    virtual void set_storage(Term account, Term key, Term value) = 0;
+    virtual void warm(Term account) = 0;
+
+    symbolic::Theory& theory;
+    symbolic::Reasoner& path;
+    term::Store& store;
+};
+
+}  // namespace assay::check

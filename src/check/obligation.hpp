@@ -1,0 +1,54 @@
+// What the engine decides. Every front end lowers to this.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "base/bytes.hpp"
+#include "generated/rules.hpp"
+#include "project/project.hpp"
+
+namespace assay::check {
+
+/// An account that exists before anything runs.
+struct Endowment {
+    Address address;
+    Word balance;
+    uint64_t nonce = 0;
+    Bytes code;
+};
+
+/// One transaction: a call of a function with arbitrary arguments, or else a creation.
+struct Invocation {
+    Address sender;
+    /// For a creation, where it will put the contract.
+    Address target;
+    const project::Contract* contract = nullptr;
+    const project::Function* function = nullptr;
+    Bytes creation_code;
+};
+
+/// The states that some calls can lead to. Obligations that share one explore it once.
+struct Start {
+    const project::Project* project = nullptr;
+    generated::Rules rules;
+    std::vector<Endowment> accounts;
+    std::vector<Invocation> calls;
+};
+
+/// The claim that, after the start, the calls can all succeed and none can fail. To fail is to
+/// break an assertion; a run that reverts otherwise, or breaks an assumption, does not count.
+struct Obligation {
+    std::shared_ptr<const Start> start;
+    std::vector<Invocation> calls;
+
+    /// The calls of the start come first.
+    [[nodiscard]] size_t call_count() const { return start->calls.size() + calls.size(); }
+    [[nodiscard]] const Invocation& call(size_t index) const {
+        const size_t shared = start->calls.size();
+        return index < shared ? start->calls[index] : calls[index - shared];
+    }
+};
+
+}  // namespace assay::check

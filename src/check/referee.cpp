@@ -1,0 +1,105 @@
+#include "check/referee.hpp"
+
+#include "check/cheats/cheatcodes.hpp"
+#include "check/cheats/pranks.hpp"
+#include "symbolic/stop.hpp"
+
+namespace assay::check {
+namespace {
+
+using symbolic::Stop;
+
+constexpr uint64_t forge_chain_id = 31337;
+constexpr uint64_t panic_selector = 0x4e487b71;
+constexpr unsigned panic_size = 36;
+
+}  // namespace
+
+void Referee::set_scene(Host& host) const {
+    host.set(Setting::chain_id, host.store.constant(forge_chain_id));
+    for (const Setting setting : {Setting::number, Setting::timestamp, Setting::blob_base_fee}) {
+        host.set(setting, term::one);
+    }
+    for (const Endowment& account : obligation_.start->accounts) {
+        const Term address = host.store.constant(to_word(account.address));
+        host.set_balance(address, host.store.constant(account.balance));
+        if (account.nonce != 0) host.set_nonce(address, host.store.constant(account.nonce));
+        if (account.code.empty()) continue;
+        host.set_code(address, symbolic::constant_data(host.store, account.code));
+    }
+}
+
+void Referee::begin_transaction(Host& host) const {
+    const Invocation& call = obligation_.call(step);
+    if (step == 0) set_scene(host);
+    const Term sender = host.store.constant(to_word(call.sender));
+    host.set(Setting::origin, sender);
+    host.warm(sender);
+    host.warm(host.store.constant(to_word(call.target)));
+    if (call.function == nullptr) {
+        return host.set_creation_code(symbolic::constant_data(host.store, call.creation_code));
+    }
+    const Data selector = symbolic::word_data(host.store.constant(call.function->selector), 4);
+    const Data arguments = host.grant({.types = call.function->inputs});
+    host.set_calldata(symbolic::concat(host.path, selector, arguments));
+}
+
+void Referee::avoid_cheatcodes(Host& host, Term callee) {
+    for (const Word& address : {vm_address, svm_address}) {
+        const Term same =
+            host.theory.hashes.same_account(host.path, callee, host.store.constant(address));
+        if (host.path.implies(host.store.is_zero(same))) continue;
+        assumptions.insert("a symbolic address that is called is not that of the cheatcodes");
+        host.assume(host.store.is_zero(same), "a symbolic address is that of the cheatcodes");
+    }
+}
+
+std::optional<Exit> Referee::enter_frame(Host& host) {
+    const FrameView frame = host.frame();
+    if (frame.depth == 0) {
+        begin_transaction(host);
+        return std::nullopt;
+    }
+    if (frame.callee.is_constant()) {
+        const Word callee = host.store.value(frame.callee);
+        if (callee == vm_address || callee == svm_address) {
+            return run_cheatcode(host, *obligation_.start->project, callee);
+        }
+        if (callee == console_address) return Exit::success;
+    } else {
+        avoid_cheatcodes(host, frame.callee);
+    }
+    apply_prank(host, frame);
+    return std::nullopt;
+}
+
+void Referee::exit_frame(Host& host, Exit exit) {
+    const FrameView frame = host.frame();
+    restore_origin(host, frame);
+    judge(host, frame, exit);
+}
+
+void Referee::judge(Host& host, const FrameView& frame, Exit exit) {
+    // Before 0.8, Solidity's assert runs INVALID, which leaves nothing for a caller to pass on.
+    if (exit == Exit::invalid_opcode) {
+        const auto [code, pc] = host.position();
+        const auto line = locator.line_at(code, pc);
+        if (line && line->text.starts_with("assert(")) {
+            throw Stop{Stop::Kind::failed, "INVALID: assertion failed"};
+        }
+    }
+    if (exit != Exit::revert || frame.depth != 0) return;
+    term::Store& store = host.store;
+    const Data output = host.output();
+    const Term has_size = store.eq(output.size, term::small(panic_size));
+    if (has_size == term::zero) return;
+    const Term selector = store.shr(word_at(host.path, output, term::zero), term::small(224));
+    const Term is_panic = store.eq(selector, store.constant(panic_selector));
+    if (is_panic == term::zero) return;
+    const Term is_assertion = store.eq(word_at(host.path, output, term::small(4)), term::one);
+    if (host.decide(store.both(has_size, store.both(is_panic, is_assertion)))) {
+        throw Stop{Stop::Kind::failed, "Panic(0x01): assertion failed"};
+    }
+}
+
+}  // namespace assay::check

@@ -1,0 +1,103 @@
+#include "check/symbolic_host.hpp"
+
+#include "check/machine_host.hpp"
+
+namespace assay::check {
+namespace {
+
+struct Notes final : symbolic::Attachment {
+    CheatState cheats;
+    std::vector<std::shared_ptr<const Input>> inputs;
+};
+
+const Notes& notes_of(const symbolic::State& state) {
+    static const Notes none;
+    const auto& attachment = state.machine.attachment;
+    return attachment ? static_cast<const Notes&>(*attachment) : none;
+}
+
+struct Convert {
+    term::Store& store;
+
+    static Term lift(Term term) { return term; }
+    static Data lift(const Data& data) { return data; }
+    [[nodiscard]] Term lift(const symbolic::Nat& number) const { return number.term(store); }
+    static Term word(Term term) { return term; }
+    static Term address(Term term) { return term; }
+    [[nodiscard]] symbolic::Nat nat(Term term) const { return {store, term}; }
+    static Data bytes(const Data& data) { return data; }
+    static void assign(Term& field, Term term) { field = term; }
+};
+
+class SymbolicHost final : public MachineHost<symbolic::Domain, Convert> {
+public:
+    explicit SymbolicHost(symbolic::Domain& domain)
+        : MachineHost(domain.theory, domain, domain, {domain.store}) {}
+
+    bool decide(Term condition) override { return domain_.decide(condition); }
+    void assume(Term condition, const std::string& otherwise) override {
+        domain_.assume(condition, otherwise);
+    }
+    int64_t choose_size(Term size, const std::string& what) override {
+        return domain_.choose_size(size, what);
+    }
+
+    Data grant(Wish wish) override {
+        Arbitrary value = make_arbitrary(domain_, wish, notes().inputs.size());
+        const Data data = value.data;
+        record(GrantedWish{std::move(wish), std::move(value)});
+        return data;
+    }
+
+    void make_storage_arbitrary(Term account) override {
+        symbolic::Account& listed = domain_.edit(domain_.resolve(account));
+        ArbitraryStorage input{.account = account};
+        if (!listed.arbitrary) {
+            const std::string name = "storage#" + std::to_string(notes().inputs.size());
+            listed.arbitrary = input.values =
+                theory.symbols.function({.name = name}, symbolic::Symbols::Nature::arbitrary);
+            for (const symbolic::Entry& entry : listed.storage) input.written.push_back(entry.key);
+        }
+        record(std::move(input));
+    }
+
+    const CheatState& cheats() override { return notes().cheats; }
+    void set_cheats(CheatState state) override { edit_notes().cheats = std::move(state); }
+
+    std::pair<ByteView, size_t> position() override {
+        const symbolic::Frame& frame = domain_.state.machine.frame;
+        return {frame.code->bytes(), frame.pc};
+    }
+
+private:
+    [[nodiscard]] const Notes& notes() const { return notes_of(domain_.state); }
+
+    Notes& edit_notes() {
+        const auto copy = std::make_shared<Notes>(notes());
+        domain_.state.machine.attachment = copy;
+        return *copy;
+    }
+
+    void record(Input input) {
+        edit_notes().inputs.push_back(std::make_shared<const Input>(std::move(input)));
+    }
+};
+
+}  // namespace
+
+std::vector<std::shared_ptr<const Input>> inputs_of(const symbolic::State& state) {
+    return notes_of(state).inputs;
+}
+
+std::optional<Exit> SymbolicInterceptor::enter_frame(symbolic::Domain& domain) {
+    SymbolicHost host(domain);
+    return referee_.enter_frame(host);
+}
+
+Exit SymbolicInterceptor::exit_frame(symbolic::Domain& domain, Exit exit) {
+    SymbolicHost host(domain);
+    referee_.exit_frame(host, exit);
+    return exit;
+}
+
+}  // namespace assay::check

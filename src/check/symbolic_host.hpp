@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <variant>
+
+#include "check/arbitrary.hpp"
+#include "check/referee.hpp"
+#include "symbolic/domain.hpp"
+
+namespace assay::check {
+
+struct GrantedWish {
+    Wish wish;
+    Arbitrary value;
+};
+
+struct ArbitraryStorage {
+    Term account;
+    /// Nothing if it was arbitrary already.
+    std::optional<term::Function> values;
+    /// The slots that had been written.
+    std::vector<Term> written;
+};
+
+using Input = std::variant<GrantedWish, ArbitraryStorage>;
+
+/// What a path has left open, in order.
+std::vector<std::shared_ptr<const Input>> inputs_of(const symbolic::State& state);
+
+/// Puts a referee in charge of the symbolic machine.
+class SymbolicInterceptor final : public symbolic::Interceptor {
+public:
+    explicit SymbolicInterceptor(Referee& referee) : referee_(referee) {}
+
+    std::optional<Exit> enter_frame(symbolic::Domain& domain) override;
+    Exit exit_frame(symbolic::Domain& domain, Exit exit) override;
+
+private:
+    Referee& referee_;
+};
+
+}  // namespace assay::check

@@ -1,0 +1,1 @@
+assay_layer(symbolic USES assay_base assay_generated assay_term assay_solve PRIVATE assay_crypto)

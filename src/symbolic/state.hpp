@@ -1,0 +1,137 @@
+// The state of spec/Evm/Machine.lean, over terms. Copies share all but the running frame.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "generated/domain.hpp"
+#include "symbolic/code.hpp"
+#include "symbolic/path.hpp"
+#include "symbolic/scalars.hpp"
+
+namespace assay::symbolic {
+
+using generated::CallKind;
+using generated::Exit;
+using generated::Rules;
+
+struct Types {
+    using Bool = symbolic::Bool;
+    using Nat = symbolic::Nat;
+    using Word = Term;
+    using Words = std::span<const Term>;
+    using Address = Term;
+    using Bytes = Data;
+    struct Slot {
+        Term address;
+        Term key;
+    };
+};
+
+using Message = generated::Message<Types>;
+using TransactionEnvironment = generated::TransactionEnvironment<Types>;
+using BlockEnvironment = generated::BlockEnvironment<Types>;
+
+struct Entry {
+    Term key;
+    Term value;
+
+    friend bool operator==(const Entry&, const Entry&) = default;
+};
+
+/// A log of writes, oldest first. Two keys are never the same term, but may have the same value.
+using Entries = std::vector<Entry>;
+
+/// An account that has, or may come to have, code or storage.
+struct Account {
+    Term address;
+    std::shared_ptr<const Code> code;
+    Entries storage;
+    /// The storage when the transaction began, once it has been written.
+    std::shared_ptr<const Entries> original;
+    /// What the slots that were never written hold, if not zero.
+    std::optional<term::Function> arbitrary;
+    Entries transient;
+    std::vector<Term> warm_slots;
+    bool is_created = false;
+    bool is_doomed = false;
+};
+
+struct World {
+    /// The path shows their addresses to differ.
+    std::vector<std::shared_ptr<const Account>> accounts;
+    Entries balances;
+    Entries nonces;
+    std::vector<Term> warm_accounts;
+};
+
+/// How far memory has grown. Few programs ask, so symbolic ranges are only listed.
+struct Extent {
+    uint64_t least = 0;
+    /// Each has an offset as its key, and a size.
+    Entries ranges;
+
+    friend bool operator==(const Extent&, const Extent&) = default;
+};
+
+/// How often a frame has forked at one instruction, reached through one chain of internal calls.
+struct Site {
+    uint64_t id = 0;
+    uint32_t forks = 0;
+};
+
+struct Frame {
+    Message message;
+    std::shared_ptr<const World> checkpoint;
+    std::shared_ptr<const Code> code;
+    Buffer memory;
+    Extent extent;
+    Data return_data;
+    Data output;
+
+    /// What lies above `height` has been popped, and is kept so that a step can be undone.
+    std::vector<Term> stack;
+    size_t height = 0;
+    Nat gas;
+    size_t pc = 0;
+    size_t next_pc = 0;
+
+    /// The same on two paths only if they parted after the frame began.
+    uint32_t serial = 0;
+    uint32_t gas_readings = 0;
+    std::vector<Site> sites;
+};
+
+struct Waiting {
+    Frame frame;
+    std::shared_ptr<const Waiting> next;
+};
+
+/// What an interceptor keeps for each path. It is shared, so it is replaced and never changed.
+struct Attachment {
+    virtual ~Attachment() = default;
+};
+
+enum class Phase : uint8_t { entering, running, leaving, done };
+
+struct Machine {
+    Phase phase = Phase::done;
+    /// With `leaving` and `done`.
+    Exit exit = Exit::none;
+    Frame frame;
+    std::shared_ptr<const Waiting> waiting;
+    std::shared_ptr<const World> world = std::make_shared<const World>();
+    BlockEnvironment block;
+    TransactionEnvironment transaction;
+    std::shared_ptr<const Attachment> attachment;
+};
+
+struct State {
+    Machine machine;
+    Path path;
+};
+
+}  // namespace assay::symbolic
