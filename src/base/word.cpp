@@ -62,6 +62,11 @@ Word parse_word(std::string_view text) {
     return hex_prefix_size(text) == 0 ? parse_digits(text, 0, 10) : parse_hex_word(text);
 }
 
-Word parse_hex_word(std::string_view text) { return parse_digits(text, hex_prefix_size(text), 16); }
+Word parse_hex_word(std::string_view text) {
+    const size_t start = hex_prefix_size(text);
+    // Whole words, such as storage slots and signatures, are most of what a block file holds.
+    if (text.size() - start == 2 * Hash::size()) return to_word(parse_hash(text));
+    return parse_digits(text, start, 16);
+}
 
 }  // namespace assay
