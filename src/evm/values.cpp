@@ -45,10 +45,10 @@ Natural Values::count_storage_keys(std::span<const AccessEntry> access_list) {
     return keys;
 }
 
-Word Values::padded_word(Bytes start) {
-    Hash padded;
-    std::ranges::copy(start, padded.begin());
-    return to_word(padded);
+Hash Values::padded(Bytes start) {
+    Hash bytes;
+    std::ranges::copy(start, bytes.begin());
+    return bytes;
 }
 
 }  // namespace assay::evm

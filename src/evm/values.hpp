@@ -70,7 +70,8 @@ struct Values : Types {
     static Word word_at(Bytes bytes, const Word& offset) {
         if (!offset.fits_uint64() || offset.low() >= bytes.size()) return {};
         const Bytes rest = bytes.subspan(offset.low());
-        return rest.size() >= 32 ? Word::load(rest.data()) : padded_word(rest);
+        if (rest.size() >= Hash::size()) return Word::load(rest.data());
+        return to_word(padded(rest));
     }
 
     static Nat count(const auto& items) { return Nat{items.size()}; }
@@ -82,8 +83,8 @@ struct Values : Types {
     static Words no_words() { return {}; }
 
 private:
-    /// The word that starts with these bytes and goes on with zeros.
-    static Word padded_word(Bytes start);
+    /// Fewer than 32 bytes, and then zeros.
+    static Hash padded(Bytes start);
 };
 
 }  // namespace assay::evm

@@ -190,7 +190,7 @@ Bytecode around(const evm::Sequence& sequence, Random& random) {
 
 TEST_F(Loops, AgreeOnEachFusedSequence) {
     Random random(3);
-    for (const evm::Sequence& sequence : evm::fused_sequences) {
+    for (const evm::Sequence& sequence : evm::fused::sequences) {
         int successes = 0;
         for (int round = 0; round < 2000 && successes < 8 && !HasFailure(); ++round) {
             successes += compare(around(sequence, random)) == Exit::success ? 1 : 0;
@@ -201,10 +201,10 @@ TEST_F(Loops, AgreeOnEachFusedSequence) {
 
 TEST(FusedSequences, HoldEachOfTheirStarts) {
     std::set<Bytes> all;
-    for (const evm::Sequence& sequence : evm::fused_sequences) {
+    for (const evm::Sequence& sequence : evm::fused::sequences) {
         EXPECT_TRUE(all.insert(to_bytes(sequence.view())).second) << to_hex(sequence.view());
     }
-    for (const evm::Sequence& sequence : evm::fused_sequences) {
+    for (const evm::Sequence& sequence : evm::fused::sequences) {
         const size_t start = sequence.length - (sequence.has_static_jump() ? 2 : 1);
         EXPECT_TRUE(start == 1 || all.contains(to_bytes(sequence.view().first(start))))
             << to_hex(sequence.view());

@@ -11,8 +11,8 @@ namespace assay::evm {
 namespace {
 
 constexpr auto all_sequences = [] {
-    std::array<Sequence, basic_sequences.size() + std::size(fused_sequences)> all;
-    std::ranges::copy(fused_sequences, std::ranges::copy(basic_sequences, all.begin()).out);
+    std::array<Sequence, basic_sequences.size() + std::size(fused::sequences)> all;
+    std::ranges::copy(fused::sequences, std::ranges::copy(basic_sequences, all.begin()).out);
     return all;
 }();
 

@@ -12,6 +12,11 @@
 
 namespace assay::evm {
 
+/// A copy of a whole word is a memcpy, whose two ends the compiler leaves in memory.
+inline Word by_limbs(const Word& word) {
+    return {word.limbs[0], word.limbs[1], word.limbs[2], word.limbs[3]};
+}
+
 struct Window : Values {
     /// The next operand.
     uint8_t* ip;
@@ -28,11 +33,10 @@ struct Window : Values {
 
     [[nodiscard]] bool is_written(size_t place) const { return ((written >> place) & 1U) != 0; }
     [[nodiscard]] Word read(size_t place) const {
-        if (is_written(place)) return locals[place];
-        return stack[place];
+        return is_written(place) ? by_limbs(locals[place]) : by_limbs(stack[place]);
     }
     void write(size_t place, const Word& value) {
-        locals[place] = value;
+        locals[place] = by_limbs(value);
         written |= uint64_t{1} << place;
     }
 
@@ -52,9 +56,14 @@ struct Window : Values {
     }
     Word immediate(size_t size) {
         if (size == sizeof(uint32_t)) return take_operand<uint32_t>();
-        return take_operand<Word>();
+        return by_limbs(take_operand<Word>());
     }
     Word program_counter() { return take_operand<uint32_t>(); }
+
+    using Values::select;
+    static Word select(bool condition, const Word& if_true, const Word& if_false) {
+        return condition ? by_limbs(if_true) : by_limbs(if_false);
+    }
 
     /// The handler checks the destination, when it looks for the block there.
     Exit jump_to(const Word& target) {
