@@ -31,3 +31,4 @@ foreach(layer base crypto generated evm chain term solve symbolic project check 
 endforeach()
 
 add_subdirectory(bench/evm)
+add_subdirectory(bench/sequences)
