@@ -10,4 +10,4 @@ endif()
 
 # A Window folds into registers only if all that is called on it is inlined.
 set_source_files_properties(threaded/portable_handlers.cpp threaded/fused_handlers.cpp
-  PROPERTIES COMPILE_OPTIONS "-mllvm;-inline-threshold=2000")
+  PROPERTIES COMPILE_OPTIONS "-mllvm;-inline-threshold=2000;-mllvm;-inline-cold-callsite-threshold=2000")

@@ -25,7 +25,7 @@ constexpr StackUse stack_use(const Sequence& sequence) {
 }
 
 template <Sequence Run, size_t... Position>
-[[gnu::always_inline]] inline Exit execute_all(Window& window, std::index_sequence<Position...>) {
+[[gnu::always_inline, gnu::flatten]] inline Exit execute_all(Window& window, std::index_sequence<Position...>) {
     Exit exit = Exit::none;
     std::ignore =
         (((exit = generated::execute<Run.opcodes[Position]>(window)) == Exit::none) && ...);
