@@ -146,8 +146,27 @@ private:
                 narrow_addend(in[0], facts(in[1]), out);
                 narrow_addend(in[1], facts(in[0]), out);
                 break;
+            case Op::Slice:
+                narrow_sliced(in[0], facts(in[1]).min.low(), facts(in[2]).min.low(), out);
+                break;
+            case Op::Concat: {
+                const uint64_t shift = facts(in[2]).min.low();
+                if (leading_zeros(facts(in[0]).max) >= shift)
+                    impose(in[0], out.min >> shift, out.max >> shift);
+                break;
+            }
             default: break;
         }
+    }
+
+    void narrow_sliced(Gate whole, uint64_t from, uint64_t width, const Facts& part) {
+        const Word field = term::low_mask(width) << from;
+        Facts known{.must = part.must << from, .may = (part.may << from) | ~field};
+        if (bit_length(facts(whole).max) <= from + width && from <= leading_zeros(part.max)) {
+            known.min = part.min << from;
+            known.max = (part.max << from) | term::low_mask(from);
+        }
+        if (narrow(whole, known)) bounds_[whole].imposed = true;
     }
 
     void narrow_addend(Gate addend, const Facts& other, const Facts& sum) {

@@ -10,7 +10,6 @@ using term::Facts;
 using term::Op;
 
 constexpr unsigned max_cases = 257;
-constexpr unsigned max_splits = 12;
 
 // Sizes of a bit-blasted formula, in adder cells. Past the first, bit-blasting seldom wins. Past
 // the second, Z3 needs hundreds of megabytes and is slow to stop.
@@ -122,7 +121,8 @@ Plan make_plan(const Circuit& circuit, const Bounds& bounds, unsigned splits) {
     // Decomposition tends to finish at once or not at all.
     if (profile.nonlinear) plan.turns.push_back({Engine::Algebraic, 10ms});
     plan.turns.push_back(
-        {profile.nonlinear ? Engine::Nonlinear : Engine::Linear, bits_first ? 10ms : 50ms});
+        {profile.nonlinear ? Engine::Nonlinear : Engine::Linear,
+         bits_first ? 10ms : (profile.nonlinear || profile.bitwise ? 50ms : 1000ms)});
 
     if (splits < max_splits) plan.cases = find_cases(circuit, bounds);
     if (!plan.cases.values.empty()) {
@@ -134,7 +134,7 @@ Plan make_plan(const Circuit& circuit, const Bounds& bounds, unsigned splits) {
     }
 
     if (profile.cells <= cheap_cells) {
-        plan.turns.push_back({Engine::BitBlast, bits_first ? 600ms : 40ms, bits_first ? 0U : 1U});
+        plan.turns.push_back({Engine::BitBlast, bits_first ? 2000ms : 40ms, bits_first ? 0U : 1U});
     } else if (profile.cells <= max_cells) {
         plan.turns.push_back({Engine::BitBlast, profile.bitwise ? 100ms : 20ms, 4});
     }

@@ -33,7 +33,10 @@ struct Plan {
     Cases cases;
 };
 
-/// `splits` is the number of case splits that led to this query.
+/// Bounds the depth of the ladder's recursion.
+inline constexpr unsigned max_splits = 24;
+
+/// `splits` is the number of times that terms were fixed on the way to this query.
 Plan make_plan(const Circuit& circuit, const Bounds& bounds, unsigned splits);
 
 }  // namespace assay::solve

@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "solve/guess.hpp"
+#include "solve/linear.hpp"
 #include "solve/portfolio.hpp"
 #include "solve/simplify.hpp"
 #include "term/walk.hpp"
@@ -39,6 +40,30 @@ Witness adopt(const term::Store& store, Model model, const Model& source,
         model.set(store.function(term), arguments, source.evaluate(term));
     }
     return std::make_shared<Model>(std::move(model));
+}
+
+/// The terms that the bounds leave one value, where putting it in would change another term.
+term::Substitution fixed_by_bounds(term::Store& store, const Circuit& circuit,
+                                   const Bounds& bounds) {
+    term::Substitution fixed;
+    for (Gate gate = 0; gate < circuit.size(); ++gate) {
+        if (bounds[gate].facts.is_exact()) continue;
+        for (const Gate input : circuit.inputs(gate)) {
+            const Term term = circuit.term(input);
+            if (term.is_constant() || !bounds[input].facts.is_exact()) continue;
+            fixed.emplace(term, store.constant(bounds[input].facts.min));
+        }
+    }
+    return fixed;
+}
+
+/// The conditions, and that each key of `fixed` has its value.
+std::vector<Term> given(term::Store& store, std::span<const Term> conditions,
+                        const term::Substitution& fixed) {
+    std::vector<Term> result = substitute(store, conditions, fixed);
+    for (const auto& [term, value] : std::map(fixed.begin(), fixed.end()))
+        result.push_back(store.eq(term, value));
+    return conjuncts(store, result);
 }
 
 }  // namespace
@@ -132,9 +157,13 @@ private:
         const std::vector<Term> simple = simplify(store_, group);
         const Circuit circuit(store_, simple);
         const std::optional<Bounds> bounds = find_bounds(circuit);
-        if (!bounds) {
+        if (!bounds || denies_identity(circuit)) {
             ++statistics.by_propagation;
             return {.status = Status::Unsat};
+        }
+        if (const term::Substitution fixed = fixed_by_bounds(store_, circuit, *bounds);
+            !fixed.empty() && splits < max_splits) {
+            return solve_cached(given(store_, simple, fixed), start, splits + 1, limits);
         }
         if (std::optional<Model> model = guess(circuit, *bounds, start, {first_moves}, limits)) {
             ++statistics.by_guessing;
@@ -143,9 +172,8 @@ private:
         if (limits.reached()) return {.reason = limits.reason()};
         if (limits.cheap_only) return {.reason = "not settled by cheap means"};
         const auto solve_case = [&](Term term, const Word& value, const Limits& slice) {
-            std::vector<Term> given = substitute(store_, simple, {{term, store_.constant(value)}});
-            given.push_back(store_.eq(term, store_.constant(value)));
-            return solve_cached(conjuncts(store_, given), start, splits + 1, slice);
+            const term::Substitution fixed{{term, store_.constant(value)}};
+            return solve_cached(given(store_, simple, fixed), start, splits + 1, slice);
         };
         return portfolio_.solve({circuit, *bounds, start, splits, solve_case}, limits);
     }

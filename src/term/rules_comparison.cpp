@@ -64,6 +64,10 @@ constexpr auto table = std::to_array<Rule>({
     {"lt_own_remainder", x % y < y, y != 0},
     {"lt_top_slice", slice(x, f, n) < c, x < (c << f), is_top_slice && bits(c) + f <= 256},
     {"lt_shifted", concat(x, 0, k) < c, x <= ((c - 1) >> k), c != 0 && width(x) + k <= 256},
+    {"lt_own_first_choice", x < ite(p, x, y), !p && x < y},
+    {"lt_own_second_choice", x < ite(p, y, x), p && x < y},
+    {"lt_first_choice_itself", ite(p, x, y) < x, !p && y < x},
+    {"lt_second_choice_itself", ite(p, y, x) < x, p && y < x},
     {"lt_choice_first", ite(p, c, x) < d, ite(p, c < d, x < d)},
     {"lt_choice_second", ite(p, x, c) < d, ite(p, x < d, c < d)},
 

@@ -14,6 +14,7 @@ constexpr auto table = std::to_array<Rule>({
     {"and_absorb", x & (x | y), x},
     {"and_resolve", p && (!p || q), p && q},
     {"and_resolve_negated", !p && (p || q), !p && q},
+    {"and_both_orders", x < y && y < x, 0},
     {"and_choice", p && ite(p, q, r), p && q},
     {"and_choice_negated", !p && ite(p, q, r), !p && r},
     {"and_product_check", same(x != 0) && product_wraps(x, y), product_wraps(x, y)},

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "random_terms.hpp"
+#include "solve/linear.hpp"
 #include "solve/simplify.hpp"
 #include "term/walk.hpp"
 
@@ -54,9 +55,10 @@ const std::vector<Op> exact_in_integers = {
 
 TEST(Bounds, AdmitEveryModel) {
     for (uint64_t seed = 0; seed < 6000; ++seed) {
-        Sample sample(
-            seed, seed % 4 < 2 ? all_operations() : std::vector{Add, Sub, Mul, Ite, And, Or, Lt},
-            8);
+        Sample sample(seed,
+                      seed % 4 < 2 ? all_operations()
+                                   : std::vector{Add, Sub, Mul, Ite, And, Or, Lt, Slice, Concat},
+                      8);
         const Circuit circuit(sample.store, sample.true_conditions());
         const Bounds bounds = find_bounds(circuit).value_or(Bounds{});
         ASSERT_EQ(bounds.size(), circuit.size()) << "seed " << seed;
@@ -70,6 +72,25 @@ TEST(Bounds, AdmitEveryModel) {
             ASSERT_EQ(compute(wraps, value(in[0]), value(in[1]), 0), 0) << "seed " << seed;
         }
     }
+}
+
+TEST(Linear, FindsOnlyTrueIdentities) {
+    unsigned found = 0;
+    for (uint64_t seed = 0; seed < 3000; ++seed) {
+        Sample sample(seed, std::array{Add, Add, Sub, Sub, Mul, Concat}, 6);
+        Store& store = sample.store;
+        const Term a = sample.dice.pick(sample.terms);
+        const Term b = sample.dice.pick(sample.terms);
+        const Term c = sample.dice.pick(sample.terms);
+        const Term same =
+            store.make_verbatim(Eq, store.make_verbatim(Add, a, b),
+                                store.make_verbatim(Sub, store.add(c, c), store.sub(a, b)));
+        if (!denies_identity(Circuit(store, std::array{store.make_verbatim(Eq, same, zero)})))
+            continue;
+        ++found;
+        ASSERT_TRUE(sample.model.holds(same)) << "seed " << seed;
+    }
+    EXPECT_GT(found, 100U);
 }
 
 TEST(Simplify, KeepsTheSetOfModels) {

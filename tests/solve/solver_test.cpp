@@ -82,6 +82,15 @@ TEST_F(Solving, OffsetsIntoAnArrayAreSettledByRanges) {
     EXPECT_EQ(z3_calls(), 0U);
 }
 
+TEST_F(Solving, ARepeatedSumIsAProductOnceItsCountIsFixed) {
+    Term total = zero;
+    for (int i = 0; i < 11; ++i) total = s.add(total, x);
+    EXPECT_EQ(status({s.lt(small(10), y), s.lt(y, small(12)), s.ne(total, s.mul(x, y))}),
+              Status::Unsat);
+    EXPECT_EQ(status({s.ne(total, s.mul(x, small(12)))}), Status::Sat);
+    EXPECT_EQ(z3_calls(), 0U);
+}
+
 TEST_F(Solving, ACheapCheckLeavesZ3Alone) {
     EXPECT_EQ(solver.check(factoring(), nullptr, {.cheap_only = true}).status, Status::Unknown);
     EXPECT_EQ(z3_calls(), 0U);
