@@ -153,7 +153,7 @@ Word Json::word() const {
     std::string_view digits;
     if (element.get(digits) != simdjson::SUCCESS &&
         element.get_bigint().get(digits) != simdjson::SUCCESS) {
-        return expect<uint64_t>(*this, "a whole number that is not negative");
+        return expect<uint64_t>(*this, "a whole number, with no sign or point");
     }
     // Old test vectors write zero without digits.
     if (digits == "0x") return 0;
