@@ -28,7 +28,8 @@ public:
         for (Gate gate = 0; gate < circuit.size(); ++gate) {
             bounds_.push_back({circuit.store().facts(circuit.term(gate))});
             const Op op = circuit.op(gate);
-            if (op == Op::Lt || op == Op::AddOverflows || op == Op::MulOverflows) {
+            if (op == Op::Lt || op == Op::AddOverflows || op == Op::MulOverflows ||
+                op == Op::MulHigh) {
                 tests_[{op, circuit.inputs(gate)[0], circuit.inputs(gate)[1]}] = gate;
             }
         }
@@ -90,6 +91,13 @@ private:
         return compute(test, facts(a).max, facts(b).max, 0).is_zero() || test_is(test, a, b, 0);
     }
 
+    /// The libraries' test before a 512-bit division: the product's high word is below the divisor.
+    [[nodiscard]] bool quotient_fits(std::span<const Gate> in) const {
+        const auto high = tests_.find({Op::MulHigh, in[0], in[1]});
+        return high != tests_.end() && (facts(high->second).max < facts(in[2]).min ||
+                                        test_is(Op::Lt, high->second, in[2], 1));
+    }
+
     void narrow_output(Gate gate) {
         const std::span<const Gate> in = circuit_.inputs(gate);
         const Op op = circuit_.op(gate);
@@ -99,6 +107,7 @@ private:
         const Facts& b = in.size() > 1 ? facts(in[1]) : none;
         narrow(gate, infer(op, a, b, in.size() > 2 ? facts(in[2]) : none));
 
+        if (op == Op::MulDiv) bounds_[gate].fits = quotient_fits(in);
         if (in.size() != 2 || !fits(op, in[0], in[1])) return;
         changed_ = changed_ || !bounds_[gate].fits;
         bounds_[gate].fits = true;
@@ -142,6 +151,10 @@ private:
                 if (facts(in[0]).max == 0) impose(in[2], out.min, out.max);
                 break;
             case Op::Add:
+                if (const Facts& b = facts(in[1]);
+                    b.is_exact() && out.min - b.min <= out.max - b.min) {
+                    impose(in[0], out.min - b.min, out.max - b.min);
+                }
                 if (!bounds_[gate].fits) break;
                 narrow_addend(in[0], facts(in[1]), out);
                 narrow_addend(in[1], facts(in[0]), out);

@@ -12,7 +12,7 @@ struct Bound {
     term::Facts facts;
     /// Narrowed by a user of the gate, so it does not follow from the bounds of the inputs.
     bool imposed = false;
-    /// A sum, difference or product that is known not to wrap.
+    /// A sum, difference, product or wide quotient that is known not to wrap.
     bool fits = false;
 };
 

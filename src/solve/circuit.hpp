@@ -27,6 +27,12 @@ public:
     [[nodiscard]] std::span<const Gate> roots() const { return roots_; }
     /// The gate of a term that is in the circuit.
     [[nodiscard]] Gate gate(term::Term term) const;
+    /// The value of an operation's gate, given those of the gates before it.
+    [[nodiscard]] Word compute(Gate gate, std::span<const Word> values) const {
+        const std::span<const Gate> in = inputs(gate);
+        return term::compute(op(gate), values[in[0]], values[in[in.size() > 1 ? 1 : 0]],
+                             values[in.back()]);
+    }
 
 private:
     const term::Store* store_;

@@ -34,6 +34,11 @@ public:
         for (Gate gate = 0; gate < circuit_.size(); ++gate) {
             truths_[gate] = encode_test(gate);
             if (truths_[gate] != nullptr) continue;
+            if (circuit_.op(gate) == Op::MulHigh) {
+                const std::span<const Gate> in = circuit_.inputs(gate);
+                products_[gate] = mul(number(in[0]), number(in[1]));
+                continue;
+            }
             numbers_[gate] = encode_number(gate);
             if (bounds_[gate].imposed) bounded(gate, numbers_[gate]);
         }
@@ -75,13 +80,15 @@ private:
         return circuit_.store().is_boolean(circuit_.term(gate));
     }
 
+    /// A high word is mostly just compared, so its division is stated only on demand.
     Z3_ast number(Gate gate) {
-        if (numbers_[gate] == nullptr) numbers_[gate] = ite(truths_[gate], two_to(0), zero_);
-        return numbers_[gate];
+        if (numbers_[gate] != nullptr) return numbers_[gate];
+        if (truths_[gate] != nullptr) return numbers_[gate] = ite(truths_[gate], two_to(0), zero_);
+        return numbers_[gate] = bounded(gate, divide(products_.at(gate), modulus_, false).whole);
     }
 
     Z3_ast truth(Gate gate) {
-        return truths_[gate] != nullptr ? truths_[gate] : lt(zero_, numbers_[gate]);
+        return truths_[gate] != nullptr ? truths_[gate] : lt(zero_, number(gate));
     }
 
     Z3_ast bounded(Gate gate, Z3_ast value) {
@@ -185,6 +192,11 @@ private:
         Z3_ast common = call("and", {number(a), number(b)});
         require(both(le(zero_, common), both(le(common, number(a)), le(common, number(b)))));
         require_if(eq(number(a), number(b)), eq(common, number(a)));
+        if (width(a) == 256 && width(b) == 256) {
+            Z3_ast any_bits = sub(add(number(a), number(b)), common);
+            require(eq(le(two_to(255), common), both(is_negative(a), is_negative(b))));
+            require(eq(le(two_to(255), any_bits), either(is_negative(a), is_negative(b))));
+        }
         return common;
     }
 
@@ -251,7 +263,9 @@ private:
         }
         switch (op) {
             case Op::Eq: return eq(number(a), number(b));
-            case Op::Lt: return lt(number(a), number(b));
+            case Op::Lt:
+                if (products_.contains(a)) return lt(products_[a], mul(modulus_, number(b)));
+                return lt(number(a), number(b));
             case Op::Slt: return lt(as_signed(a), as_signed(b));
             case Op::AddOverflows: return le(modulus_, add(number(a), number(b)));
             case Op::MulOverflows: return le(modulus_, mul(number(a), number(b)));
@@ -299,8 +313,10 @@ private:
             case Op::Mod: return divide(x, b).rest;
             case Op::AddMod: return divide(add(x, y), c).rest;
             case Op::MulMod: return divide(mul(x, y), c).rest;
-            case Op::MulHigh: return divide(mul(x, y), modulus_, false).whole;
-            case Op::MulDiv: return wrap(divide(mul(x, y), c).whole);
+            case Op::MulDiv: {
+                Z3_ast quotient = divide(mul(x, y), c).whole;
+                return fits ? bounded(gate, quotient) : wrap(quotient);
+            }
             case Op::Sdiv:
                 return negate_if(Z3_mk_xor(z3_, is_negative(a), is_negative(b)),
                                  divide(magnitude(a), magnitude(b), true).whole);
@@ -329,6 +345,7 @@ private:
     std::map<std::pair<Z3_ast, Z3_ast>, Quotient> quotients_;
     std::map<Gate, std::map<unsigned, Z3_ast>> pieces_;  ///< By the bit at which each starts.
     std::map<std::string, std::vector<Call>> calls_;
+    std::map<Gate, Z3_ast> products_;  ///< The whole product of each high word.
     unsigned fresh_count_ = 0;
     Formula formula_;
 };

@@ -109,10 +109,8 @@ private:
             const std::span<const Gate> in = circuit_.inputs(gate);
             const auto is_changed = [&](Gate other) { return changed_[other] != 0; };
             if (!is_changed(gate) && std::ranges::none_of(in, is_changed)) continue;
-            const Word value = op == Op::Apply
-                                   ? model_.call(function(gate), arguments(gate))
-                                   : compute(op, values_[in[0]], values_[in[in.size() > 1 ? 1 : 0]],
-                                             values_[in.back()]);
+            const Word value = op == Op::Apply ? model_.call(function(gate), arguments(gate))
+                                               : circuit_.compute(gate, values_);
             changed_[gate] = value != values_[gate] ? 1 : 0;
             values_[gate] = value;
         }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "solve/enumerate.hpp"
+
 namespace assay::solve {
 namespace {
 
@@ -15,6 +17,14 @@ constexpr unsigned max_cases = 257;
 // the second, Z3 needs hundreds of megabytes and is slow to stop.
 constexpr uint64_t cheap_cells = 20'000;
 constexpr uint64_t max_cells = 300'000;
+
+// Sizes of a full search, in gates evaluated. The first is quicker than any call to Z3.
+constexpr uint64_t cheap_search = 20'000;
+constexpr uint64_t max_search = 1'000'000'000;
+
+Turn z3_turn(Engine engine, Clock::duration slice, unsigned first_round = 0) {
+    return {Method::Z3, engine, slice, first_round};
+}
 
 bool multiplies(Op op) { return op == Op::Mul || op == Op::MulHigh || op == Op::MulOverflows; }
 bool divides(Op op) {
@@ -115,28 +125,41 @@ Cases narrowest_variable(const Circuit& circuit, const Bounds& bounds) {
 }  // namespace
 
 Plan make_plan(const Circuit& circuit, const Bounds& bounds, unsigned splits) {
+    const uint64_t search = enumeration_work(circuit, bounds).value_or(UINT64_MAX);
+    Turn enumeration{.method = Method::Enumeration, .slice = 1min};
+    if (search <= cheap_search) return {.turns = {enumeration}};
+
     const Profile profile = profile_of(circuit);
+    const bool is_hard = profile.nonlinear || profile.bitwise;
     const bool bits_first = profile.bitwise && profile.cells <= cheap_cells;
     Plan plan;
     // Decomposition tends to finish at once or not at all.
-    if (profile.nonlinear) plan.turns.push_back({Engine::Algebraic, 10ms});
-    plan.turns.push_back(
-        {profile.nonlinear ? Engine::Nonlinear : Engine::Linear,
-         bits_first ? 10ms : (profile.nonlinear || profile.bitwise ? 50ms : 1000ms)});
+    if (profile.nonlinear) plan.turns.push_back(z3_turn(Engine::Algebraic, 10ms));
+    const Engine integers = profile.nonlinear ? Engine::Nonlinear : Engine::Linear;
+    plan.turns.push_back(is_hard ? z3_turn(integers, bits_first ? 25ms : 50ms)
+                                 : z3_turn(integers, 1s));
 
-    if (splits < max_splits) plan.cases = find_cases(circuit, bounds);
-    if (!plan.cases.values.empty()) {
-        // Within a case, the integers have already had their chance on the whole.
-        plan.turns.insert(splits > 0 ? plan.turns.begin() : plan.turns.end(), {.slice = 500ms});
-    } else if (splits < max_splits && (profile.nonlinear || profile.bitwise)) {
-        plan.cases = narrowest_variable(circuit, bounds);
-        if (!plan.cases.values.empty()) plan.turns.push_back({.slice = 50ms});
+    if (search <= max_search) {
+        // It has its one turn when the others have had about as long as it will take.
+        enumeration.first_round = bit_length(search >> 23U);
+        plan.turns.push_back(enumeration);
     }
 
-    if (profile.cells <= cheap_cells) {
-        plan.turns.push_back({Engine::BitBlast, bits_first ? 2000ms : 40ms, bits_first ? 0U : 1U});
+    if (is_hard && splits < max_splits) {
+        plan.cases = find_cases(circuit, bounds);
+        const bool fixes_amounts = !plan.cases.values.empty();
+        if (!fixes_amounts) plan.cases = narrowest_variable(circuit, bounds);
+        // Within a case, the integers have already had their chance on the whole.
+        const auto place = fixes_amounts && splits > 0 ? plan.turns.begin() : plan.turns.end();
+        const Turn turn{.method = Method::Cases, .slice = fixes_amounts ? 500ms : 50ms};
+        if (!plan.cases.values.empty()) plan.turns.insert(place, turn);
+    }
+
+    if (bits_first) {
+        plan.turns.push_back(z3_turn(Engine::BitBlast, 1s));
     } else if (profile.cells <= max_cells) {
-        plan.turns.push_back({Engine::BitBlast, profile.bitwise ? 100ms : 20ms, 4});
+        plan.turns.push_back(z3_turn(Engine::BitBlast, profile.bitwise ? 100ms : 30ms,
+                                     profile.cells <= cheap_cells ? 1 : 4));
     }
     return plan;
 }

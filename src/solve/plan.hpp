@@ -16,9 +16,12 @@ enum class Engine : uint8_t {
     BitBlast,
 };
 
+enum class Method : uint8_t { Z3, Cases, Enumeration };
+
 struct Turn {
-    std::optional<Engine> engine;  ///< Without one, the turn goes to the plan's cases.
-    Clock::duration slice;         ///< Doubles with each round.
+    Method method = Method::Z3;
+    Engine engine = Engine::Linear;
+    Clock::duration slice;  ///< Doubles with each round.
     unsigned first_round = 0;
 };
 

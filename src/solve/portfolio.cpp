@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "solve/encode.hpp"
+#include "solve/enumerate.hpp"
 #include "solve/guess.hpp"
 
 namespace assay::solve {
@@ -63,8 +64,13 @@ Answer Portfolio::solve(const Problem& problem, const Limits& limits) {
             const Limits slice{
                 .deadline = std::min(limits.deadline, Clock::now() + (scale * turn->slice)),
                 .stop = limits.stop};
-            Answer answer = turn->engine ? ask_z3(problem, *turn->engine, round, slice)
-                                         : try_cases(problem, cases, slice);
+            Answer answer;
+            switch (turn->method) {
+                case Method::Z3: answer = ask_z3(problem, turn->engine, round, slice); break;
+                case Method::Cases: answer = try_cases(problem, cases, slice); break;
+                case Method::Enumeration:
+                    answer = enumerate(problem.circuit, problem.bounds, problem.start, slice);
+            }
             if (answer.status != Status::Unknown) return answer;
             reason = std::move(answer.reason);
             // A method that stopped of itself would do no better with more time.

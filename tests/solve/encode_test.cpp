@@ -65,8 +65,8 @@ TEST(Bounds, AdmitEveryModel) {
         for (Gate gate = 0; gate < circuit.size(); ++gate) {
             const auto value = [&](Gate of) { return sample.model.evaluate(circuit.term(of)); };
             ASSERT_TRUE(bounds[gate].facts.admits(value(gate))) << "seed " << seed;
-            if (!bounds[gate].fits) continue;
             const Op op = circuit.op(gate);
+            if (!bounds[gate].fits || op == MulDiv) continue;
             const Op wraps = op == Sub ? Lt : (op == Add ? AddOverflows : MulOverflows);
             const std::span<const Gate> in = circuit.inputs(gate);
             ASSERT_EQ(compute(wraps, value(in[0]), value(in[1]), 0), 0) << "seed " << seed;
@@ -163,6 +163,24 @@ TEST(IntegerEncoding, IsExactForArithmetic) {
     std::vector<Op> ops = exact_in_integers;
     std::erase_if(ops, [](Op op) { return op == Shl || op == Shr; });
     compare_with_evaluator(Engine::Nonlinear, ops, true, 300);
+}
+
+TEST(IntegerEncoding, IsExactForWideDivision) {
+    Smt smt;
+    for (uint64_t seed = 0; seed < 200; ++seed) {
+        Sample sample(seed, {}, 0);
+        Store& store = sample.store;
+        const Term divisor =
+            sample.dice.below(2) == 0 ? store.constant(sample.dice.word()) : sample.terms.back();
+        const Term high = store.make(MulHigh, sample.variables[0], sample.variables[1]);
+        const Term quotient = store.make(MulDiv, sample.variables[0], sample.variables[1], divisor);
+        const Term test = sample.as_in_model(store.lt(high, divisor));
+        const Term right = sample.has_its_value(quotient);
+        ASSERT_EQ(decide(smt, sample, {test, right}, Engine::Nonlinear), Status::Sat) << seed;
+        ASSERT_EQ(decide(smt, sample, {test, store.is_zero(right)}, Engine::Nonlinear),
+                  Status::Unsat)
+            << seed;
+    }
 }
 
 TEST(IntegerEncoding, AdmitsTheValueOfBitwiseOperations) {

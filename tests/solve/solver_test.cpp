@@ -112,6 +112,13 @@ TEST_F(Solving, AVaultRoundTripNeverGains) {
         Status::Unsat);
 }
 
+TEST_F(Solving, AWideQuotientWrapsUnlessTheHighWordIsBelowTheDivisor) {
+    const Term high = s.make(Op::MulHigh, x, y);
+    const Term shrinks = s.both(s.le(z, y), s.lt(s.make(Op::MulDiv, x, y, z), x));
+    EXPECT_EQ(status({shrinks, s.lt(high, z)}), Status::Unsat);
+    EXPECT_EQ(status({shrinks, z, s.le(high, z)}), Status::Sat);
+}
+
 TEST_F(Solving, BitIdentitiesAreProved) {
     EXPECT_EQ(
         status({s.ne(s.bit_and(x, s.bit_or(y, z)), s.bit_or(s.bit_and(x, y), s.bit_and(x, z)))}),
@@ -196,6 +203,10 @@ TEST(Ladder, AgreesWithTryingEveryValue) {
             verbatim.push_back(store.make_verbatim(test, a.verbatim, store.constant(near)));
             query.push_back(store.make(test, a.rewritten, store.constant(near)));
         }
+        // A wide variable that can be anything keeps the ladder from trying every value itself.
+        if (seed % 4 != 0)
+            query.push_back(
+                store.ne(store.variable("wide"), store.add(variables[0], variables[1])));
         const Status status =
             Solver(store).check(query, nullptr, {.deadline = Clock::now() + 200ms}).status;
         ++tally.at(static_cast<size_t>(status));
