@@ -1,4 +1,3 @@
 find_package(Threads REQUIRED)
 assay_layer(check USES assay_base assay_project
-            PRIVATE assay_crypto assay_evm assay_symbolic Threads::Threads
-            TESTS assay_evm assay_symbolic)
+            PRIVATE assay_crypto assay_evm assay_symbolic Threads::Threads)

@@ -5,6 +5,7 @@
 #include "check/replay.hpp"
 #include "check/symbolic_host.hpp"
 #include "symbolic/repair.hpp"
+#include "term/walk.hpp"
 
 namespace assay::check {
 namespace {
@@ -13,28 +14,45 @@ using namespace std::chrono_literals;
 using Inputs = std::vector<std::shared_ptr<const Input>>;
 
 constexpr std::array<uint64_t, 5> preferred_lengths{2, 8, 64, 1024, 1U << 16U};
+constexpr std::array<uint64_t, 3> preferred_values{10, 10'000, 1'000'000'000'000'000'000};
 constexpr uint64_t largest_input = 1U << 22U;
 
-/// Makes each array and string about as short as it can be, and keeps it so. Says whether that
-/// took any input away from the path.
-bool shorten(symbolic::Theory& theory, symbolic::Path& path, const Inputs& inputs,
-             const solve::Limits& limits) {
-    const size_t before = path.conditions.size();
+/// Narrows the path to the first of the bounds that the term can keep to.
+void prefer(symbolic::Theory& theory, symbolic::Path& path, Term term,
+            std::span<const uint64_t> bounds, const solve::Limits& limits) {
+    for (const uint64_t most : bounds) {
+        symbolic::Path narrowed = path;
+        narrowed.add(theory.store, theory.store.le(term, theory.store.constant(most)));
+        if (narrowed.standing == symbolic::Path::Standing::witnessed ||
+            narrowed.check(theory, limits).status == solve::Status::Sat) {
+            path = std::move(narrowed);
+            return;
+        }
+    }
+}
+
+/// Short arrays and strings make a counterexample fit to run, and small numbers make it clear.
+symbolic::Path simplest(symbolic::Theory& theory, symbolic::Path path, const Inputs& inputs,
+                        const solve::Limits& limits) {
+    const std::vector<Term> terms = term::subterms(theory.store, path.conditions);
     for (const auto& input : inputs) {
         const auto* granted = std::get_if<GrantedWish>(input.get());
         if (granted == nullptr) continue;
         for (const Term length : granted->value.lengths) {
-            for (const uint64_t most : preferred_lengths) {
-                symbolic::Path shorter = path;
-                shorter.add(theory.store, theory.store.le(length, theory.store.constant(most)));
-                const auto answer = shorter.check(theory, symbolic::within(limits, 500ms));
-                if (answer.status != solve::Status::Sat) continue;
-                path = std::move(shorter);
-                break;
-            }
+            prefer(theory, path, length, preferred_lengths, symbolic::within(limits, 1s));
         }
     }
-    return path.conditions.size() != before;
+    solve::Limits brief = symbolic::within(limits, 50ms);
+    brief.cheap_only = true;
+    for (const Term term : terms) {
+        const term::Op op = theory.store.op(term);
+        const bool is_item = op == term::Op::Apply && !theory.is_gas_reading(term) &&
+                             !theory.symbols.is_real(theory.store.function(term));
+        if ((op == term::Op::Variable || is_item) && !brief.reached()) {
+            prefer(theory, path, term, preferred_values, brief);
+        }
+    }
+    return path;
 }
 
 Given slots_in(const term::Model& model, const ArbitraryStorage& storage) {
@@ -53,13 +71,12 @@ Given slots_in(const term::Model& model, const ArbitraryStorage& storage) {
 std::expected<std::optional<Counterexample>, std::string> confirm(symbolic::Theory& theory,
                                                                   const Obligation& obligation,
                                                                   size_t step,
-                                                                  symbolic::State state,
+                                                                  const symbolic::State& state,
                                                                   const solve::Limits& limits) {
     const Inputs inputs = inputs_of(state);
-    symbolic::Path path = state.path;
-    const bool is_narrowed = shorten(theory, path, inputs, limits);
-    solve::Answer answer = repair(theory, path.conditions, path.witness, limits);
-    if (answer.status != solve::Status::Sat && is_narrowed) {
+    const symbolic::Path simple = simplest(theory, state.path, inputs, limits);
+    solve::Answer answer = repair(theory, simple.conditions, simple.witness, limits);
+    if (answer.status != solve::Status::Sat) {
         answer = repair(theory, state.path.conditions, state.path.witness, limits);
     }
     if (answer.status == solve::Status::Unsat) return std::nullopt;

@@ -15,7 +15,7 @@ namespace assay::check {
 std::expected<std::optional<Counterexample>, std::string> confirm(symbolic::Theory& theory,
                                                                   const Obligation& obligation,
                                                                   size_t step,
-                                                                  symbolic::State state,
+                                                                  const symbolic::State& state,
                                                                   const solve::Limits& limits);
 
 }  // namespace assay::check

@@ -58,6 +58,18 @@ const project::Function* find_set_up(const project::Contract& contract) {
     return plain == contract.functions.end() ? nullptr : &*plain;
 }
 
+/// Older versions of DSTest record a failure nowhere else.
+const project::StorageVariable* find_failure_flag(const project::Contract& contract) {
+    if (contract.find_function("failed()") == nullptr ||
+        contract.find_function("IS_TEST()") == nullptr)
+        return nullptr;
+    for (const project::StorageVariable& variable : contract.storage.variables) {
+        const bool is_named = variable.name == "failed" || variable.name == "_failed";
+        if (is_named && variable.type == "t_bool") return &variable;
+    }
+    return nullptr;
+}
+
 }  // namespace
 
 std::expected<Start, std::string> start_of(const project::Project& project,
@@ -85,7 +97,8 @@ std::expected<Start, std::string> start_of(const project::Project& project,
 }
 
 Invocation call_of(const project::Contract& contract, const project::Function& function) {
-    return {to_address(sender), to_address(test_address), &contract, &function, {}};
+    return {to_address(sender),         to_address(test_address), &contract, &function, {},
+            find_failure_flag(contract)};
 }
 
 }  // namespace assay::check

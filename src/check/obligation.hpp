@@ -27,6 +27,8 @@ struct Invocation {
     const project::Contract* contract = nullptr;
     const project::Function* function = nullptr;
     Bytes creation_code;
+    /// A Boolean in the target's storage that is true afterwards only if the call has failed.
+    const project::StorageVariable* failure_flag = nullptr;
 };
 
 /// The states that some calls can lead to. Obligations that share one explore it once.

@@ -35,6 +35,7 @@ void Referee::begin_transaction(Host& host) const {
     const Term sender = host.store.constant(to_word(call.sender));
     host.set(Setting::origin, sender);
     host.warm(sender);
+    if (obligation_.start->rules.warm_coinbase) host.warm(host.get(Setting::coinbase));
     host.warm(host.store.constant(to_word(call.target)));
     if (call.function == nullptr) {
         return host.set_creation_code(symbolic::constant_data(host.store, call.creation_code));
@@ -88,7 +89,21 @@ void Referee::judge(Host& host, const FrameView& frame, Exit exit) {
             throw Stop{Stop::Kind::failed, "INVALID: assertion failed"};
         }
     }
-    if (exit != Exit::revert || frame.depth != 0) return;
+    if (frame.depth == 0 && exit == Exit::success) judge_flag(host);
+    if (frame.depth == 0 && exit == Exit::revert) judge_revert(host);
+}
+
+void Referee::judge_flag(Host& host) const {
+    const Invocation& call = obligation_.call(step);
+    if (call.failure_flag == nullptr) return;
+    const Term slot = host.storage(host.store.constant(to_word(call.target)),
+                                   host.store.constant(call.failure_flag->slot));
+    if (host.decide(host.store.slice(slot, 8 * call.failure_flag->offset, 8))) {
+        throw Stop{Stop::Kind::failed, "the DSTest failure flag is set"};
+    }
+}
+
+void Referee::judge_revert(Host& host) {
     term::Store& store = host.store;
     const Data output = host.output();
     const Term has_size = store.eq(output.size, term::small(panic_size));

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/hex.hpp"
+#include "check/line_tracer.hpp"
 #include "check/machine_host.hpp"
 #include "check/referee.hpp"
 #include "evm/evm.hpp"
@@ -112,59 +113,6 @@ private:
     CheatState cheats_;
 };
 
-/// Follows the source lines that run, to say where a failure began.
-class LineTracer final : public evm::Tracer {
-public:
-    LineTracer(const project::Project& project, Locator& locator, const solve::Limits& limits)
-        : project_(project), locator_(locator), limits_(limits) {}
-
-    void enter_frame(evm::Machine& /*machine*/) override { is_new_frame_ = true; }
-
-    void before_instruction(evm::Machine& machine, const evm::Step& step) override {
-        if (++steps_ % steps_between_clocks == 0 && limits_.reached()) {
-            throw Stop{Stop::Kind::unknown, "it timed out"};
-        }
-        if (std::exchange(is_new_frame_, false)) {
-            maps_.resize(step.depth + 1);
-            maps_[step.depth] = locator_.map_of(machine.get_own_code());
-        }
-        const auto range =
-            maps_[step.depth] != nullptr ? maps_[step.depth]->at(step.pc) : std::nullopt;
-        if (!range) return;
-        last = range;
-        const auto role = project_.sources[range->source].role;
-        if (role != project::Source::Role::dependency) last_own = range;
-    }
-
-    void exit_frame(evm::Machine& machine, Exit exit) override {
-        is_new_frame_ = false;
-        if (exit == Exit::revert && std::ranges::equal(machine.get_output(), revert_data_)) return;
-        revert_data_ = to_bytes(machine.get_output());
-        revert_origin = exit == Exit::revert ? last : std::nullopt;
-    }
-
-    [[nodiscard]] bool passes_on(ByteView output) const {
-        return revert_origin && std::ranges::equal(output, revert_data_);
-    }
-
-    std::optional<project::SourceRange> last;
-    /// The last line that is not in a dependency, such as forge-std.
-    std::optional<project::SourceRange> last_own;
-    /// Where the revert that is being passed from frame to frame was made.
-    std::optional<project::SourceRange> revert_origin;
-
-private:
-    static constexpr uint64_t steps_between_clocks = 1U << 16U;
-
-    const project::Project& project_;
-    Locator& locator_;
-    const solve::Limits& limits_;
-    std::vector<const project::SourceMap*> maps_;
-    Bytes revert_data_;
-    bool is_new_frame_ = false;
-    uint64_t steps_ = 0;
-};
-
 class Replay final : public evm::Interceptor {
 public:
     Replay(const Obligation& obligation, std::span<const Given> inputs, const solve::Limits& limits)
@@ -184,7 +132,10 @@ public:
     std::expected<Counterexample, std::string> run(size_t last_step) {
         try {
             for (size_t& step = referee_.step; step <= last_step; ++step) {
-                if (step == last_step) evm_.set_tracer(&tracer_);
+                if (step == last_step) {
+                    tracer_.pass_over_other_tests(obligation_.call(step));
+                    evm_.set_tracer(&tracer_);
+                }
                 const evm::Outcome outcome = send(obligation_.call(step));
                 if (outcome.exit != Exit::success) {
                     return std::unexpected("it ends in " + std::string(name_of(outcome.exit)));
@@ -205,7 +156,7 @@ private:
     }
 
     Exit exit_frame(evm::Machine& machine, Exit exit) override {
-        source_ = tracer_.passes_on(machine.get_output()) ? tracer_.revert_origin : tracer_.last;
+        source_ = tracer_.origin_of(machine.get_output());
         referee_.exit_frame(host_, exit);
         source_.reset();
         return exit;
@@ -240,7 +191,7 @@ private:
         Counterexample found = std::move(host_.found);
         found.calls = {std::move(call)};
         found.failure = failure;
-        if (!source_) source_ = tracer_.last_own;
+        if (!source_) source_ = tracer_.last_own();
         if (source_) found.source = referee_.locator.line_of(*source_);
         return found;
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "check/confirm.hpp"
+#include "check/reverts.hpp"
 
 namespace assay::check {
 namespace {
@@ -23,9 +24,6 @@ constexpr auto longest_unrolling = 15s;
 constexpr uint32_t least_turns = 2;
 constexpr size_t most_dead_ends = 32;
 constexpr size_t most_causes = 4;
-
-constexpr project::Selector error_selector = 0x08c379a0;
-constexpr project::Selector panic_selector = 0x4e487b71;
 
 /// A loop tests its condition once more than it turns.
 uint32_t turns_in(uint32_t round) { return round - 1; }
@@ -134,7 +132,8 @@ void Search::take_revert(Ending ending) {
         if (path.check(theory_, cheap).status == Status::Unsat) return;
     }
     if (path.standing == symbolic::Path::Standing::witnessed) {
-        ++findings_.reverts[describe_revert(ending.state.machine)];
+        ++findings_
+              .reverts[describe_revert(theory_.store, *obligation_.start->project, ending.state)];
     }
     if (!reached_ && dead_ends_.size() < most_dead_ends) dead_ends_.push_back(std::move(ending));
 }
@@ -150,10 +149,11 @@ void Search::record(Question& question) {
     Ending& ending = question.ending;
     if (is_success(ending)) {
         reached_ = question.round;
-    } else if (ending.stop->kind == Kind::bounded) {
-        const bool is_length = ending.stop->limit == effort_.length.value_or(default_length);
+    } else if (ending.stop->kind == Kind::too_long) {
         add_bound({ending.stop->reason + place_of(ending.state.machine), ending.stop->limit,
-                   is_length ? "--length" : "", is_length && effort_.length});
+                   "--length", effort_.length.has_value()});
+    } else if (ending.stop->kind == Kind::bounded) {
+        add_bound({.what = ending.stop->reason, .limit = ending.stop->limit});
     } else if (ending.stop->kind == Kind::unknown) {
         findings_.doubt = ending.stop->reason + place_of(ending.state.machine);
     } else if (auto found = confirm(theory_, obligation_, referee_.step, ending.state, limits_)) {
@@ -209,14 +209,15 @@ void Search::conclude() {
 
 std::string Search::explain_dead_end() {
     std::vector<std::string> causes;
-    for (Ending& ending : dead_ends_) {
-        const symbolic::Machine& machine = ending.state.machine;
-        const std::string cause = ending.stop ? ending.stop->reason + place_of(machine)
-                                              : "it reverts with " + describe_revert(machine);
-        if (causes.size() == most_causes || std::ranges::contains(causes, cause)) continue;
-        const auto answer =
-            ending.state.path.check(theory_, symbolic::within(limits_, first_budget));
-        if (answer.status != Status::Unsat) causes.push_back(cause);
+    for (auto& [state, stop] : dead_ends_) {
+        if (causes.size() == most_causes) break;
+        const auto answer = state.path.check(theory_, symbolic::within(limits_, first_budget));
+        if (answer.status == Status::Unsat) continue;
+        const project::Project& project = *obligation_.start->project;
+        std::string cause =
+            stop ? stop->reason + place_of(state.machine)
+                 : "it reverts with " + describe_revert(theory_.store, project, state);
+        if (!std::ranges::contains(causes, cause)) causes.push_back(std::move(cause));
     }
     const project::Function* function = obligation_.call(referee_.step).function;
     std::string text = "no run reaches the end of ";
@@ -224,26 +225,6 @@ std::string Search::explain_dead_end() {
     for (const std::string& cause : causes)
         text += (&cause == causes.data() ? ": " : ", or ") + cause;
     return text;
-}
-
-std::string Search::describe_revert(const symbolic::Machine& machine) {
-    if (machine.exit != Exit::revert) {
-        std::string name{name_of(machine.exit)};
-        std::ranges::replace(name, '_', ' ');
-        return name;
-    }
-    const project::Project& project = *obligation_.start->project;
-    symbolic::Reasoner anywhere(theory_.store);
-    const Data& output = machine.frame.output;
-    if (output.size == term::zero) return project.describe_revert(ByteView{});
-    const Term head = theory_.store.shr(word_at(anywhere, output, term::zero), term::small(224));
-    if (!head.is_constant()) return "symbolic data";
-    const auto selector = static_cast<project::Selector>(theory_.store.value(head).low());
-    if (selector == error_selector || selector == panic_selector) {
-        if (const auto bytes = constant_bytes(anywhere, output))
-            return project.describe_revert(*bytes);
-    }
-    return project.describe_revert(selector);
 }
 
 /// A frame that has no code yet, such as a cheatcode's, is placed at its call.

@@ -57,7 +57,6 @@ private:
     void conclude();
     std::string explain_dead_end();
 
-    std::string describe_revert(const symbolic::Machine& machine);
     std::string place_of(const symbolic::Machine& machine);
     void add_bound(Bound bound);
     void add_loop_bounds(uint32_t round);

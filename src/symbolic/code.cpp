@@ -61,7 +61,14 @@ Term Code::immediate(Reasoner& path, size_t start, size_t size) const {
 bool Code::is_destination(const Word& pc) const {
     if (pc >= bytes_.size()) return false;
     if (pc >= decoded_) unsupported("a jump into code whose instructions are symbolic");
-    return is_known_destination(pc.low());
+    return marks_[pc.low()] == Mark::destination;
+}
+
+/// A small number is more likely a loop's counter.
+bool Code::may_be_return_address(const term::Store& store, Term item) const {
+    const auto pc = small_constant(store, item);
+    return pc && *pc > term::largest_small && std::cmp_less(*pc, decoded_) &&
+           marks_[*pc] == Mark::destination;
 }
 
 }  // namespace assay::symbolic

@@ -23,11 +23,9 @@ public:
         return pc < decoded_ ? bytes_[pc] : opcode_past_decoded(pc);
     }
     [[nodiscard]] Term immediate(Reasoner& path, size_t start, size_t size) const;
-    /// False also where that is not known.
-    [[nodiscard]] bool is_known_destination(size_t pc) const {
-        return pc < decoded_ && marks_[pc] == Mark::destination;
-    }
     [[nodiscard]] bool is_destination(const Word& pc) const;
+    /// A guess, which steers the search and never decides a result.
+    [[nodiscard]] bool may_be_return_address(const term::Store& store, Term item) const;
 
 private:
     enum class Mark : uint8_t { plain, destination, symbolic };

@@ -19,14 +19,11 @@ constexpr uint64_t largest_fixed_size = uint64_t{1} << 24U;
 
 /// Return addresses tell apart the callers of one internal function. A number that only looks like
 /// one splits a site, and so lets a loop run for longer.
-uint64_t site_of(const term::Store& store, const Frame& frame, size_t height) {
+uint64_t site_of(const term::Store& store, const Frame& frame) {
     constexpr uint64_t multiplier = 0x9e3779b97f4a7c15;
-    uint64_t id = (frame.pc * multiplier) + height;
-    for (const Term item : std::span(frame.stack).first(height)) {
-        const auto target = small_constant(store, item);
-        const bool is_return = target && frame.code->is_known_destination(*target) &&
-                               item > term::small(term::largest_small);
-        if (is_return) id = (id * multiplier) + *target;
+    uint64_t id = (frame.pc * multiplier) + frame.height;
+    for (const Term item : std::span(frame.stack).first(frame.height)) {
+        if (frame.code->may_be_return_address(store, item)) id = (id * multiplier) + item.id;
     }
     return id;
 }
@@ -39,7 +36,7 @@ Cursor::Cursor(Theory& terms, Settings chosen)
 solve::Limits Cursor::limits_for(solve::Clock::duration budget) const {
     solve::Limits limits = within(settings.limits, budget);
     // What was too hard once is not tried again at every step.
-    limits.cheap_only = state.path.standing == Standing::undecided;
+    if (state.path.standing == Standing::undecided) limits.cheap_only = true;
     return limits;
 }
 
@@ -75,7 +72,7 @@ void Cursor::count_fork() {
     if (undo_.machine || undo_.is_counted) return;
     undo_.is_counted = true;
     Frame& frame = state.machine.frame;
-    const uint64_t id = site_of(store, frame, frame.height);
+    const uint64_t id = site_of(store, frame);
     auto site = std::ranges::find(frame.sites, id, &Site::id);
     if (site == frame.sites.end()) site = frame.sites.insert(site, {id});
     if (site->forks >= most_forks) throw Pause{};
@@ -130,7 +127,7 @@ int64_t Cursor::choose_size(Term size, const std::string& what) {
         return static_cast<int64_t>(value->low());
     }
     if (decide(store.lt(store.constant(settings.largest_size), size))) {
-        throw Stop{Stop::Kind::bounded, what, settings.largest_size};
+        throw Stop{Stop::Kind::too_long, what, settings.largest_size};
     }
     return static_cast<int64_t>(choose(size).low());
 }

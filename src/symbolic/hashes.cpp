@@ -18,8 +18,11 @@ constexpr unsigned address_bits = 160;
 constexpr size_t mapping_input_size = 64;
 
 /// How many likely inputs are tried for a slot that is written out, and for one that is not.
-constexpr uint64_t few_guesses = 1U << 12U;
+constexpr uint64_t few_guesses = 1U << 15U;
 constexpr uint64_t many_guesses = 1U << 17U;
+
+/// The sizes of what CREATE and CREATE2 hash.
+bool is_creation_input(size_t size) { return (size >= 23 && size <= 31) || size == 85; }
 
 bool is_near_zero(const Word& value) { return value < (margin >> 1) || -value < (margin >> 1); }
 
@@ -119,8 +122,9 @@ Term Hashes::same_account(Reasoner& path, Term a, Term b) {
     if (a.is_constant()) std::swap(a, b);
     if (a.is_constant()) return a == b ? one : zero;
     const Term same = equal(path, a, b);
-    const bool is_unrelated = truncated_hash(a) && b.is_constant() && same == store_->eq(a, b);
-    return is_unrelated ? zero : same;
+    const auto hash = truncated_hash(a);
+    const bool is_created = hash && is_creation_input(sizes_.at(store_->function(*hash)));
+    return is_created && b.is_constant() && same == store_->eq(a, b) ? zero : same;
 }
 
 Term Hashes::compare(Reasoner& path, Term a, Term b, Role role) {

@@ -44,7 +44,7 @@ public:
     Term equal(Reasoner& path, Term a, Term b);
     /// The same for two storage slots, each of which may be a hash plus an offset.
     Term same_slot(Reasoner& path, Term a, Term b);
-    /// The same for the addresses of two accounts: one made from a hash is like no other.
+    /// The same for the addresses of two accounts: a new contract is at no unrelated one.
     Term same_account(Reasoner& path, Term a, Term b);
 
     /// Whether a constant is large enough to be a hash, and is not near one that is known.

@@ -51,11 +51,7 @@ bool are_alike(const Buffer& a, const Buffer& b) {
 
 bool are_alike(const term::Store& store, const Frame& a, const Frame& b) {
     if (a.serial != b.serial || a.next_pc != b.next_pc || a.height != b.height) return false;
-    const auto is_return = [&](Term item) {
-        const auto target = small_constant(store, item);
-        return item > term::small(term::largest_small) && target &&
-               a.code->is_known_destination(*target);
-    };
+    const auto is_return = [&](Term item) { return a.code->may_be_return_address(store, item); };
     for (size_t i = 0; i < a.height; ++i) {
         if (a.stack[i] != b.stack[i] && is_return(a.stack[i]) && is_return(b.stack[i]))
             return false;
@@ -98,13 +94,10 @@ struct Merger {
         Runs& runs = a.memory.top.runs;
         for (size_t i = 0; i < runs.size(); ++i) merge(runs[i].word, b.memory.top.runs[i].word);
         a.gas_readings = std::max(a.gas_readings, b.gas_readings);
-        for (const Site& theirs : b.sites) {
-            const auto site = std::ranges::find(a.sites, theirs.id, &Site::id);
-            if (site == a.sites.end()) {
-                a.sites.push_back(theirs);
-            } else {
-                site->forks = std::max(site->forks, theirs.forks);
-            }
+        // The lesser count, so that neither path is cut off sooner than it would have been.
+        for (Site& site : a.sites) {
+            const auto theirs = std::ranges::find(b.sites, site.id, &Site::id);
+            site.forks = theirs == b.sites.end() ? 0 : std::min(site.forks, theirs->forks);
         }
     }
 };

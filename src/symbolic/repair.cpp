@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "crypto/secp256k1.hpp"
+#include "symbolic/path.hpp"
 #include "term/walk.hpp"
 
 namespace assay::symbolic {
@@ -14,6 +15,8 @@ using solve::Status;
 
 /// Each fresh start knows more real values than the one before.
 constexpr unsigned most_starts = 8;
+constexpr uint64_t values_to_mine = 1U << 12U;
+constexpr std::chrono::milliseconds mining_budget{500};
 constexpr uint64_t first_spare_key = 0xa55a1;
 /// No point of the curve has this x, so a signature with it as r has no signer.
 constexpr uint64_t r_off_the_curve = 5;
@@ -35,6 +38,7 @@ public:
             model_ = std::move(model);
             pinned_.assign(conditions_.begin(), conditions_.end());
             if (fix_all()) return {.status = Status::Sat, .model = model_};
+            if (start == 0 && mine()) return {.status = Status::Sat, .model = model_};
             solve::Answer again = theory_.solver.check(conditions_, nullptr, limits_);
             if (again.status != Status::Sat) return again;
             model = std::move(again.model);
@@ -61,6 +65,31 @@ private:
             if (!fix(application)) return false;
         }
         return true;
+    }
+
+    /// A condition on a few bits of a hash is met by trying small values for what is hashed.
+    bool mine() {
+        term::Model model(store_);
+        for (const Term term : term::subterms(store_, conditions_)) {
+            if (store_.op(term) == term::Op::Variable) model.set(term, model_->evaluate(term));
+        }
+        for (const auto& [point, value] : model_->points()) {
+            if (!theory_.symbols.is_real(point.first)) model.set(point.first, point.second, value);
+        }
+        const solve::Limits brief = within(limits_, mining_budget);
+        const auto holds = [&](Term condition) { return model.holds(condition); };
+        for (const Term term : term::subterms(store_, applications_)) {
+            if (store_.op(term) != term::Op::Variable) continue;
+            const Word last = std::min(store_.facts(term).max, Word{values_to_mine});
+            for (Word value = 0; value <= last && !brief.reached(); value += 1) {
+                model.set(term, value);
+                if (!std::ranges::all_of(conditions_, holds)) continue;
+                model_ = std::make_shared<const term::Model>(std::move(model));
+                return true;
+            }
+            model.set(term, model_->evaluate(term));
+        }
+        return false;
     }
 
     bool pin(Term condition) {

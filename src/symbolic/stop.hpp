@@ -13,7 +13,8 @@ struct Stop {
         infeasible,  ///< No input takes the path.
         discarded,   ///< An assumption of the test is false on it.
         failed,      ///< The claim is false on it.
-        bounded,     ///< It goes past `limit`.
+        too_long,    ///< It has a size past `limit`, which is the settings' largest.
+        bounded,     ///< It goes past another `limit`.
         unknown,     ///< It needs something that is not supported.
     };
 
