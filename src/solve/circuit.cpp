@@ -32,7 +32,12 @@ Circuit::Circuit(const term::Store& store, std::span<const Term> conditions) : s
 }
 
 Gate Circuit::gate(Term term) const {
-    return static_cast<Gate>(std::ranges::lower_bound(terms_, term) - terms_.begin());
+    // A binary search without branches, which here would be mispredicted half the time.
+    Gate first = 0;
+    for (Gate count = size(); count > 1; count -= count / 2) {
+        first += terms_[first + (count / 2)].id <= term.id ? count / 2 : 0;
+    }
+    return first;
 }
 
 std::vector<std::vector<Term>> independent_groups(const Circuit& circuit) {

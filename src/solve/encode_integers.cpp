@@ -196,6 +196,7 @@ private:
             Z3_ast any_bits = sub(add(number(a), number(b)), common);
             require(eq(le(two_to(255), common), both(is_negative(a), is_negative(b))));
             require(eq(le(two_to(255), any_bits), either(is_negative(a), is_negative(b))));
+            require(eq(lt(sub(any_bits, common), two_to(255)), eq(is_negative(a), is_negative(b))));
         }
         return common;
     }

@@ -156,7 +156,7 @@ Plan make_plan(const Circuit& circuit, const Bounds& bounds, unsigned splits) {
     }
 
     if (bits_first) {
-        plan.turns.push_back(z3_turn(Engine::BitBlast, 1s));
+        plan.turns.push_back(z3_turn(Engine::BitBlast, 400ms));
     } else if (profile.cells <= max_cells) {
         plan.turns.push_back(z3_turn(Engine::BitBlast, profile.bitwise ? 100ms : 30ms,
                                      profile.cells <= cheap_cells ? 1 : 4));

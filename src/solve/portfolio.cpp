@@ -15,6 +15,7 @@ using term::Op;
 /// A context keeps every formula that it has built, so it is replaced after this many queries.
 constexpr unsigned uses_of_a_context = 2000;
 constexpr unsigned last_doubling = 16;
+constexpr const char* approximated = "the solver can only approximate an operation here";
 /// The first round's guessing, in gates evaluated: some milliseconds.
 constexpr uint64_t guessing_work = 200'000;
 
@@ -61,9 +62,11 @@ Answer Portfolio::solve(const Problem& problem, const Limits& limits) {
                 ++turn;
                 continue;
             }
-            const Limits slice{
-                .deadline = std::min(limits.deadline, Clock::now() + (scale * turn->slice)),
-                .stop = limits.stop};
+            // Bit-blasting gains nothing from a restart, so left alone it runs for longer.
+            const bool is_alone = turns.size() == 1 && turn->engine == Engine::BitBlast;
+            const Clock::duration length = (is_alone && round > 0 ? 16 : 1) * scale * turn->slice;
+            const Limits slice{.deadline = std::min(limits.deadline, Clock::now() + length),
+                               .stop = limits.stop};
             Answer answer;
             switch (turn->method) {
                 case Method::Z3: answer = ask_z3(problem, turn->engine, round, slice); break;
@@ -74,7 +77,7 @@ Answer Portfolio::solve(const Problem& problem, const Limits& limits) {
             if (answer.status != Status::Unknown) return answer;
             reason = std::move(answer.reason);
             // A method that stopped of itself would do no better with more time.
-            turn = slice.reached() ? turn + 1 : turns.erase(turn);
+            turn = slice.reached() && reason != approximated ? turn + 1 : turns.erase(turn);
         }
         const Effort effort{scale * guessing_work / problem.circuit.size(), round + 1};
         if (auto model = guess(problem.circuit, problem.bounds, problem.start, effort, limits)) {
@@ -101,7 +104,7 @@ Answer Portfolio::ask_z3(const Problem& problem, Engine engine, unsigned seed,
         if (result.status == Status::Sat) {
             Witness model = read_model(problem.circuit, result.values, problem.start);
             answer = model ? Answer{.status = Status::Sat, .model = std::move(model)}
-                           : Answer{.reason = "the solver can only approximate an operation here"};
+                           : Answer{.reason = approximated};
         }
     } catch (const SmtError& error) {
         smt_.reset();

@@ -1,2 +1,2 @@
 find_package(absl REQUIRED)
-assay_layer(term USES assay_base PRIVATE absl::flat_hash_map absl::flat_hash_set absl::inlined_vector)
+assay_layer(term USES assay_base PRIVATE absl::flat_hash_map absl::inlined_vector)

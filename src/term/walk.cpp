@@ -1,9 +1,8 @@
 #include "term/walk.hpp"
 
-#include <absl/container/flat_hash_set.h>
-
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <ranges>
 #include <string_view>
 #include <variant>
@@ -33,17 +32,23 @@ std::string head(const Store& store, Term term) {
 }  // namespace
 
 std::vector<Term> subterms(const Store& store, std::span<const Term> roots) {
-    std::vector<Term> found;
-    absl::flat_hash_set<uint32_t> seen;
-    seen.reserve(4 * roots.size());
-    const auto visit = [&](Term term) {
-        if (!term.is_constant() && seen.insert(term.id).second) found.push_back(term);
+    // Operands are older than their users, so one sweep down a bitmap needs no sorting or hashing.
+    std::vector<uint64_t> marks((store.size() / 64) + 1);
+    const auto mark = [&](Term term) {
+        if (term.is_constant()) return;
+        marks[Store::index(term) / 64] |= uint64_t{1} << (Store::index(term) % 64);
     };
-    std::ranges::for_each(roots, visit);
-    for (size_t done = 0; done < found.size();) {
-        std::ranges::for_each(store.operands(found[done++]), visit);
+    std::ranges::for_each(roots, mark);
+    std::vector<Term> found;
+    for (size_t block = marks.size(); block-- > 0;) {
+        while (marks[block] != 0) {
+            const unsigned bit = std::bit_width(marks[block]) - 1;
+            marks[block] ^= uint64_t{1} << bit;
+            found.push_back({static_cast<uint32_t>(Term::first_symbolic + (64 * block) + bit)});
+            std::ranges::for_each(store.operands(found.back()), mark);
+        }
     }
-    std::ranges::sort(found);
+    std::ranges::reverse(found);
     return found;
 }
 

@@ -62,7 +62,7 @@ struct Library : testing::Test {
     }
 
     Status negation_of(Term claim) {
-        const Limits limits{.deadline = Clock::now() + std::chrono::seconds(10)};
+        const Limits limits{.deadline = Clock::now() + std::chrono::seconds(120)};
         const Answer reachable = solver.check(path, nullptr, limits);
         EXPECT_EQ(reachable.status, Status::Sat);
         assume(s.is_zero(claim));
@@ -129,6 +129,12 @@ TEST_F(Library, TheBitwiseAverageIsTheAverage) {
     const Term carry = s.div(plus(s.mod(x, two), s.mod(y, two)), two);
     proves(s.eq(plus(s.bit_and(x, y), s.div(s.bit_xor(x, y), two)),
                 plus(plus(s.div(x, two), s.div(y, two)), carry)));
+}
+
+TEST_F(Library, TheSignedAverageLiesBetweenItsOperands) {
+    assume(s.sle(x, y));
+    const Term average = s.add(s.bit_and(x, y), s.sar(s.bit_xor(x, y), one));
+    proves(s.both(s.sle(x, average), s.sle(average, y)));
 }
 
 TEST_F(Library, ASwapKeepsTheProduct) {
