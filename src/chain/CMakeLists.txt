@@ -1,10 +1,9 @@
-find_package(absl REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(Threads REQUIRED)
 
 assay_layer(chain
-  USES assay_base assay_crypto assay_evm absl::flat_hash_map absl::node_hash_map
+  USES assay_base assay_crypto assay_evm
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json simdjson::simdjson Threads::Threads
 )

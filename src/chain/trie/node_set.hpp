@@ -1,12 +1,10 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
-#include <cstddef>
 #include <optional>
 
 #include "base/bytes.hpp"
 #include "chain/byte_strings.hpp"
+#include "evm/table.hpp"
 
 namespace assay::chain {
 
@@ -20,7 +18,8 @@ public:
 
 private:
     ByteStrings nodes_;
-    absl::flat_hash_map<Hash, size_t> places_;
+    /// Each has the index of its node.
+    evm::Table<Hash> hashes_;
 };
 
 }  // namespace assay::chain

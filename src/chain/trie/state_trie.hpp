@@ -1,11 +1,10 @@
 // The trie of accounts, and a trie of storage under each of them.
 #pragma once
 
-#include <absl/container/node_hash_map.h>
-
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <unordered_map>
 
 #include "base/bytes.hpp"
 #include "base/word.hpp"
@@ -40,7 +39,7 @@ private:
 
     const NodeSet& nodes_;
     Trie accounts_;
-    absl::node_hash_map<Address, Trie> storage_;
+    std::unordered_map<Address, Trie> storage_;
 };
 
 /// The root of a state that holds all accounts and slots.
