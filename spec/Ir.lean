@@ -1,2 +1,1 @@
-import Ir.Semantics
-import Ir.Shape
+import Ir.BasicBlock
