@@ -1,5 +1,7 @@
 import Emit.Actions
 import Emit.Contract
+import Emit.Files
+import Emit.Limbs
 import Emit.Opcodes
 import Emit.Types
 
@@ -42,13 +44,7 @@ def files : Except String (List (String × String)) := do
   return modules.map (fun module => (headerOf module, moduleHeader definitions module)) ++ [
     ("exit.hpp", exitHeader), ("rules.hpp", ← rulesHeader), ("records.hpp", recordsHeader),
     ("domain.hpp", domainHeader), ("opcodes.hpp", opcodesHeader), ("execute.hpp", executeHeader),
-    ("README.md", contractPage state.members.mergeSort)]
-
-/-- Leaves a file that is up to date alone, so that nothing is rebuilt for it. -/
-def writeIfChanged (path : System.FilePath) (text : String) : IO Unit := do
-  if (← path.pathExists) && (← (IO.FS.readFile path).toBaseIO).toOption == some text then return
-  path.parent.forM IO.FS.createDirAll
-  IO.FS.writeFile path text
+    ("limbs.hpp", Limbs.header), ("README.md", contractPage state.members.mergeSort)]
 
 end Emit
 

@@ -1,1 +1,2 @@
 import Ir.BasicBlock
+import Ir.Limbs

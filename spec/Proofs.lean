@@ -1,1 +1,1 @@
-import Proofs.Refinement
+import Proofs.Headline

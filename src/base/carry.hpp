@@ -1,11 +1,15 @@
 // The 64-bit primitives from which all wide arithmetic is built.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 namespace assay {
 
 using Uint128 = unsigned __int128;
+
+/// The least significant limb comes first.
+using Limbs = std::array<uint64_t, 4>;
 
 /// A limb and what it passes to the next one.
 struct Carried {

@@ -12,7 +12,7 @@
 #include <utility>
 
 #include "base/carry.hpp"
-#include "base/limbs.hpp"
+#include "generated/limbs.hpp"
 
 namespace assay {
 

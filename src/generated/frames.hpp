@@ -22,8 +22,8 @@ BoolOf<D> is_create(D& /*d*/, CallKind kind) {
 template <class D>
 BytesOf<D> encode_number(D& d, const WordOf<D>& value) {
     const auto size = byte_length(d, value);
-    return d.select(
-        d.ne(value, d.word(0_w)) && d.ult(value, d.word(128_w)), d.bytes_of_word(value, 1_n),
+    return d.select(d.ne(value, d.word(0_w)) && d.ult(value, d.word(128_w)),
+        d.bytes_of_word(value, 1_n),
         d.concat(d.bytes_of_word(d.word_of_nat(128_n + size), 1_n), d.bytes_of_word(value, size)));
 }
 
@@ -41,7 +41,7 @@ AddressOf<D> create_address(D& d, const AddressOf<D>& creator, NatOf<D> nonce) {
 /// EELS: `utils/address.py`, `compute_create2_contract_address`.
 template <class D>
 AddressOf<D> create2_address(D& d, const AddressOf<D>& creator, const WordOf<D>& salt,
-                             const BytesOf<D>& init_code) {
+    const BytesOf<D>& init_code) {
     const auto code_hash = d.keccak(init_code);
     const auto marked_creator =
         d.concat(d.bytes_of_word(d.word(255_w), 1_n), address_bytes(d, creator));
@@ -165,7 +165,8 @@ Exit finish_frame(D& d) {
 template <class D>
 BoolOf<D> keeps_gas(D& /*d*/, Exit exit) {
     return exit == Exit::revert || exit == Exit::call_too_deep ||
-           exit == Exit::insufficient_balance || exit == Exit::nonce_overflow;
+        exit == Exit::insufficient_balance ||
+        exit == Exit::nonce_overflow;
 }
 
 /// Undoes a frame that failed. EELS: `vm/__init__.py`, `incorporate_child_on_error`.

@@ -1,17 +1,9 @@
-// Addition, subtraction, comparison, shifts and multiplication modulo 2^256, as straight-line code.
+// Printed from spec/Ir/Limbs.lean by ./dev generate. Do not edit.
 #pragma once
-
-#include <array>
-#include <cstdint>
 
 #include "base/carry.hpp"
 
-namespace assay {
-
-/// The least significant limb comes first.
-using Limbs = std::array<uint64_t, 4>;
-
-namespace limb {
+namespace assay::limb {
 
 [[gnu::always_inline]] constexpr Limbs add(const Limbs& a, const Limbs& b) {
     const Carried s0 = add_with_carry(a[0], b[0], 0);
@@ -48,12 +40,12 @@ namespace limb {
     const uint64_t s1 = funnel_left(a[1], a[0], bits);
     const uint64_t s2 = funnel_left(a[2], a[1], bits);
     const uint64_t s3 = funnel_left(a[3], a[2], bits);
-    const bool one = (count & 64U) != 0;
+    const bool one = (count & 64) != 0;
     const uint64_t t0 = one ? 0 : s0;
     const uint64_t t1 = one ? s0 : s1;
     const uint64_t t2 = one ? s1 : s2;
     const uint64_t t3 = one ? s2 : s3;
-    const bool two = (count & 128U) != 0;
+    const bool two = (count & 128) != 0;
     return {two ? 0 : t0, two ? 0 : t1, two ? t0 : t2, two ? t1 : t3};
 }
 
@@ -64,12 +56,12 @@ namespace limb {
     const uint64_t s1 = funnel_right(a[2], a[1], bits);
     const uint64_t s2 = funnel_right(a[3], a[2], bits);
     const uint64_t s3 = a[3] >> bits;
-    const bool one = (count & 64U) != 0;
+    const bool one = (count & 64) != 0;
     const uint64_t t0 = one ? s1 : s0;
     const uint64_t t1 = one ? s2 : s1;
     const uint64_t t2 = one ? s3 : s2;
     const uint64_t t3 = one ? 0 : s3;
-    const bool two = (count & 128U) != 0;
+    const bool two = (count & 128) != 0;
     return {two ? t2 : t0, two ? t3 : t1, two ? 0 : t2, two ? 0 : t3};
 }
 
@@ -84,5 +76,4 @@ namespace limb {
     return {p00.value, p11.value, p22.value, top + p02.carry + p12.carry + p22.carry};
 }
 
-}  // namespace limb
-}  // namespace assay
+}  // namespace assay::limb

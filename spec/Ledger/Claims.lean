@@ -1,0 +1,51 @@
+import Ledger.Survey
+
+/-! What is not proved: claims that a test or a runtime check backs, and those taken on trust. -/
+namespace Ledger
+
+/-- A claim with its evidence: `marker` must stand in `file`, or no ledger is printed. -/
+structure Check where
+  claim : String
+  file : String
+  marker : String
+
+def checks : List Check := [
+  ⟨"The committed C++ is, byte for byte, what the printer gives.", "dev", "check_drift"⟩,
+  ⟨"The threaded interpreter agrees with the one that steps, on random programs.",
+   "tests/evm/loops_test.cpp", "AgreeOnRandomPrograms"⟩,
+  ⟨"Each fused sequence, as compiled, agrees with stepping.",
+   "tests/evm/loops_test.cpp", "AgreeOnEachFusedSequence"⟩,
+  ⟨"Word division and modular arithmetic agree with the compiler's wide integers.",
+   "tests/base/word_test.cpp", "DivisionMatchesTheOracle"⟩,
+  ⟨"Vectorised signature recovery agrees with libsecp256k1.",
+   "tests/crypto/signatures_test.cpp", "RandomSignaturesMatchTheLibrary"⟩,
+  ⟨"Each rewrite rule keeps the value of its term.",
+   "tests/term/rules_test.cpp", "EachKeepsTheValue"⟩,
+  ⟨"The solver and its encodings agree with trying every value.",
+   "tests/solve/solver_test.cpp", "AgreesWithTryingEveryValue"⟩]
+
+def trusted : List Entry := [
+  ("The specification says what EELS and the EIPs say. Tests compare them; nothing proves it.",
+   "spec/Evm"),
+  ("The printer writes C++ that means what the IR means.", "spec/Emit"),
+  ("Each domain's hand-written primitives mean what their Lean namesakes do.",
+   ", ".intercalate survey.primitives),
+  ("The hand-written loops follow `Step.lean` and `BasicBlock.lean`: decoding, dispatch, and the \
+    stack held in locals during a fused sequence.", "src/evm, src/symbolic"),
+  ("A concrete natural number saturates at 2^64 - 1. That is exact for all gas below 2^55, which \
+    is more than a machine has the memory or time to spend.", "src/base/natural.hpp"),
+  ("The carry primitives under the limb arithmetic, and division.",
+   "src/base/carry.hpp, src/base/division.cpp"),
+  ("Hashes and curves are right: libsecp256k1, blst, OpenSSL, GMP and src/crypto.",
+   ", ".intercalate survey.oracles),
+  ("A query that the solver calls unsatisfiable is so.", "Z3"),
+  ("The C++ compiler, its libraries and the processor.", "Clang"),
+  ("Lean's kernel, with these axioms.", ", ".intercalate survey.axioms)
+].map fun (claim, evidence) => { status := .trusted, claim, evidence }
+
+def entries : List Entry :=
+  survey.theorems
+    ++ checks.map (fun check => ⟨.checked, check.claim, s!"{check.file}: {check.marker}"⟩)
+    ++ trusted
+
+end Ledger
