@@ -94,7 +94,8 @@ theorem hoisted_same {shape : Shape} {slow fast : Exec Unit} (hoists : Hoists sh
   rw [bind_apply]
   by_cases admits : Admits shape machine
   · rw [checkBlock_admits admits]
-    generalize paid : { machine with registers.gas := machine.registers.gas - shape.baseGas } = start
+    generalize paid :
+      { machine with registers.gas := machine.registers.gas - shape.baseGas } = start
     have restored : addGas start (shape.baseGas + 0) = machine := by
       simp only [← paid, addGas, Nat.add_zero, Nat.sub_add_cancel admits.2]
     have follows := hoists.follows start 0 (paid ▸ admits.1) (fun _ => rfl)

@@ -15,7 +15,8 @@ theorem control_demands {parameters : List Ty} {type : Ty} (operation : Control 
   | pop => cases stack <;> simp_all [primitives, Demands] <;> omega
   | peek depth => cases found : stack[depth]? <;> simp_all [primitives, Demands] <;> grind
   | exchange depth =>
-    cases top : stack[0]? <;> cases found : stack[depth]? <;> simp [primitives, Demands, top, found] <;> grind
+    cases top : stack[0]? <;> cases found : stack[depth]? <;>
+      simp [primitives, Demands, top, found] <;> grind
   | popMany | push | charge | chargeBase | jumpTo =>
     simp [primitives] at bounded ⊢
     split <;> simp [Demands] <;> omega
@@ -76,7 +77,8 @@ theorem isFault_eval {scope : List Ty} (reason : Expr scope .exit) (values : Val
     (fault : reason.isFault) : isFault (reason.eval values) := by
   cases reason <;> first | exact fault | cases fault
 
-theorem exit_hoists {α : Type} (exit : Exit) (knownFault : Bool) (fault : knownFault → isFault exit) :
+theorem exit_hoists {α : Type} (exit : Exit) (knownFault : Bool)
+    (fault : knownFault → isFault exit) :
     Hoists (α := α) { returns := false, mayExit := true, mayLeave := !knownFault } (throw exit)
       (throw exit) where
   same _ := rfl
