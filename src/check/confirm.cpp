@@ -55,7 +55,7 @@ symbolic::Path simplest(symbolic::Theory& theory, symbolic::Path path, const Inp
     return path;
 }
 
-Given slots_in(const term::Model& model, const ArbitraryStorage& storage) {
+Given slots_in(const term::Model& model, const GrantedStorage& storage) {
     Given given;
     for (const auto& [point, value] : model.points()) {
         if (point.first != storage.values || value.is_zero()) continue;
@@ -85,7 +85,7 @@ std::expected<std::optional<Counterexample>, std::string> confirm(symbolic::Theo
     const term::Model& model = *answer.model;
     std::vector<Given> givens;
     for (const auto& input : inputs) {
-        if (const auto* storage = std::get_if<ArbitraryStorage>(input.get())) {
+        if (const auto* storage = std::get_if<GrantedStorage>(input.get())) {
             givens.push_back(slots_in(model, *storage));
             continue;
         }

@@ -88,8 +88,8 @@ public:
 
     // Inputs. The concrete machine takes them from a counterexample, in the same order.
     virtual Data grant(Wish wish) = 0;
-    /// Slots that have been written keep their values.
-    virtual void make_storage_arbitrary(Term account) = 0;
+    /// Slots that have been written keep their values. The contract may be null.
+    virtual void make_storage_arbitrary(Term account, const project::Contract* contract) = 0;
 
     virtual const CheatState& cheats() = 0;
     virtual void set_cheats(CheatState state) = 0;
@@ -109,6 +109,8 @@ public:
     virtual void set_balance(Term account, Term balance) = 0;
     virtual Term nonce(Term account) = 0;
     virtual void set_nonce(Term account, Term nonce) = 0;
+    /// With zeros for the bytes that are symbolic.
+    virtual ByteView code(Term account) = 0;
     virtual void set_code(Term account, const Data& code) = 0;
     virtual Term storage(Term account, Term key) = 0;
     virtual void set_storage(Term account, Term key, Term value) = 0;

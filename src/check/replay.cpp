@@ -82,7 +82,7 @@ public:
         return symbolic::constant_data(store, bytes);
     }
 
-    void make_storage_arbitrary(Term account) override {
+    void make_storage_arbitrary(Term account, const project::Contract* /*contract*/) override {
         for (const auto& [key, value] : next().slots) {
             set_storage(account, store.constant(key), store.constant(value));
             const std::string owner = to_hex(to_address(store.value(account)));
@@ -91,6 +91,9 @@ public:
         }
     }
 
+    ByteView code(Term account) override {
+        return domain_.get_code(to_address(store.value(account)));
+    }
     const CheatState& cheats() override { return cheats_; }
     void set_cheats(CheatState state) override { cheats_ = std::move(state); }
     std::pair<ByteView, size_t> position() override {

@@ -1,5 +1,6 @@
 #include "check/symbolic_host.hpp"
 
+#include "check/layout.hpp"
 #include "check/machine_host.hpp"
 
 namespace assay::check {
@@ -49,16 +50,29 @@ public:
         return data;
     }
 
-    void make_storage_arbitrary(Term account) override {
+    void make_storage_arbitrary(Term account, const project::Contract* contract) override {
         symbolic::Account& listed = domain_.edit(domain_.resolve(account));
-        ArbitraryStorage input{.account = account};
+        GrantedStorage input;
         if (!listed.arbitrary) {
             const std::string name = "storage#" + std::to_string(notes().inputs.size());
-            listed.arbitrary = input.values =
+            input.values =
                 theory.symbols.function({.name = name}, symbolic::Symbols::Nature::arbitrary);
+            symbolic::ArbitraryStorage storage{.values = *input.values};
+            if (contract != nullptr) {
+                storage.is_length = [contract](symbolic::Theory& terms, Term slot) {
+                    return is_array_length(terms, contract->storage, slot);
+                };
+            }
+            listed.arbitrary =
+                std::make_shared<const symbolic::ArbitraryStorage>(std::move(storage));
             for (const symbolic::Entry& entry : listed.storage) input.written.push_back(entry.key);
         }
         record(std::move(input));
+    }
+
+    ByteView code(Term account) override {
+        const symbolic::Account* listed = domain_.find(domain_.resolve(account));
+        return listed != nullptr && listed->code ? listed->code->bytes() : ByteView{};
     }
 
     const CheatState& cheats() override { return notes().cheats; }

@@ -15,15 +15,14 @@ struct GrantedWish {
     Arbitrary value;
 };
 
-struct ArbitraryStorage {
-    Term account;
+struct GrantedStorage {
     /// Nothing if it was arbitrary already.
     std::optional<term::Function> values;
     /// The slots that had been written.
     std::vector<Term> written;
 };
 
-using Input = std::variant<GrantedWish, ArbitraryStorage>;
+using Input = std::variant<GrantedWish, GrantedStorage>;
 
 /// What a path has left open, in order.
 std::vector<std::shared_ptr<const Input>> inputs_of(const symbolic::State& state);

@@ -25,8 +25,16 @@ Term Accounts::same(Keys keys, Term a, Term b) {
                                       : theory.hashes.same_account(*this, a, b));
 }
 
+Term Accounts::read_arbitrary(const ArbitraryStorage& storage, Term key) {
+    const Term value = store.apply(storage.values, {&key, 1});
+    if (storage.is_length && storage.is_length(theory, key)) {
+        state.path.add(store, store.le(value, store.constant(UINT64_MAX)));
+    }
+    return value;
+}
+
 Term Accounts::read(const Entries& entries, Keys keys, Term key,
-                    const std::optional<term::Function>& otherwise) {
+                    const ArbitraryStorage* otherwise) {
     // Newest first, each with the condition under which it is the one.
     Entries candidates;
     for (const Entry& entry : entries | std::views::reverse) {
@@ -35,7 +43,7 @@ Term Accounts::read(const Entries& entries, Keys keys, Term key,
         if (condition == one) break;
     }
     const bool is_written = !candidates.empty() && candidates.back().key == one;
-    Term value = otherwise && !is_written ? store.apply(*otherwise, {&key, 1}) : zero;
+    Term value = otherwise != nullptr && !is_written ? read_arbitrary(*otherwise, key) : zero;
     for (const Entry& candidate : candidates | std::views::reverse) {
         value = store.ite(candidate.key, candidate.value, value);
     }
@@ -123,8 +131,9 @@ Bool Accounts::has_storage(Term account) {
 
 Term Accounts::get_storage(const Slot& slot) {
     const Account* listed = find(slot.address);
-    return listed == nullptr ? zero
-                             : read(listed->storage, Keys::slots, slot.key, listed->arbitrary);
+    return listed == nullptr
+               ? zero
+               : read(listed->storage, Keys::slots, slot.key, listed->arbitrary.get());
 }
 
 Term Accounts::get_original_storage(const Slot& slot) {
@@ -132,7 +141,7 @@ Term Accounts::get_original_storage(const Slot& slot) {
     if (!is_metered()) return theory.symbols.variable("untracked", assay::Word::max());
     const Account* listed = find(slot.address);
     if (listed == nullptr || !listed->original) return get_storage(slot);
-    return read(*listed->original, Keys::slots, slot.key, listed->arbitrary);
+    return read(*listed->original, Keys::slots, slot.key, listed->arbitrary.get());
 }
 
 void Accounts::set_storage(const Slot& slot, Term value) {

@@ -58,7 +58,8 @@ private:
     [[nodiscard]] const World& world() const { return *state.machine.world; }
     Term same(Keys keys, Term a, Term b);
     Term read(const Entries& entries, Keys keys, Term key,
-              const std::optional<term::Function>& otherwise = {});
+              const ArbitraryStorage* otherwise = nullptr);
+    Term read_arbitrary(const ArbitraryStorage& storage, Term key);
     Bool is_new(std::span<const Term> seen, Keys keys, Term key);
     template <typename Property>
     Term of_code(Term account, Term otherwise, const Property& property);

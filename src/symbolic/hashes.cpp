@@ -13,16 +13,10 @@ using term::Op;
 using term::zero;
 
 constexpr Word margin = Word{1} << 128;
-constexpr Word spacing = Word{1} << 80;
-constexpr unsigned address_bits = 160;
-constexpr size_t mapping_input_size = 64;
 
 /// How many likely inputs are tried for a slot that is written out, and for one that is not.
 constexpr uint64_t few_guesses = 1U << 15U;
 constexpr uint64_t many_guesses = 1U << 17U;
-
-/// The sizes of what CREATE and CREATE2 hash.
-bool is_creation_input(size_t size) { return (size >= 23 && size <= 31) || size == 85; }
 
 bool is_near_zero(const Word& value) { return value < (margin >> 1) || -value < (margin >> 1); }
 
@@ -59,6 +53,12 @@ Term Hashes::keccak(std::span<const Term> words, size_t size) {
 
 bool Hashes::is_hash(Term term) const {
     return store_->op(term) == Op::Apply && sizes_.contains(store_->function(term));
+}
+
+bool Hashes::makes_address(Term term) const {
+    if (!is_hash(term)) return false;
+    const size_t size = sizes_.at(store_->function(term));
+    return (size >= 23 && size <= 31) || size == 85;
 }
 
 bool Hashes::is_unexplained(const Word& value) const {
@@ -101,7 +101,11 @@ Term Hashes::same_input(Reasoner& path, Term a, Term b) {
 }
 
 Term Hashes::equal(Reasoner& path, Term a, Term b) {
-    if (a.is_constant()) std::swap(a, b);
+    const Term plain = store_->eq(a, b);
+    if (store_->op(plain) != Op::Eq) return plain;
+    // The compiler often asks whether a difference is zero, which the rewriter has undone.
+    a = store_->operand(plain, 0);
+    b = store_->operand(plain, 1);
     if (is_hash(a) && (b.is_constant() || is_hash(b))) return compare(path, a, b, Role::value);
     if (const auto first = truncated_hash(a)) {
         if (const auto second = truncated_hash(b)) return same_input(path, *first, *second);
@@ -113,7 +117,7 @@ Term Hashes::equal(Reasoner& path, Term a, Term b) {
             }
         }
     }
-    return store_->eq(a, b);
+    return plain;
 }
 
 Term Hashes::same_slot(Reasoner& path, Term a, Term b) { return compare(path, a, b, Role::slot); }
@@ -123,7 +127,7 @@ Term Hashes::same_account(Reasoner& path, Term a, Term b) {
     if (a.is_constant()) return a == b ? one : zero;
     const Term same = equal(path, a, b);
     const auto hash = truncated_hash(a);
-    const bool is_created = hash && is_creation_input(sizes_.at(store_->function(*hash)));
+    const bool is_created = hash && makes_address(*hash);
     return is_created && b.is_constant() && same == store_->eq(a, b) ? zero : same;
 }
 
@@ -187,6 +191,16 @@ std::optional<Hashes::Location> Hashes::locate(Term slot) {
     return Location{*anchor, store_->sub(slot, *anchor)};
 }
 
+std::optional<Hashes::Derivation> Hashes::derive(Term slot) {
+    auto location = locate(slot);
+    if (location && !input_of(location->anchor) &&
+        learn_from_literals(store_->value(location->anchor))) {
+        location = locate(slot);
+    }
+    const auto input = location ? input_of(location->anchor) : std::nullopt;
+    return input ? std::optional(Derivation{*input, location->offset}) : std::nullopt;
+}
+
 bool Hashes::stays_near(Reasoner& path, const Location& location) {
     const term::Facts facts = store_->facts(location.offset);
     if (facts.max < hash_reach || (facts.min.is_negative() && -facts.min < hash_reach)) return true;
@@ -211,36 +225,6 @@ bool Hashes::adds_own_key(const Location& location) {
     if (hashed != store_->slice(key, unhashed, 256 - unhashed)) return false;
     const Term rest = store_->sub(location.offset, store_->add(key, key));
     return store_->facts(rest).max < (hash_reach >> 1);
-}
-
-void Hashes::refine(const term::Model& model, std::span<const Term> applications,
-                    std::vector<Term>& lemmas) {
-    std::vector<std::pair<Word, Term>> hashes;
-    for (const Term application : applications) {
-        if (!is_hash(application)) continue;
-        const Word value = model.evaluate(application);
-        hashes.emplace_back(value, application);
-        const auto known = known_.lower_bound(value - spacing);
-        if (known != known_.end() && known->first <= value + spacing) {
-            hashes.emplace_back(known->first, store_->constant(known->first));
-        }
-    }
-    std::ranges::sort(hashes);
-    for (size_t i = 1; i < hashes.size(); ++i) {
-        const Term a = hashes[i - 1].second;
-        const Term b = hashes[i].second;
-        if (a == b || hashes[i].first - hashes[i - 1].first >= spacing) continue;
-        const Input first = *input_of(a);
-        const Input second = *input_of(b);
-        Term same = first.size == second.size ? store_->eq(a, b) : zero;
-        for (size_t k = 0; k < first.words.size() && same != zero; ++k) {
-            same = store_->both(same, store_->eq(first.words[k], second.words[k]));
-        }
-        const Term gap = store_->constant(spacing);
-        const Term apart =
-            store_->either(store_->le(store_->add(a, gap), b), store_->le(store_->add(b, gap), a));
-        lemmas.push_back(store_->either(same, apart));
-    }
 }
 
 }  // namespace assay::symbolic

@@ -32,6 +32,17 @@ using FindLiterals = std::function<const Literals&()>;
 
 class Hashes {
 public:
+    /// `size` bytes, as `words_of` gives them.
+    struct Input {
+        size_t size = 0;
+        std::vector<Term> words;
+    };
+    /// A slot, as the hash of an input plus an offset.
+    struct Derivation {
+        Input input;
+        Term offset;
+    };
+
     Hashes(term::Store& store, Symbols& symbols, FindLiterals literals);
     /// For copies of the store and symbols of `other`.
     Hashes(Hashes other, term::Store& store, Symbols& symbols);
@@ -47,6 +58,8 @@ public:
     /// The same for the addresses of two accounts: a new contract is at no unrelated one.
     Term same_account(Reasoner& path, Term a, Term b);
 
+    std::optional<Derivation> derive(Term slot);
+
     /// Whether a constant is large enough to be a hash, and is not near one that is known.
     [[nodiscard]] bool is_unexplained(const Word& value) const;
     /// Looks for an input that makes `hash` come near `value`, among likely ones.
@@ -60,10 +73,6 @@ public:
     [[nodiscard]] const std::set<std::string>& assumptions() const { return assumptions_; }
 
 private:
-    struct Input {
-        size_t size = 0;
-        std::vector<Term> words;
-    };
     /// `anchor` is a hash or a large constant.
     struct Location {
         Term anchor;
@@ -73,9 +82,15 @@ private:
     enum class Search : uint8_t { found, impossible, not_found };
 
     term::Function function_for(size_t size);
+    /// Whether it is a hash of as many bytes as CREATE or CREATE2 hashes.
+    [[nodiscard]] bool makes_address(Term term) const;
     [[nodiscard]] std::optional<Input> input_of(Term hash) const;
     [[nodiscard]] std::optional<Term> truncated_hash(Term address) const;
     Term same_input(Reasoner& path, Term a, Term b);
+    /// That two hashes are equal and have equal inputs, with no assumption applied.
+    Term is_one_hash(Term a, Term b);
+    void separate_addresses(const term::Model& model, std::span<const Term> applications,
+                            std::vector<Term>& lemmas);
     Term compare(Reasoner& path, Term a, Term b, Role role);
     Term compare_with_constant(Reasoner& path, Term a, Term b, Term hash, const Word& value,
                                Role role);
@@ -99,6 +114,10 @@ private:
     std::map<std::tuple<Term, Word, uint64_t>, Search> searches_;
     std::set<std::string> assumptions_;
 };
+
+inline constexpr unsigned address_bits = 160;
+/// A key, and the mapping's own slot.
+inline constexpr size_t mapping_input_size = 64;
 
 /// Two offsets of less than this, either way, cannot lead from one hash to another.
 inline constexpr Word hash_reach = Word{1} << 78;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -45,6 +45,13 @@ struct Entry {
 /// A log of writes, oldest first. Two keys are never the same term, but may have the same value.
 using Entries = std::vector<Entry>;
 
+/// What the slots of an account hold until they are written.
+struct ArbitraryStorage {
+    term::Function values;
+    /// Whether a slot is known to hold the length of an array, which is below 2^64.
+    std::function<bool(Theory&, Term slot)> is_length;
+};
+
 /// An account that has, or may come to have, code or storage.
 struct Account {
     Term address;
@@ -52,8 +59,8 @@ struct Account {
     Entries storage;
     /// The storage when the transaction began, once it has been written.
     std::shared_ptr<const Entries> original;
-    /// What the slots that were never written hold, if not zero.
-    std::optional<term::Function> arbitrary;
+    /// Without this, slots hold zero until they are written.
+    std::shared_ptr<const ArbitraryStorage> arbitrary;
     Entries transient;
     std::vector<Term> warm_slots;
     bool is_created = false;

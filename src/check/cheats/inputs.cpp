@@ -53,20 +53,32 @@ void bytes(const Cheat& cheat) {
         cheat.host.grant({.kind = Wish::Kind::bytes, .name = name_for(cheat), .size = size}));
 }
 
-/// The arguments are a file if there are two strings, a contract, and whether views count.
-void calldata(const Cheat& cheat) {
+const project::Contract* deployed_at(const Cheat& cheat) {
+    return cheat.project.find_by_runtime_code(cheat.host.code(cheat.address(0)));
+}
+
+/// The first arguments are an address, a name, or a file and a name.
+const project::Contract& chosen_contract(const Cheat& cheat) {
     const auto& inputs = cheat.signature.inputs;
+    if (inputs[0].kind == Kind::address) {
+        if (const project::Contract* contract = deployed_at(cheat)) return *contract;
+        symbolic::unsupported("svm.createCalldata for code that is not the project's");
+    }
     const bool has_file = inputs.size() > 1 && inputs[1].kind == Kind::string;
     const std::string name = has_file ? cheat.text(0) + ":" + cheat.text(1) : cheat.text(0);
     const auto found = cheat.project.find_contracts(name);
-    if (found.size() != 1) {
-        throw symbolic::Stop{symbolic::Stop::Kind::unknown, "svm.createCalldata finds " +
-                                                                std::to_string(found.size()) +
-                                                                " contracts named " + name};
-    }
+    if (found.size() == 1) return *found.front();
+    throw symbolic::Stop{
+        symbolic::Stop::Kind::unknown,
+        "svm.createCalldata finds " + std::to_string(found.size()) + " contracts named " + name};
+}
+
+void calldata(const Cheat& cheat) {
+    const auto& inputs = cheat.signature.inputs;
     const bool with_views =
         inputs.back().kind == Kind::boolean && cheat.host.decide(cheat.word(inputs.size() - 1));
-    Wish wish{.kind = Wish::Kind::calldata, .name = "calldata", .contract = found.front()};
+    Wish wish{
+        .kind = Wish::Kind::calldata, .name = "calldata", .contract = &chosen_contract(cheat)};
     for (const project::Function& function : wish.contract->functions) {
         const bool writes = function.mutability >= project::Mutability::nonpayable;
         if (writes || with_views) wish.functions.push_back(&function);
@@ -74,7 +86,9 @@ void calldata(const Cheat& cheat) {
     cheat.answer_bytes(cheat.host.grant(std::move(wish)));
 }
 
-void storage(const Cheat& cheat) { cheat.host.make_storage_arbitrary(cheat.address(0)); }
+void storage(const Cheat& cheat) {
+    cheat.host.make_storage_arbitrary(cheat.address(0), deployed_at(cheat));
+}
 
 }  // namespace
 
@@ -91,6 +105,8 @@ Cheatcodes input_cheatcodes() {
         {"createBool(string)", of_type("bool")},
         {"createBytes(uint256,string)", bytes},
         {"createString(uint256,string)", bytes},
+        {"createCalldata(address)", calldata},
+        {"createCalldata(address,bool)", calldata},
         {"createCalldata(string)", calldata},
         {"createCalldata(string,bool)", calldata},
         {"createCalldata(string,string)", calldata},

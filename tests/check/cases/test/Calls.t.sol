@@ -64,6 +64,11 @@ contract Calls is Cheats {
     }
 
     /// @custom:expect proved
+    function check_saltsGiveDistinctAddresses(bytes32 a, bytes32 b, uint256 most) public {
+        assert(new Box{salt: a}(most) != new Box{salt: b}(most));
+    }
+
+    /// @custom:expect proved
     function check_linkedLibrary(uint128 x) public pure {
         assert(Linked.twice(x) == uint256(x) + x);
     }
@@ -160,7 +165,7 @@ contract Calls is Cheats {
 
     /// @custom:expect refuted
     function check_anyCallReachesFallback() public {
-        (bool ok,) = address(box).call(svm.createCalldata("Box"));
+        (bool ok,) = address(box).call(svm.createCalldata(address(box)));
         assert(!ok || !box.fellBack());
     }
 

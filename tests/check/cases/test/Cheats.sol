@@ -31,6 +31,7 @@ interface Svm {
     function createInt(uint256, string calldata) external pure returns (int256);
     function createBytes(uint256, string calldata) external pure returns (bytes memory);
     function createCalldata(string calldata) external view returns (bytes memory);
+    function createCalldata(address) external view returns (bytes memory);
     function enableSymbolicStorage(address) external;
 }
 

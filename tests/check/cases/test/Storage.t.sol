@@ -86,6 +86,35 @@ contract Storage is Cheats {
     }
 }
 
+contract AnyStorage is Cheats {
+    struct Record {
+        uint256 total;
+        uint256[] parts;
+    }
+
+    uint256[] list;
+    mapping(uint256 => Record) records;
+    uint256[][] rows;
+
+    function setUp() public {
+        svm.enableSymbolicStorage(address(this));
+    }
+
+    /// @custom:expect proved
+    function check_lengthsDoNotWrap(uint256 key, uint256 item) public {
+        list.push(item);
+        records[key].parts.push(item);
+        rows[key].push(item);
+        assert(list[list.length - 1] == item && records[key].parts.length > 0);
+        assert(rows[key].length > 0);
+    }
+
+    /// @custom:expect refuted
+    function check_otherSlotsAreUnbounded(uint256 key) public view {
+        assert(records[key].total < 2 ** 200 || list[key] < 2 ** 200);
+    }
+}
+
 contract Hashes is Cheats {
     /// @custom:expect unknown; hash or signature
     function check_hashMayEqualConstant(uint256 x) public pure {
