@@ -25,6 +25,8 @@ public:
         if (parent == nullptr) return nullptr;
         const size_t size = derived->input.size;
         if (parent->encoding == Encoding::dynamic_array && size == symbolic::word_size) {
+            const Term is_near = store_.lt(derived->offset, store_.constant(symbolic::hash_reach));
+            stays_in_arrays = store_.both(stays_in_arrays, is_near);
             return in_items(type(parent->value), derived->offset);
         }
         const bool is_entry =
@@ -32,6 +34,9 @@ public:
         if (!is_entry || !derived->offset.is_constant()) return nullptr;
         return inside(type(parent->value), store_.value(derived->offset));
     }
+
+    /// An index that is too large could lead to any slot.
+    Term stays_in_arrays = term::one;
 
 private:
     const StorageType& type(const std::string& name) const { return layout_.types.at(name); }
@@ -67,9 +72,11 @@ private:
 
 }  // namespace
 
-bool is_array_length(symbolic::Theory& theory, const project::StorageLayout& layout, Term slot) {
-    const StorageType* type = Reader(theory, layout).type_at(slot);
-    return type != nullptr && type->encoding == Encoding::dynamic_array;
+Term is_array_length(symbolic::Theory& theory, const project::StorageLayout& layout, Term slot) {
+    Reader reader(theory, layout);
+    const StorageType* type = reader.type_at(slot);
+    const bool is_array = type != nullptr && type->encoding == Encoding::dynamic_array;
+    return is_array ? reader.stays_in_arrays : term::zero;
 }
 
 }  // namespace assay::check

@@ -5,8 +5,8 @@
 
 namespace assay::check {
 
-/// Whether the layout shows that a slot holds the length of a dynamic array.
-bool is_array_length(symbolic::Theory& theory, const project::StorageLayout& layout,
-                     term::Term slot);
+/// A condition under which the layout shows a slot to hold the length of a dynamic array.
+term::Term is_array_length(symbolic::Theory& theory, const project::StorageLayout& layout,
+                           term::Term slot);
 
 }  // namespace assay::check

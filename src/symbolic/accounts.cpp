@@ -27,8 +27,9 @@ Term Accounts::same(Keys keys, Term a, Term b) {
 
 Term Accounts::read_arbitrary(const ArbitraryStorage& storage, Term key) {
     const Term value = store.apply(storage.values, {&key, 1});
-    if (storage.is_length && storage.is_length(theory, key)) {
-        state.path.add(store, store.le(value, store.constant(UINT64_MAX)));
+    if (storage.is_length) {
+        const Term fits = store.le(value, store.constant(UINT64_MAX));
+        state.path.add(store, store.implies(storage.is_length(theory, key), fits));
     }
     return value;
 }

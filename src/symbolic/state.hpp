@@ -48,8 +48,8 @@ using Entries = std::vector<Entry>;
 /// What the slots of an account hold until they are written.
 struct ArbitraryStorage {
     term::Function values;
-    /// Whether a slot is known to hold the length of an array, which is below 2^64.
-    std::function<bool(Theory&, Term slot)> is_length;
+    /// A condition under which a slot holds the length of an array, which is below 2^64.
+    std::function<Term(Theory&, Term slot)> is_length;
 };
 
 /// An account that has, or may come to have, code or storage.
