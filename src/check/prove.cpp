@@ -51,6 +51,8 @@ public:
             }
         } catch (const std::bad_alloc&) {
             result.reason = "out of memory";
+        } catch (const std::exception& error) {
+            result.reason = std::string("internal error: ") + error.what();
         }
         if (--suite.tests_left == 0) suite.start.reset();
         result.seconds = std::chrono::duration<double>(Clock::now() - began).count();

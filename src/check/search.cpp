@@ -231,7 +231,15 @@ std::string Search::explain_dead_end() {
 std::string Search::place_of(const symbolic::Machine& machine) {
     const bool is_callee = !machine.frame.code && machine.waiting;
     const symbolic::Frame& frame = is_callee ? machine.waiting->frame : machine.frame;
-    return frame.code ? at_place(referee_.locator.line_at(frame.code->bytes(), frame.pc)) : "";
+    if (!frame.code) return "";
+    auto line = referee_.locator.line_at(frame.code->bytes(), frame.pc);
+    // The compiler's own routines have no line, but the place that they return to does.
+    for (size_t i = frame.height; !line && i-- > 0;) {
+        if (!frame.code->may_be_return_address(theory_.store, frame.stack[i])) continue;
+        line = referee_.locator.line_at(frame.code->bytes(),
+                                        theory_.store.value(frame.stack[i]).low());
+    }
+    return at_place(line);
 }
 
 void Search::add_bound(Bound bound) {

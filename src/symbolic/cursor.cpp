@@ -50,6 +50,7 @@ void Cursor::settle() {
 bool Cursor::implies(Term condition) {
     condition = recall(condition);
     if (condition.is_constant()) return condition == term::one;
+    if (settings.limits.reached()) throw OutOfTime{};
     Path& path = state.path;
     if (path.standing == Standing::unchecked) settle();
     if (path.standing == Standing::witnessed && !path.witness->holds(condition)) return false;

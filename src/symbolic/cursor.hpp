@@ -21,6 +21,8 @@ struct Settings {
 
 /// Thrown when a path has forked at one site as often as it may for now.
 struct Pause {};
+/// Thrown when one step, such as a read from a tangled log, outlasts the limits.
+struct OutOfTime {};
 
 class Cursor : public Reasoner {
 public:

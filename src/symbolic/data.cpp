@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "symbolic/gather.hpp"
+#include "symbolic/stop.hpp"
 
 namespace assay::symbolic {
 namespace {
@@ -13,6 +14,29 @@ using term::zero;
 constexpr uint64_t largest_distance = uint64_t{1} << 40U;
 /// A longer range of constant size is kept as a reference, like one of symbolic size.
 constexpr int64_t largest_flat_size = int64_t{1} << 18U;
+
+/// Reading and freeing a log both recurse.
+constexpr uint32_t deepest_log = 4096;
+
+template <typename Write>
+Layers stacked(Write write, Layers below, const Layers& source = nullptr) {
+    const uint32_t depth = 1 + std::max(below ? below->depth : 0, source ? source->depth : 0);
+    if (depth > deepest_log) {
+        unsupported("memory with more than " + std::to_string(deepest_log) + " symbolic writes");
+    }
+    return std::make_shared<const Layer>(std::move(write), std::move(below), depth);
+}
+
+/// Knows all about the one input that a model describes.
+class ModelReasoner final : public Reasoner {
+public:
+    ModelReasoner(Store& terms, const term::Model& model) : Reasoner(terms), model_(model) {}
+
+    Term recall(Term condition) override { return model_.holds(condition) ? term::one : zero; }
+
+private:
+    const term::Model& model_;
+};
 
 Data flat_data(Runs runs, Term size) {
     return {std::make_shared<const Layer>(Patch{zero, std::move(runs)}), zero, size};
@@ -99,9 +123,7 @@ Data generated_data(Generator words, Term size) {
     return {std::make_shared<const Layer>(std::move(words)), zero, size};
 }
 
-Layers Buffer::frozen() const {
-    return top.runs.empty() ? below : std::make_shared<const Layer>(top, below);
-}
+Layers Buffer::frozen() const { return top.runs.empty() ? below : stacked(top, below); }
 
 void Buffer::overwrite(Place place, int64_t size, std::span<const Run> runs) {
     if (place.base != top.base) {
@@ -148,7 +170,7 @@ void Buffer::copy(Reasoner& path, Term destination, const Data& source, Term off
     if (!path.implies(store.lt(destination, far))) {
         destination = store.ite(size, destination, zero);
     }
-    below = std::make_shared<const Layer>(Copy{destination, size, source, offset}, frozen());
+    below = stacked(Copy{destination, size, source, offset}, frozen(), source.layers);
     top = {};
 }
 
@@ -230,10 +252,10 @@ std::optional<assay::Bytes> constant_bytes(Reasoner& path, const Data& data) {
 }
 
 assay::Bytes evaluate(Store& store, const term::Model& model, const Data& data) {
-    Reasoner anywhere(store);
+    ModelReasoner path(store, model);
     const uint64_t size = model.evaluate(data.size).low();
     std::vector<Word> values;
-    for (const Term word : words_of(anywhere, data, static_cast<int64_t>(size))) {
+    for (const Term word : words_of(path, data, static_cast<int64_t>(size))) {
         values.push_back(model.evaluate(word));
     }
     return bytes_of(values, size);

@@ -62,7 +62,9 @@ using Generator = std::function<Term(term::Store&, Term)>;
 /// One entry of a log. Beneath the oldest there are zeros.
 struct Layer {
     std::variant<Patch, Copy, Generator> write;
-    Layers below;
+    Layers below = nullptr;
+    /// The longest chain of entries that a read may follow from here.
+    uint32_t depth = 0;
 };
 
 /// An offset, as a term and a constant distance from it.

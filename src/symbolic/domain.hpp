@@ -28,7 +28,7 @@ public:
     Domain(Theory& terms, Settings chosen, Interceptor* interceptor)
         : Accounts(terms, std::move(chosen)), interceptor_(interceptor) {}
 
-    /// Enters or leaves a frame, or runs some instructions. Throws Stop or Pause.
+    /// Enters or leaves a frame, or runs some instructions. Throws Stop, Pause or OutOfTime.
     void step();
 
     // The stack and gas. Whoever runs a handler has checked the stack.

@@ -8,6 +8,7 @@ namespace assay::symbolic {
 namespace {
 
 constexpr uint32_t forks_in_first_round = 2;
+constexpr const char* timed_out = "timed out";
 
 // These keep one exploration to some hundreds of megabytes.
 constexpr size_t most_states = 50'000;
@@ -30,7 +31,7 @@ void Explorer::start(State state, const Message& message) {
 }
 
 bool Explorer::is_out_of_resources() {
-    if (domain_.settings.limits.reached()) failure_ = "timed out";
+    if (domain_.settings.limits.reached()) failure_ = timed_out;
     if (domain_.pending.size() + paused_.size() > most_states ||
         domain_.store.size() > most_terms) {
         failure_ = "too many paths to hold in memory";
@@ -57,6 +58,8 @@ std::optional<Ending> Explorer::run() {
         return Ending{std::move(domain_.state), std::nullopt};
     } catch (const Pause&) {
         paused_.push_back(domain_.before_step());
+    } catch (const OutOfTime&) {
+        failure_ = timed_out;
     } catch (Stop& stop) {
         if (stop.kind != Stop::Kind::infeasible) {
             return Ending{std::move(domain_.state), std::move(stop)};
@@ -75,8 +78,9 @@ void Explorer::start_next_round() {
         const auto recent = std::span(resumed).last(std::min(resumed.size(), merge_window));
         const auto absorbs = [&](State& other) {
             auto merged = merge(domain_.store, other, state);
-            if (merged) other = *std::move(merged);
-            return merged.has_value();
+            if (!merged) return false;
+            other = *std::move(merged);
+            return true;
         };
         if (std::ranges::none_of(recent, absorbs)) resumed.push_back(std::move(state));
     }

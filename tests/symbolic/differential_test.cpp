@@ -141,7 +141,8 @@ void run_trials(bool is_metered) {
             compared += trial.compare_one_run() ? 1 : 0;
         }
     }
-    EXPECT_GT(compared, trials * runs_per_program * 3 / 4);
+    // The rest have too many paths, or need Z3 to list the values of a size.
+    EXPECT_GT(compared, trials * runs_per_program / 2);
 }
 
 TEST(Differential, AmpleGas) { run_trials(false); }

@@ -72,6 +72,17 @@ contract Data is Cheats {
         try this.touch(offset) {} catch { assert(false); }
     }
 
+    /// @custom:expect unknown; symbolic writes
+    function check_deepLogIsRefused(uint8 size) public pure {
+        bytes memory data = new bytes(size);
+        for (uint256 i; i < 100_000; i++) {
+            assembly {
+                mstore(0, i)
+                mstore(add(add(data, 64), size), i)
+            }
+        }
+    }
+
     function echo(bytes calldata data) external pure returns (bytes memory) {
         return data;
     }
