@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <stop_token>
 
 namespace assay::solve {
@@ -11,7 +12,8 @@ using Clock = std::chrono::steady_clock;
 struct Limits {
     Clock::time_point deadline = Clock::time_point::max();
     std::stop_token stop;
-    bool cheap_only = false;  ///< Give up rather than call Z3.
+    uint64_t z3_bytes = uint64_t{2} << 30U;  ///< For all of the process's contexts together.
+    bool cheap_only = false;                 ///< Give up rather than call Z3.
 
     [[nodiscard]] bool reached() const { return stop.stop_requested() || Clock::now() >= deadline; }
     /// Why, once they are reached.

@@ -14,6 +14,8 @@ using term::Op;
 
 /// A context keeps every formula that it has built, so it is replaced after this many queries.
 constexpr unsigned uses_of_a_context = 2000;
+/// Z3 cannot be interrupted while it takes a formula in, which past this size needs gigabytes.
+constexpr Gate max_gates = 50'000;
 constexpr unsigned last_doubling = 16;
 constexpr const char* approximated = "the solver can only approximate an operation here";
 /// The first round's guessing, in gates evaluated: some milliseconds.
@@ -52,6 +54,9 @@ Portfolio::Portfolio(Statistics& statistics) : statistics_(statistics) {}
 Portfolio::~Portfolio() = default;
 
 Answer Portfolio::solve(const Problem& problem, const Limits& limits) {
+    if (problem.circuit.size() > max_gates) {
+        return {.reason = "a query has more than " + std::to_string(max_gates) + " terms"};
+    }
     auto [turns, cases] = make_plan(problem.circuit, problem.bounds, problem.splits);
     std::string reason;
     for (unsigned round = 0; !turns.empty(); ++round) {
@@ -65,8 +70,8 @@ Answer Portfolio::solve(const Problem& problem, const Limits& limits) {
             // Bit-blasting gains nothing from a restart, so left alone it runs for longer.
             const bool is_alone = turns.size() == 1 && turn->engine == Engine::BitBlast;
             const Clock::duration length = (is_alone && round > 0 ? 16 : 1) * scale * turn->slice;
-            const Limits slice{.deadline = std::min(limits.deadline, Clock::now() + length),
-                               .stop = limits.stop};
+            Limits slice = limits;
+            slice.deadline = std::min(limits.deadline, Clock::now() + length);
             Answer answer;
             switch (turn->method) {
                 case Method::Z3: answer = ask_z3(problem, turn->engine, round, slice); break;
@@ -108,7 +113,7 @@ Answer Portfolio::ask_z3(const Problem& problem, Engine engine, unsigned seed,
         }
     } catch (const SmtError& error) {
         smt_.reset();
-        answer.reason = std::string("Z3 failed: ") + error.what();
+        answer.reason = error.what();
     }
     statistics_.z3_time += Clock::now() - began;
     return answer;

@@ -34,12 +34,16 @@ using CountedParams = Counted<Z3_params, Z3_params_inc_ref, Z3_params_dec_ref>;
 using CountedSolver = Counted<Z3_solver, Z3_solver_inc_ref, Z3_solver_dec_ref>;
 using CountedTactic = Counted<Z3_tactic, Z3_tactic_inc_ref, Z3_tactic_dec_ref>;
 
+bool is_over_memory(const Limits& limits) {
+    return Z3_get_estimated_alloc_size() > limits.z3_bytes;
+}
+
 Z3_context make_context() {
     Z3_config config = Z3_mk_config();
     Z3_context context = Z3_mk_context(config);
     Z3_del_config(config);
     Z3_set_error_handler(context, [](Z3_context failed, Z3_error_code code) {
-        throw SmtError(Z3_get_error_msg(failed, code));
+        throw SmtError(std::string("Z3 failed: ") + Z3_get_error_msg(failed, code));
     });
     return context;
 }
@@ -78,7 +82,8 @@ private:
         std::unique_lock lock(mutex_);
         while (wake_.wait(lock, stop, [&] { return solver_ != nullptr; }) &&
                !stop.stop_requested()) {
-            if (limits_.reached()) Z3_solver_interrupt(context_, solver_);
+            if (limits_.reached() || is_over_memory(limits_))
+                Z3_solver_interrupt(context_, solver_);
             wake_.wait_for(lock, stop, 5ms, [] { return false; });
         }
     }
@@ -160,6 +165,8 @@ SmtResult Smt::check(const Formula& formula, Engine engine, unsigned seed, const
 
     SmtResult result;
     const Z3_lbool outcome = watchdog_->check(*solver, limits);
+    if (outcome == Z3_L_UNDEF && is_over_memory(limits))
+        throw SmtError("the solver ran out of memory");
     if (outcome == Z3_L_FALSE) result.status = Status::Unsat;
     if (outcome == Z3_L_TRUE) result = {Status::Sat, read_values(*solver, formula.symbols)};
     if (engine == Engine::Linear) Z3_solver_pop(context_, *solver, 1);

@@ -161,6 +161,18 @@ TEST_F(Solving, ADeadlineGivesUnknownAndTheSolverStillWorks) {
     EXPECT_EQ(status({s.lt(x, y), s.lt(y, z), s.lt(z, x)}), Status::Unsat);
 }
 
+TEST_F(Solving, AHugeQueryIsRefused) {
+    Term total = x;
+    for (int i = 0; i < 20'000; ++i) total = s.ite(s.lt(total, y), s.add(total, z), total);
+    EXPECT_EQ(check({s.lt(total, x), s.is_zero(s.add_overflows(y, z))}).reason,
+              "a query has more than 50000 terms");
+}
+
+TEST_F(Solving, AMemoryLimitGivesUnknown) {
+    EXPECT_EQ(solver.check(factoring(), nullptr, {.z3_bytes = 1}).reason,
+              "the solver ran out of memory");
+}
+
 TEST_F(Solving, CancellationGivesUnknown) {
     std::stop_source source;
     const std::jthread canceller([&] {
