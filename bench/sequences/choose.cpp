@@ -118,7 +118,8 @@ public:
         std::ranges::sort(ranked, std::greater{}, [](const auto& entry) {
             return std::pair{entry.second.gain / entry.second.new_handlers, entry.first};
         });
-        if (ranked.empty() || ranked[0].second.gain <= 0) throw std::runtime_error("too few blocks");
+        if (ranked.empty() || ranked[0].second.gain <= 0)
+            throw std::runtime_error("too few blocks");
         std::set<Run> ends;
         for (const RunView sequence : ranked | std::views::keys | std::views::take(8)) {
             const Run first{sequence.substr(0, 2)};

@@ -17,8 +17,24 @@ constexpr Uint128 join(uint64_t high, uint64_t low) { return (Uint128{high} << 6
 constexpr uint64_t high_half(Uint128 wide) { return static_cast<uint64_t>(wide >> 64U); }
 constexpr uint64_t low_half(Uint128 wide) { return static_cast<uint64_t>(wide); }
 
+/// Divides high:low by a divisor that is greater than high. The remainder replaces high.
+uint64_t divide_2_by_1(uint64_t& high, uint64_t low, uint64_t divisor) {
+#ifdef __x86_64__
+    // The compiler cannot know that the quotient fits, and would call a library.
+    asm("divq %2" : "+a"(low), "+d"(high) : "r"(divisor) : "cc");
+    return low;
+#else
+    const uint64_t quotient = low_half(join(high, low) / divisor);
+    high = low - (quotient * divisor);
+    return quotient;
+#endif
+}
+
 /// floor((2^128 - 1) / divisor) - 2^64, for a divisor whose top bit is set.
-uint64_t reciprocal(uint64_t divisor) { return low_half(join(~divisor, UINT64_MAX) / divisor); }
+uint64_t reciprocal(uint64_t divisor) {
+    uint64_t high = ~divisor;
+    return divide_2_by_1(high, UINT64_MAX, divisor);
+}
 
 /// floor((2^192 - 1) / high:low) - 2^64, for a divisor whose top bit is set.
 uint64_t reciprocal(uint64_t high, uint64_t low) {
@@ -39,23 +55,6 @@ uint64_t reciprocal(uint64_t high, uint64_t low) {
         if (join(rest, low_half(product)) >= join(high, low)) --inverse;
     }
     return inverse;
-}
-
-/// Divides window[0..1] by the divisor. The remainder replaces window[0].
-uint64_t divide_2_by_1(uint64_t* window, uint64_t divisor, uint64_t inverse) {
-    const Uint128 estimate = (Uint128{inverse} * window[1]) + join(window[1], window[0]);
-    uint64_t quotient = high_half(estimate) + 1;
-    uint64_t rest = window[0] - (quotient * divisor);
-    if (rest > low_half(estimate)) {
-        --quotient;
-        rest += divisor;
-    }
-    if (rest >= divisor) [[unlikely]] {
-        ++quotient;
-        rest -= divisor;
-    }
-    window[0] = rest;
-    return quotient;
 }
 
 /// Divides window[0..2] by the divisor. The remainder replaces window[0..1].
@@ -119,7 +118,8 @@ template <size_t Size>
 
 /// Long division by a divisor of exactly Size limbs. The quotient is taken modulo 2^256.
 template <size_t Size, size_t Length>
-Division divide_long(const std::array<uint64_t, Length>& dividend, const Word& unshifted) {
+[[gnu::noinline]] Division divide_long(const std::array<uint64_t, Length>& dividend,
+                                       const Word& unshifted) {
     // The estimates need a divisor whose top bit is set.
     const uint64_t shift = static_cast<uint64_t>(std::countl_zero(unshifted.limbs[Size - 1])) % 64;
     const Limbs divisor = limb::shift_left(unshifted.limbs, shift);
@@ -131,16 +131,9 @@ Division divide_long(const std::array<uint64_t, Length>& dividend, const Word& u
     while (top >= Size && rest[top] == 0 && rest[top - 1] < divisor[Size - 1]) --top;
 
     std::array<uint64_t, Length> quotient{};
-    if constexpr (Size == 1) {
-        const uint64_t inverse = reciprocal(divisor[0]);
-        for (; top >= 1; --top) {
-            quotient[top - 1] = divide_2_by_1(&rest[top - 1], divisor[0], inverse);
-        }
-    } else {
-        const uint64_t inverse = reciprocal(divisor[Size - 1], divisor[Size - 2]);
-        for (; top >= Size; --top) {
-            quotient[top - Size] = divide_window<Size>(&rest[top - Size], divisor, inverse);
-        }
+    const uint64_t inverse = reciprocal(divisor[Size - 1], divisor[Size - 2]);
+    for (; top >= Size; --top) {
+        quotient[top - Size] = divide_window<Size>(&rest[top - Size], divisor, inverse);
     }
 
     Limbs remainder{};
@@ -150,11 +143,26 @@ Division divide_long(const std::array<uint64_t, Length>& dividend, const Word& u
 }
 
 template <size_t Length>
+Division divide_short(const std::array<uint64_t, Length>& dividend, uint64_t divisor) {
+    std::array<uint64_t, Length> quotient{};
+    uint64_t rest = 0;
+#pragma unroll
+    for (size_t i = Length; i-- > 0;) {
+        if (rest == 0 && dividend[i] < divisor) {
+            rest = dividend[i];
+        } else {
+            quotient[i] = divide_2_by_1(rest, dividend[i], divisor);
+        }
+    }
+    return {{quotient[0], quotient[1], quotient[2], quotient[3]}, rest};
+}
+
+template <size_t Length>
 Division divide_limbs(const std::array<uint64_t, Length>& dividend, const Word& divisor) {
     if (divisor.limbs[3] != 0) return divide_long<4>(dividend, divisor);
     if (divisor.limbs[2] != 0) return divide_long<3>(dividend, divisor);
     if (divisor.limbs[1] != 0) return divide_long<2>(dividend, divisor);
-    if (divisor.limbs[0] != 0) return divide_long<1>(dividend, divisor);
+    if (divisor.limbs[0] != 0) return divide_short(dividend, divisor.low());
     return {};
 }
 
@@ -163,8 +171,15 @@ Word reduce(const WideWord& wide, const Word& modulus) {
     return divide_limbs(std::bit_cast<std::array<uint64_t, 8>>(wide), modulus).remainder;
 }
 
-Word negate_if(bool condition, const Word& word) { return condition ? -word : word; }
-Word magnitude(const Word& word) { return negate_if(word.is_negative(), word); }
+[[gnu::always_inline]] inline Word negate_if(bool condition, const Word& word) {
+    const uint64_t fill = condition ? UINT64_MAX : 0;
+    const Word sign{fill, fill, fill, fill};
+    return (word ^ sign) - sign;
+}
+
+[[gnu::always_inline]] inline Word magnitude(const Word& word) {
+    return negate_if(word.is_negative(), word);
+}
 
 }  // namespace
 

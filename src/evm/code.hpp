@@ -8,7 +8,7 @@
 namespace assay::evm {
 
 /// How many zeros lie on either side of code, so that it can be read with no check of its bounds.
-inline constexpr size_t code_padding = 64;
+inline constexpr size_t code_padding = 256;
 
 /// The code of an account. It never changes, so accounts, states and threads share it.
 class Code {

@@ -10,7 +10,7 @@
 
 namespace assay::evm {
 
-Evm::Evm(crypto::Cpu cpu) : machine_(std::make_unique<Machine>(cpu)) {}
+Evm::Evm(crypto::Cpu cpu, Decoding decoding) : machine_(std::make_unique<Machine>(cpu, decoding)) {}
 Evm::Evm(Evm&&) noexcept = default;
 Evm& Evm::operator=(Evm&&) noexcept = default;
 Evm::~Evm() = default;

@@ -30,7 +30,7 @@ struct Outcome {
 /// exception from a Source or an observer, the state is as the last whole transaction left it.
 class Evm {
 public:
-    explicit Evm(crypto::Cpu cpu = crypto::this_cpu());
+    explicit Evm(crypto::Cpu cpu = crypto::this_cpu(), Decoding decoding = Decoding::when_hot);
     Evm(Evm&&) noexcept;
     Evm& operator=(Evm&&) noexcept;
     ~Evm();

@@ -18,14 +18,21 @@ struct Frame {
     /// The stack is [bottom, top). A child's begins where its parent's ends.
     Word* bottom = nullptr;
     Word* top = nullptr;
+    /// The greatest `top`.
+    Word* limit = nullptr;
     uint64_t gas = 0;
     Program* program = nullptr;
     Machine* machine = nullptr;
+    Fork fork{};
     Message message;
 
     /// Where the threaded loop goes on after a child has ended; null before the frame has run.
     uint8_t* resume = nullptr;
-    /// The positions of the running instruction and the next, kept by the stepping loop alone.
+    /// Whether that is in a decoded block, or in the code itself.
+    bool resumes_decoded = false;
+    /// Where in the code itself the frame last began to run straight on.
+    const uint8_t* landing = nullptr;
+    /// The positions of the running instruction and the next. Only the stepping loop keeps them up.
     uint64_t pc = 0;
     uint64_t next_pc = 0;
 

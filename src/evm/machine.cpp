@@ -18,9 +18,10 @@ constexpr size_t most_frames = generated::depth_limit.value + 3;
 
 }  // namespace
 
-Machine::Machine(crypto::Cpu cpu)
+Machine::Machine(crypto::Cpu cpu, Decoding decoding)
     // Only the pages that are reached take up memory.
     : stack_(static_cast<Word*>(std::malloc(most_frames * generated::stack_limit * sizeof(Word)))),
+      programs_(decoding),
       decoder_(std::make_unique<Decoder>(programs_.arena(), cpu)) {
     if (!stack_) throw std::bad_alloc();
     frame_ = &add_frame();
@@ -46,7 +47,7 @@ Machine::Words Machine::pop_many(size_t count) {
 
 Exit Machine::jump_to(const Word& destination) {
     const uint64_t pc = Nat{destination}.value;
-    if (!frame_->program->destinations.contains_by_full_scan(pc, programs_.arena())) {
+    if (!frame_->program->destinations.contains_by_plain_scan(pc)) {
         return Exit::invalid_jump;
     }
     frame_->next_pc = pc;
@@ -66,6 +67,8 @@ void Machine::open_frame(const Message& message) {
     Frame& frame = *frame_->child;
     frame.memory.clear();
     frame.bottom = frame.top = frame_->top;
+    frame.limit = frame.bottom + generated::stack_limit;
+    frame.fork = rules_.fork;
     frame.gas = message.gas.value;
     frame.program = nullptr;
     frame.message = message;

@@ -15,6 +15,7 @@
 
 #include "crypto/cpu.hpp"
 #include "evm/frame.hpp"
+#include "evm/modulus.hpp"
 #include "evm/observers.hpp"
 #include "evm/oracles.hpp"
 #include "evm/program.hpp"
@@ -29,10 +30,14 @@ using BlockHashes = std::function<std::optional<Hash>(uint64_t number)>;
 
 class Machine : public Oracles, public World {
 public:
-    explicit Machine(crypto::Cpu cpu);
+    Machine(crypto::Cpu cpu, Decoding decoding);
     Machine(const Machine&) = delete;
     Machine& operator=(const Machine&) = delete;
     ~Machine();
+
+    Word mulmod(const Word& a, const Word& b, const Word& modulus) {
+        return multiplier_.multiply(a, b, modulus);
+    }
 
     // The stack and gas. Whoever runs a handler has checked the stack.
 
@@ -180,6 +185,7 @@ private:
     Interceptor* interceptor_ = nullptr;
     Tracer* tracer_ = nullptr;
 
+    ModularMultiplier multiplier_;
     Programs programs_;
     std::unique_ptr<Decoder> decoder_;
 

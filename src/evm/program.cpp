@@ -1,5 +1,6 @@
 #include "evm/program.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <memory>
@@ -12,6 +13,15 @@ namespace {
 constexpr size_t most_cached_bytes = size_t{1} << 28U;
 
 constexpr std::array<uint8_t, 2 * code_padding> no_code{};
+
+int64_t patience_for(size_t code_size, Decoding decoding) {
+    switch (decoding) {
+        case Decoding::when_hot: return static_cast<int64_t>(2048 + code_size);
+        case Decoding::at_once: return -1;
+        case Decoding::never: return INT64_MAX;
+    }
+    std::unreachable();
+}
 
 }  // namespace
 
@@ -42,7 +52,7 @@ Block* BlockTable::find(uint64_t pc) {
 void BlockTable::add(uint64_t pc, Block* block, Arena& arena) {
     if (2 * ++count_ > mask_) {
         const std::span old{entries_, mask_ + 1};
-        allocate(4 * old.size(), arena);
+        allocate(std::max(size_t{64}, 4 * old.size()), arena);
         for (const Entry& entry : old) {
             if (entry.block != nullptr) place(entry);
         }
@@ -65,7 +75,9 @@ Program& Programs::of_account(const SharedCode& code) {
 }
 
 Program& Programs::of_padded_code(ByteView code) {
-    return *std::construct_at(arena_.allocate<Program>(1), code, arena_);
+    Program& program = *std::construct_at(arena_.allocate<Program>(1), code, arena_);
+    program.patience = patience_for(code.size(), decoding_);
+    return program;
 }
 
 void Programs::clear() {

@@ -8,6 +8,7 @@
 #include "evm/code.hpp"
 #include "evm/jump_destinations.hpp"
 #include "evm/table.hpp"
+#include "evm/types.hpp"
 
 namespace assay::evm {
 
@@ -31,7 +32,7 @@ public:
     void add(uint64_t pc, Block* block, Arena& arena);
 
 private:
-    static constexpr uint64_t least_size = 32;
+    static constexpr uint64_t least_size = 2;
 
     void allocate(uint64_t size, Arena& arena);
     void place(const Entry& entry);
@@ -42,16 +43,25 @@ private:
 };
 
 struct Program {
-    Program(ByteView padded, Arena& arena) : blocks(arena), code(padded), destinations(padded) {}
+    Program(ByteView padded, Arena& arena)
+        : blocks(arena), code(padded), destinations(padded, arena) {}
+
+    /// Handlers point into decoded blocks, whose links they write, or into the code, which they
+    /// read.
+    [[nodiscard]] uint8_t* start() const { return const_cast<uint8_t*>(code.data()); }
 
     BlockTable blocks;
     Block* first_block = nullptr;
     ByteView code;
     JumpDestinations destinations;
+    /// How many more bytes of it must run before its blocks are worth decoding.
+    int64_t patience = 0;
 };
 
 class Programs {
 public:
+    explicit Programs(Decoding decoding) : decoding_(decoding) {}
+
     Program& of_account(const SharedCode& code);
     /// For code that belongs to no account, and is not looked for again.
     Program& of_padded_code(ByteView code);
@@ -71,6 +81,7 @@ private:
         SharedCode code;
     };
 
+    Decoding decoding_;
     Table<Entry> known_;
     Program* empty_ = nullptr;
     size_t code_size_ = 0;

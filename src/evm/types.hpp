@@ -57,4 +57,7 @@ struct Receipt {
 /// The data of each type of request, by EIP-7685.
 using Requests = std::array<Bytes, 3>;
 
+/// When code is decoded into a form that runs faster. The results are the same in each case.
+enum class Decoding : uint8_t { when_hot, at_once, never };
+
 }  // namespace assay::evm

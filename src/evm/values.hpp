@@ -40,15 +40,15 @@ struct Values : Types {
     static Word add(const Word& a, const Word& b) { return a + b; }
     static Word sub(const Word& a, const Word& b) { return a - b; }
     static Word mul(const Word& a, const Word& b) { return a * b; }
-    static Word udiv(const Word& a, const Word& b) { return assay::udiv(a, b); }
+    static Word udiv(const Word& a, const Word& b) {
+        if ((a | b).fits_uint64() && b.low() != 0) return a.low() / b.low();
+        return assay::udiv(a, b);
+    }
     static Word umod(const Word& a, const Word& b) { return assay::umod(a, b); }
     static Word sdiv(const Word& a, const Word& b) { return assay::sdiv(a, b); }
     static Word smod(const Word& a, const Word& b) { return assay::smod(a, b); }
     static Word addmod(const Word& a, const Word& b, const Word& modulus) {
         return assay::addmod(a, b, modulus);
-    }
-    static Word mulmod(const Word& a, const Word& b, const Word& modulus) {
-        return assay::mulmod(a, b, modulus);
     }
     static Word pow(const Word& base, const Word& exponent) { return assay::pow(base, exponent); }
     static bool add_overflows(const Word& a, const Word& b) { return assay::add_overflows(a, b); }

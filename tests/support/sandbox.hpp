@@ -18,8 +18,9 @@ inline const Address contract = to_address(Word{0xc0de});
 inline const Address other = to_address(Word{0xb0b});
 
 struct Sandbox {
-    explicit Sandbox(evm::Fork fork = evm::Fork::osaka, crypto::Cpu cpu = crypto::this_cpu())
-        : evm(cpu) {
+    explicit Sandbox(evm::Fork fork = evm::Fork::osaka, crypto::Cpu cpu = crypto::this_cpu(),
+                     evm::Decoding decoding = evm::Decoding::when_hot)
+        : evm(cpu, decoding) {
         state.set_account(sender, {.balance = Word{1} << 100});
         evm.set_state(state);
         evm.set_rules(evm::rules_of(fork));

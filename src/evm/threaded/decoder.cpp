@@ -1,5 +1,5 @@
-// A block of transactions runs much of its code only once, so decoding must cost little more than
-// running. Its loop has a single branch that is hard to predict, taken about once for each block.
+// Much decoded code runs only a few more times, so decoding must cost little more than running.
+// Its loop has a single branch that is hard to predict, taken about once for each block.
 
 #include "evm/threaded/decoder.hpp"
 
@@ -21,24 +21,32 @@ static_assert(std::ranges::all_of(std::views::iota(0, 256), [](int opcode) {
     return push_data_size(opcode) == generated::opcode_table[opcode].immediate_size;
 }));
 
+/// Keeps this many of the low bytes of a word.
+constexpr auto data_masks = [] {
+    std::array<Word, sizeof(Word) + 1> masks;
+    for (size_t size = 0; size < masks.size(); ++size) masks[size] = ~(Word::max() << (8 * size));
+    return masks;
+}();
+
 /// A domain without primitives. A handler that compiles on it does nothing.
 struct Inert {};
 
 /// Appends instructions to a block, and joins each to the sequence before it if it can.
 class Writer {
 public:
-    Writer(const SequenceTrie& trie, uint8_t* start) : nodes_(trie.nodes()), end_(start) {}
+    Writer(const SequenceTrie& trie, uint8_t* start)
+        : nodes_(trie.nodes()), handlers_(trie.handlers()), end_(start), handler_(start) {}
 
     [[nodiscard]] uint8_t* end() const { return end_; }
 
-    void add(uint32_t symbol) {
-        const SequenceTrie::Node* longer = &nodes_[children_ + symbol];
-        const bool joins = __builtin_unpredictable(longer->symbol == symbol);
-        const SequenceTrie::Node* node = joins ? longer : &nodes_[symbol];
+    [[gnu::always_inline]] void add(size_t symbol) {
+        const size_t child = children_ + symbol;
+        const bool joins = __builtin_unpredictable(nodes_[child].symbol == symbol);
+        const size_t node = joins ? child : symbol;
+        children_ = nodes_[node].children;
         handler_ = joins ? handler_ : end_;
         end_ += joins ? 0 : sizeof(Handler);
-        store(handler_, node->handler);
-        children_ = node->children;
+        store(handler_, handlers_[node]);
     }
 
     /// Keeps as many bytes of the operand as `size` says, which may be none.
@@ -52,14 +60,15 @@ public:
 
 private:
     const SequenceTrie::Node* nodes_;
+    const Handler* handlers_;
     uint8_t* end_;
-    uint8_t* handler_ = nullptr;
-    uint32_t children_ = SequenceTrie::childless;
+    uint8_t* handler_;
+    size_t children_ = SequenceTrie::childless;
 };
 
-/// The number in the bytes between an opcode and the next, if there are 1 to 4 of them.
-uint32_t short_push_data(const uint8_t* opcode, size_t size) {
-    return std::byteswap(load<uint32_t>(opcode + 1)) >> ((32 - (8 * size)) % 32);
+/// The number in the `size` bytes before an instruction, if there are at most 4 of them.
+uint32_t short_data(const uint8_t* next, size_t size) {
+    return std::byteswap(load<uint32_t>(next - sizeof(uint32_t))) & data_masks[size].low();
 }
 
 Block block_header(uint32_t base_gas, const StackUse& use) {
@@ -100,7 +109,7 @@ Block* Decoder::block_at(Program& program, uint64_t pc) {
 
 Block* Decoder::destination_at(Program& program, uint64_t pc) {
     if (Block* known = program.blocks.find(pc)) return known;
-    return program.destinations.contains(pc, arena_) ? decode_destination(program, pc) : nullptr;
+    return program.destinations.contains(pc, cpu_) ? decode_destination(program, pc) : nullptr;
 }
 
 Block* Decoder::decode_destination(Program& program, uint64_t pc) {
@@ -114,14 +123,14 @@ Block* Decoder::decode(ByteView code, uint64_t pc) {
     Writer writer(trie_, start + sizeof(Block));
     uint32_t base_gas = 0;
     StackUse use;
-    const auto count = [&](const Shape& shape) {
+    const auto count = [&] [[gnu::always_inline]] (const Shape& shape) {
         base_gas += shape.base_gas;
         use.add(shape.stack_need, shape.stack_growth, shape.stack_change);
     };
 
     const uint8_t* next = code.data() + pc;
     const uint8_t* const limit = next + longest_block;
-    const auto pass_jump_destination = [&] {
+    const auto pass_jump_destination = [&] [[gnu::always_inline]] {
         Inert inert;
         generated::execute<op::JUMPDEST>(inert);
         count(shapes_[op::JUMPDEST]);
@@ -134,11 +143,11 @@ Block* Decoder::decode(ByteView code, uint64_t pc) {
         const Shape& shape = shapes_[*here];
         const size_t size = push_data_size(*here);
         const bool pushes_destination = (shape.short_operand != 0) & is_jump(here[1 + size]);
-        if (!(shape.is_unusual | pushes_destination | (here >= limit))) [[likely]] {
+        if (!(shape.is_unusual | pushes_destination) && here < limit) [[likely]] {
             next += 1 + size;
             count(shape);
             writer.add(shape.decoded);
-            writer.add_operand(short_push_data(here, size), shape.short_operand);
+            writer.add_operand(short_data(next, size), shape.short_operand);
             continue;
         }
         if (here >= limit || *here == op::JUMPDEST) {
@@ -154,12 +163,12 @@ Block* Decoder::decode(ByteView code, uint64_t pc) {
         if (pushes_destination) {
             count(shapes_[*next]);
             writer.add(static_jump_symbol(*next++));
-            writer.add_link(short_push_data(here, size));
+            writer.add_link(short_data(here + 1 + size, size));
             break;
         }
         writer.add(shape.decoded);
         if (shape.decoded == long_push) {
-            writer.add_operand(Word::load(here + 1) >> (256 - (8 * size)));
+            writer.add_operand(Word::load(next - sizeof(Word)) & data_masks[size]);
         } else if (shape.decoded == op::PC) {
             writer.add_operand(static_cast<uint32_t>(here - code.data()));
         } else {

@@ -15,7 +15,10 @@ namespace assay::evm {
 
 class Decoder {
 public:
-    Decoder(Arena& arena, crypto::Cpu cpu) : arena_(arena), trie_(SequenceTrie::of(cpu)) {}
+    Decoder(Arena& arena, crypto::Cpu cpu)
+        : arena_(arena), trie_(SequenceTrie::of(cpu)), cpu_(cpu) {}
+
+    [[nodiscard]] crypto::Cpu cpu() const { return cpu_; }
 
     /// Says whether code that was decoded before is now out of date.
     bool set_fork(Fork fork);
@@ -46,6 +49,7 @@ private:
 
     Arena& arena_;
     const SequenceTrie& trie_;
+    crypto::Cpu cpu_;
     std::optional<Fork> fork_;
     std::array<Shape, 256> shapes_;
 };

@@ -6,7 +6,7 @@
 
 #include "evm/machine.hpp"
 #include "evm/threaded/sequence.hpp"
-#include "evm/threaded/window.hpp"
+
 #include "generated/execute.hpp"
 
 namespace assay::evm {
@@ -17,7 +17,10 @@ ASSAY_HANDLER Exit run_heavy(uint8_t* ip, Word* top, uint64_t gas, Frame& frame)
     constexpr generated::OpcodeInfo info = generated::opcode_table[Opcode];
     frame.top = top;
     frame.gas = gas;
-    if constexpr (info.ends_block) frame.resume = ip;
+    if constexpr (info.ends_block) {
+        frame.resume = ip;
+        frame.resumes_decoded = true;
+    }
     ASSAY_TRY(generated::execute<Opcode>(*frame.machine));
     top += info.stack_change;
     gas = frame.gas;
@@ -45,9 +48,5 @@ constexpr auto operations = []<size_t... Position>(std::index_sequence<Position.
 }  // namespace
 
 std::span<const Operation> heavy_operations() { return operations; }
-
-[[clang::preserve_most]] Exit pay_for_memory_of(Frame& frame, Natural offset, Natural size) {
-    return generated::pay_for_memory(*frame.machine, offset.value, size.value);
-}
 
 }  // namespace assay::evm

@@ -5,46 +5,22 @@
 #include <array>
 #include <cstddef>
 #include <ranges>
-#include <tuple>
+
 #include <utility>
 
 #include "evm/program.hpp"
 #include "evm/threaded/sequence.hpp"
 #include "evm/threaded/window.hpp"
-#include "generated/execute.hpp"
 
 namespace assay::evm {
-
-constexpr StackUse stack_use(const Sequence& sequence) {
-    StackUse use;
-    for (const uint8_t opcode : sequence.view()) {
-        const generated::OpcodeInfo& info = generated::opcode_table[opcode];
-        use.add(info.stack_need, info.stack_growth, info.stack_change);
-    }
-    return use;
-}
-
-template <Sequence Run, size_t... Position>
-[[gnu::always_inline, gnu::flatten]] inline Exit execute_all(Window& window, std::index_sequence<Position...>) {
-    Exit exit = Exit::none;
-    std::ignore =
-        (((exit = generated::execute<Run.opcodes[Position]>(window)) == Exit::none) && ...);
-    return exit;
-}
-
-template <size_t... Place>
-[[gnu::always_inline]] inline void write_back(const Window& window, std::index_sequence<Place...>) {
-    ((window.is_written(Place) ? void(window.stack[Place] = window.locals[Place]) : void()), ...);
-}
 
 template <Sequence Run>
 [[ASSAY_HANDLER_TARGET]] ASSAY_HANDLER static Exit run_light(uint8_t* ip, Word* top, uint64_t gas,
                                                              Frame& frame) {
-    constexpr StackUse use = stack_use(Run);
+    constexpr StackUse use = Run.stack_use();
     std::array<Word, use.need + use.growth> locals;
-    Window window{{}, ip, gas, frame, top - use.need, locals.data(), use.need};
-    ASSAY_TRY(execute_all<Run>(window, std::make_index_sequence<Run.length>{}));
-    write_back(window, std::make_index_sequence<use.need + use.change>{});
+    Window window{{}, true, ip, gas, frame, top - use.need, locals.data(), use.need};
+    ASSAY_TRY(execute_all<Run>(window));
     ip = window.ip;
     top += use.change;
     gas = window.gas;
@@ -66,7 +42,7 @@ template <Sequence Run>
             [[clang::musttail]] return find_jump(ip, top, gas, frame);
         }
     }
-    if constexpr (Run.last() == fall_through || generated::opcode_table[Run.last()].ends_block) {
+    if constexpr (Run.ends_block()) {
         ASSAY_FOLLOW_LINK(ip, link_next);
     } else {
         ASSAY_RUN_OPERATION(ip);

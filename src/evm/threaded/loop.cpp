@@ -7,10 +7,16 @@
 namespace assay::evm {
 namespace {
 
-/// `ip` is null at the start of the code, and otherwise the link after a call.
+/// `ip` is null at the start of the code, and otherwise what follows a call.
 ASSAY_HANDLER Exit start(uint8_t* ip, Word* top, uint64_t gas, Frame& frame) {
-    if (ip != nullptr) ASSAY_FOLLOW_LINK(ip, link_next);
+    if (ip != nullptr) {
+        if (frame.resumes_decoded) ASSAY_FOLLOW_LINK(ip, link_next);
+        [[clang::musttail]] return run_directly(ip, top, gas, frame);
+    }
     Program& program = *frame.program;
+    if (program.patience >= 0) {
+        [[clang::musttail]] return run_directly(program.start(), top, gas, frame);
+    }
     if (program.first_block == nullptr) {
         program.first_block = frame.machine->decoder().block_at(program, 0);
     }

@@ -43,27 +43,6 @@ constexpr bool is_light(uint8_t opcode) {
            (opcode >= op::PUSH0 && opcode <= op::SWAP16) || std::ranges::contains(others, opcode);
 }
 
-struct Sequence {
-    static constexpr size_t longest = 12;
-
-    constexpr Sequence() = default;
-    constexpr Sequence(std::initializer_list<uint8_t> list) : length(list.size()) {
-        std::ranges::copy(list, opcodes.begin());
-    }
-
-    [[nodiscard]] constexpr std::span<const uint8_t> view() const {
-        return {opcodes.data(), length};
-    }
-    [[nodiscard]] constexpr uint8_t last() const { return opcodes[length - 1]; }
-    /// Whether it ends by pushing a destination and jumping there.
-    [[nodiscard]] constexpr bool has_static_jump() const {
-        return length >= 2 && opcodes[length - 2] == short_push && is_jump(last());
-    }
-
-    std::array<uint8_t, longest> opcodes{};
-    uint8_t length = 0;
-};
-
 /// What a run of instructions does to the stack, in words above its first height.
 struct StackUse {
     int need = 0;
@@ -75,6 +54,51 @@ struct StackUse {
         growth = std::max(growth, change + next_growth);
         change += next_change;
     }
+};
+
+struct Sequence {
+    static constexpr size_t longest = 8;
+
+    constexpr Sequence() = default;
+    constexpr Sequence(std::initializer_list<uint8_t> list) : length(list.size()) {
+        std::ranges::copy(list, opcodes.begin());
+    }
+
+    [[nodiscard]] constexpr std::span<const uint8_t> view() const {
+        return {opcodes.data(), length};
+    }
+    [[nodiscard]] constexpr const generated::OpcodeInfo& row(size_t position) const {
+        return generated::opcode_table[opcodes[position]];
+    }
+    [[nodiscard]] constexpr uint8_t last() const { return opcodes[length - 1]; }
+    [[nodiscard]] constexpr bool ends_block() const {
+        return last() == fall_through || generated::opcode_table[last()].ends_block;
+    }
+    [[nodiscard]] consteval StackUse stack_use() const {
+        StackUse use;
+        for (size_t i = 0; i < length; ++i) {
+            use.add(row(i).stack_need, row(i).stack_growth, row(i).stack_change);
+        }
+        return use;
+    }
+    [[nodiscard]] consteval uint64_t base_gas() const {
+        uint64_t gas = 0;
+        for (size_t i = 0; i < length; ++i) gas += row(i).base_gas;
+        return gas;
+    }
+    /// The first fork that has all of it.
+    [[nodiscard]] consteval Fork since() const {
+        Fork fork = Fork::frontier;
+        for (size_t i = 0; i < length; ++i) fork = std::max(fork, row(i).since);
+        return fork;
+    }
+    /// Whether it ends by pushing a destination and jumping there.
+    [[nodiscard]] constexpr bool has_static_jump() const {
+        return length >= 2 && opcodes[length - 2] == short_push && is_jump(last());
+    }
+
+    std::array<uint8_t, longest> opcodes{};
+    uint8_t length = 0;
 };
 
 struct Operation {

@@ -9,6 +9,11 @@ namespace {
 
 using Symbols = std::vector<Symbol>;
 
+struct Child {
+    Handler handler;
+    Symbol symbol;
+};
+
 constexpr size_t symbol_count = static_jump_symbol(op::JUMPI) + 1;
 
 Symbols symbols_of(const Sequence& sequence) {
@@ -24,7 +29,7 @@ Symbols symbols_of(const Sequence& sequence) {
 
 SequenceTrie::SequenceTrie(std::span<const Operation> light) {
     // A parent sorts before its children.
-    std::map<Symbols, std::vector<Node>> families;
+    std::map<Symbols, std::vector<Child>> families;
     for (const auto operations : {heavy_operations(), light}) {
         for (const Operation& operation : operations) {
             Symbols parent = symbols_of(operation.sequence);
@@ -39,10 +44,11 @@ SequenceTrie::SequenceTrie(std::span<const Operation> light) {
     for (const auto& [parent, children] : families) {
         const auto fits = [&](size_t start) {
             if (nodes_.size() < start + symbol_count + 1) nodes_.resize(start + symbol_count + 1);
+            handlers_.resize(nodes_.size());
             is_taken.resize(nodes_.size());
             return start != childless && !is_taken[start] &&
-                   std::ranges::none_of(children, [&](const Node& child) {
-                       return nodes_[start + child.symbol].handler != nullptr;
+                   std::ranges::none_of(children, [&](const Child& child) {
+                       return handlers_[start + child.symbol] != nullptr;
                    });
         };
         size_t start = lowest_free;
@@ -50,7 +56,10 @@ SequenceTrie::SequenceTrie(std::span<const Operation> light) {
         // Gaps far behind are given up, which keeps this linear.
         lowest_free = std::max(start, size_t{32}) - 32;
         is_taken[start] = true;
-        for (const Node& child : children) nodes_[start + child.symbol] = child;
+        for (const Child& child : children) {
+            nodes_[start + child.symbol].symbol = child.symbol;
+            handlers_[start + child.symbol] = child.handler;
+        }
 
         Node* node = nullptr;
         for (const Symbol symbol : parent) node = &nodes_[(node ? node->children : root) + symbol];

@@ -19,27 +19,30 @@ constexpr Symbol static_jump_symbol(uint8_t jump) { return 256 + (jump - op::JUM
 class SequenceTrie {
 public:
     struct Node {
-        Handler handler = nullptr;
         /// Its child for a symbol, if it has one, is at this index plus the symbol.
-        uint32_t children = childless;
+        uint16_t children = childless;
         /// The symbol that leads here. No two nodes have the same `children`, so this settles it.
-        uint32_t symbol = UINT32_MAX;
+        Symbol symbol = no_symbol;
     };
 
+    static constexpr Symbol no_symbol = UINT16_MAX;
     /// The sequence of one symbol is at the index of that symbol.
-    static constexpr uint32_t root = 0;
-    static constexpr uint32_t childless = 1;
+    static constexpr uint16_t root = 0;
+    static constexpr uint16_t childless = 1;
 
     /// With the handlers that this processor can run.
     static const SequenceTrie& of(crypto::Cpu cpu);
 
     [[nodiscard]] const Node* nodes() const { return nodes_.data(); }
+    /// That of each node.
+    [[nodiscard]] const Handler* handlers() const { return handlers_.data(); }
 
 private:
     /// Every start of a sequence must be a sequence too, unless it splits a symbol.
     explicit SequenceTrie(std::span<const Operation> light);
 
     std::vector<Node> nodes_;
+    std::vector<Handler> handlers_;
 };
 
 }  // namespace assay::evm

@@ -55,6 +55,9 @@ struct [[gnu::packed]] Link {
 
 inline Link& link_at(uint8_t* ip) { return *reinterpret_cast<Link*>(ip); }
 
+/// `ip` is an instruction in the code itself.
+ASSAY_HANDLER Exit run_directly(uint8_t* ip, Word* top, uint64_t gas, Frame& frame);
+
 // These handlers are the slow ways between blocks.
 
 /// `ip` is a null link to the instruction that comes next in the code.

@@ -5,10 +5,15 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <tuple>
+#include <utility>
 
-#include "evm/frame.hpp"
+#include "evm/machine.hpp"
+#include "evm/program.hpp"
+#include "evm/threaded/sequence.hpp"
 #include "evm/threaded/threaded_code.hpp"
 #include "evm/values.hpp"
+#include "generated/execute.hpp"
 
 namespace assay::evm {
 
@@ -18,6 +23,8 @@ inline Word by_limbs(const Word& word) {
 }
 
 struct Window : Values {
+    /// Whether `ip` is in a decoded block, or in the code itself.
+    bool is_decoded;
     /// The next operand.
     uint8_t* ip;
     uint64_t gas;
@@ -40,6 +47,10 @@ struct Window : Values {
         written |= uint64_t{1} << place;
     }
 
+    void write_back(size_t place) {
+        if (is_written(place)) stack[place] = by_limbs(locals[place]);
+    }
+
     Word pop() { return read(--height); }
     void push(const Word& value) { write(height++, value); }
     [[nodiscard]] Word peek(size_t depth) const { return read(height - 1 - depth); }
@@ -55,10 +66,20 @@ struct Window : Values {
         return load<Value>(ip - sizeof(Value));
     }
     Word immediate(size_t size) {
+        if (!is_decoded) {
+            ip += size;
+            return Word::load(ip - sizeof(Word)) & (Word::max() >> (256 - (8 * size)));
+        }
         if (size == sizeof(uint32_t)) return take_operand<uint32_t>();
         return by_limbs(take_operand<Word>());
     }
-    Word program_counter() { return take_operand<uint32_t>(); }
+    Word program_counter() {
+        return is_decoded ? take_operand<uint32_t>() : ip - 1 - frame.program->start();
+    }
+
+    Word mulmod(const Word& a, const Word& b, const Word& modulus) {
+        return frame.machine->mulmod(a, b, modulus);
+    }
 
     using Values::select;
     static Word select(bool condition, const Word& if_true, const Word& if_false) {
@@ -99,6 +120,27 @@ inline Exit pay_for_memory(Window& window, const Word& offset, const Word& size)
     const Exit exit = pay_for_memory_of(window.frame, Natural{offset}, Natural{size});
     window.gas = window.frame.gas;
     return exit;
+}
+
+template <uint8_t Opcode>
+[[gnu::always_inline, gnu::flatten]] inline Exit execute_one(Window& window) {
+    if (!window.is_decoded) ++window.ip;
+    return generated::execute<Opcode>(window);
+}
+
+/// Runs the printed handlers of a sequence one after another, and then updates the stack.
+template <Sequence Run>
+[[gnu::always_inline]] inline Exit execute_all(Window& window) {
+    Exit exit = Exit::none;
+    [&]<size_t... Position> [[gnu::always_inline]] (std::index_sequence<Position...>) {
+        std::ignore = (((exit = execute_one<Run.opcodes[Position]>(window)) == Exit::none) && ...);
+    }(std::make_index_sequence<Run.length>{});
+    if (exit != Exit::none) return exit;
+    constexpr StackUse use = Run.stack_use();
+    [&]<size_t... Place> [[gnu::always_inline]] (std::index_sequence<Place...>) {
+        (window.write_back(Place), ...);
+    }(std::make_index_sequence<use.need + use.change>{});
+    return Exit::none;
 }
 
 }  // namespace assay::evm
