@@ -65,7 +65,7 @@ Frame& Machine::add_frame() {
 void Machine::open_frame(const Message& message) {
     if (frame_->child == nullptr) frame_->child = &add_frame();
     Frame& frame = *frame_->child;
-    frame.memory.clear();
+    frame.memory.reset();
     frame.bottom = frame.top = frame_->top;
     frame.limit = frame.bottom + generated::stack_limit;
     frame.fork = rules_.fork;

@@ -7,10 +7,10 @@
 
 namespace assay::evm {
 
-/// The memory of a frame. All its spare room holds zeros, so that growing is a single store.
+/// The memory of a frame. It is cleared some way ahead, so that growing is mostly one store.
 class Memory {
 public:
-    Memory();
+    Memory() = default;
     Memory(const Memory&) = delete;
     Memory& operator=(const Memory&) = delete;
     ~Memory();
@@ -29,22 +29,22 @@ public:
 
     /// The new size is greater than the present one.
     void grow_to(size_t size) {
-        if (size > capacity_) [[unlikely]] {
-            reallocate(size);
+        if (size > cleared_) [[unlikely]] {
+            clear_ahead(size);
         }
         size_ = size;
     }
 
-    void clear() {
-        if (size_ != 0) wipe();
-    }
+    /// Makes it empty, for the next frame.
+    void reset();
 
 private:
-    void reallocate(size_t size);
-    void wipe();
+    void clear_ahead(size_t size);
 
     uint8_t* data_ = nullptr;
     size_t size_ = 0;
+    /// From the size up to here there are zeros.
+    size_t cleared_ = 0;
     size_t capacity_ = 0;
 };
 

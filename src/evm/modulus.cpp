@@ -13,23 +13,29 @@ namespace {
 template <size_t Size>
 using Number = std::array<uint64_t, Size>;
 
+[[gnu::always_inline]] inline void add_product(Number<3>& sum, uint64_t a, uint64_t b) {
+    const Carried product = multiply_add(a, b, 0, 0);
+    const Carried low = add_with_carry(sum[0], product.value, 0);
+    const Carried middle = add_with_carry(sum[1], product.carry, low.carry);
+    sum = {low.value, middle.value, sum[2] + middle.carry};
+    // Otherwise the compiler gathers the carries of a column in registers, and adds them last.
+    asm("" : "+r"(sum[2]));
+}
+
 /// The limbs from First to before End of a product, less what the columns before First carry in.
 template <size_t First, size_t End, size_t Left, size_t Right>
 [[gnu::always_inline]] inline Number<End - First> columns(const uint64_t* left,
                                                           const Number<Right>& right) {
     Number<End - First> result;
-    Uint128 sum = 0;
+    Number<3> sum{};
 #pragma unroll
     for (size_t column = First; column < End; ++column) {
-        uint64_t overflow = 0;
 #pragma unroll
         for (size_t i = 0; i < Left; ++i) {
-            if (column - i >= Right) continue;
-            const Uint128 product = Uint128{left[i]} * right[column - i];
-            overflow += __builtin_add_overflow(sum, product, &sum) ? 1 : 0;
+            if (column - i < Right) add_product(sum, left[i], right[column - i]);
         }
-        result[column - First] = static_cast<uint64_t>(sum);
-        sum = (sum >> 64U) | (Uint128{overflow} << 64U);
+        result[column - First] = sum[0];
+        sum = {sum[1], sum[2], 0};
     }
     return result;
 }

@@ -86,6 +86,28 @@ struct Window : Values {
         return condition ? by_limbs(if_true) : by_limbs(if_false);
     }
 
+    /// Hot code shifts by much the same amount each time, so it branches on the whole limbs.
+    template <typename Shift>
+    [[nodiscard]] Word shift_by_limbs(const Word& amount, Shift shift) const {
+        if (!amount.fits_uint64() || amount.low() >= 256) return {};
+        const uint64_t count = amount.low();
+        if (!is_decoded) return shift(count);
+        if (count < 64) return shift(count % 64);
+        if (count >= 192) return shift(192 | (count % 64));
+        return count < 128 ? shift(64 | (count % 64)) : shift(128 | (count % 64));
+    }
+    [[nodiscard]] Word shl(const Word& value, const Word& amount) const {
+        return shift_by_limbs(amount, [&](uint64_t count) { return value << count; });
+    }
+    [[nodiscard]] Word lshr(const Word& value, const Word& amount) const {
+        return shift_by_limbs(amount, [&](uint64_t count) { return value >> count; });
+    }
+    [[nodiscard]] Word ashr(const Word& value, const Word& amount) const {
+        const uint64_t fill = value.is_negative() ? UINT64_MAX : 0;
+        const Word sign{fill, fill, fill, fill};
+        return lshr(value ^ sign, amount) ^ sign;
+    }
+
     /// The handler checks the destination, when it looks for the block there.
     Exit jump_to(const Word& target) {
         has_jumped = true;
