@@ -118,7 +118,8 @@ void Search::take(Ending ending) {
     if (keep_all_ && is_success(ending)) ends_.push_back(ending.state);
     if (!matters(ending)) return;
     Question question{std::move(ending), explorer_.most_forks()};
-    if (settle(question, symbolic::within(limits_, first_budget))) {
+    // The last path has nothing to wait for, and is spared a second start.
+    if (explorer_.is_finished() || settle(question, symbolic::within(limits_, first_budget))) {
         questions_.push_back(std::move(question));
     }
 }

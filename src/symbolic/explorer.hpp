@@ -31,6 +31,7 @@ public:
     /// Why the round cannot be finished, if so.
     [[nodiscard]] const std::optional<std::string>& failure() const { return failure_; }
 
+    [[nodiscard]] bool is_finished() const { return domain_.pending.empty() && paused_.empty(); }
     [[nodiscard]] std::span<const State> paused() const { return paused_; }
     /// Once this round is over, all paths that fork no more often at any site have ended.
     [[nodiscard]] uint32_t most_forks() const { return domain_.most_forks; }
