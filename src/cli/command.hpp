@@ -46,6 +46,7 @@ public:
 std::unique_ptr<Command> ledger_command();
 std::unique_ptr<Command> prove_command();
 std::unique_ptr<Command> replay_command();
+std::unique_ptr<Command> drt_command();
 std::unique_ptr<Command> statetest_command();
 
 }  // namespace assay::cli
