@@ -32,3 +32,10 @@ endforeach()
 
 add_subdirectory(bench/evm)
 add_subdirectory(bench/sequences)
+add_subdirectory(tests/differential)
+
+# The specification as a program needs Lean, which a user's build does without.
+set(LEAN_PREFIX "" CACHE PATH "Where Lean 4 is installed")
+if(LEAN_PREFIX)
+  add_subdirectory(spec/Runner)
+endif()
