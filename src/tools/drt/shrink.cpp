@@ -95,39 +95,40 @@ private:
         }
     }
 
-    /// An item may go only together with a change to a number that counts the items or points at
-    /// a later one.
+    /// An item may go only together with a change to a number that counts the items, or to all
+    /// those of one kind that point at a later one.
     void delete_and_renumber() {
         constexpr uint64_t largest_index = 1000;
         for (size_t index = 0; index < parts().size(); ++index) {
             const Part item = parts()[index];
             if (!item.is_item) continue;
             const Script shorter = replaced(item.begin, item.end);
-            std::map<Word, Script> all_equal_lowered;
+            const std::vector<size_t> kinds = kinds_of_choices();
+            std::map<size_t, Script> renumbered;
             for (const size_t place : free_choices()) {
                 const bool is_gone = place >= item.begin && place < item.end;
                 if (is_gone || values()[place] > largest_index) continue;
                 const size_t at = place < item.begin ? place : place - (item.end - item.begin);
-                all_equal_lowered.try_emplace(shorter[at], shorter).first->second[at] -= 1;
+                renumbered.try_emplace(kinds[place], shorter).first->second[at] -= 1;
                 Script script = shorter;
                 script[at] -= 1;
                 if (attempt(script)) return;
             }
-            for (const auto& [value, script] : all_equal_lowered) {
-                if (attempt(script) || attempt_sparing_one(script, shorter)) return;
+            for (const auto& [kind, script] : renumbered) {
+                if (attempt(script)) return;
             }
         }
     }
 
-    /// One of the numbers that were lowered together may have been equal to the rest by chance.
-    bool attempt_sparing_one(const Script& lowered, const Script& before) {
-        for (size_t at = 0; at < lowered.size(); ++at) {
-            if (lowered[at] == before[at]) continue;
-            Script script = lowered;
-            script[at] = before[at];
-            if (attempt(script)) return true;
+    /// For each choice, a number that stands for the label of the innermost part around it.
+    [[nodiscard]] std::vector<size_t> kinds_of_choices() const {
+        std::vector<size_t> kinds(values().size());
+        std::map<const void*, size_t> numbers;
+        for (const Part& part : parts()) {
+            const size_t number = numbers.try_emplace(part.label, numbers.size() + 1).first->second;
+            std::fill(kinds.begin() + part.begin, kinds.begin() + part.end, number);
         }
-        return false;
+        return kinds;
     }
 
     /// Replaces a part by the simplest of its kind, or by one of its kind that lies inside it.
