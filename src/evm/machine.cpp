@@ -99,7 +99,7 @@ void Machine::load_init_code(Bytes code) {
 }
 
 void Machine::add_log(const Address& address, Words topics, Bytes data) {
-    World::add_log(address, topics, data);
+    record_log(address, topics, data);
     if (interceptor_ != nullptr) interceptor_->log(*this, logs().back());
 }
 

@@ -27,7 +27,7 @@ Exit Machine::enter() {
     std::optional<Exit> answer;
     if (interceptor_ != nullptr) answer = interceptor_->enter_frame(*this);
     if (tracer_ != nullptr) tracer_->enter_frame(*this);
-    return answer ? *answer : generated::begin_frame(*this);
+    return answer.value_or(Exit::none) != Exit::none ? *answer : generated::begin_frame(*this);
 }
 
 Exit Machine::leave(Exit exit) {
@@ -69,7 +69,7 @@ Exit Machine::run_instruction(uint8_t opcode) {
     frame_->next_pc = frame_->pc + 1 + info.immediate_size;
     const size_t height = frame_->top - frame_->bottom;
     if (height < info.stack_need) {
-        // An instruction pops before it pays, but one that pops nothing reads the stack afterwards.
+        // An instruction pops before it pays, but DUP and SWAP pop nothing, and pay first.
         const bool only_reads = info.stack_change >= 0 && info.stack_need + info.stack_change > 1;
         return only_reads && frame_->gas < info.base_gas ? Exit::out_of_gas : Exit::stack_underflow;
     }

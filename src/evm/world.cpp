@@ -83,7 +83,7 @@ void World::mark_doomed(const Address& address) {
     if (mark(named(address), doomed)) doomed_.push_back(address);
 }
 
-void World::add_log(const Address& address, std::span<const Word> topics, ByteView data) {
+void World::record_log(const Address& address, std::span<const Word> topics, ByteView data) {
     logs_.push_back({address, log_data_.copy(topics), log_data_.copy(data)});
 }
 

@@ -93,13 +93,13 @@ protected:
     [[nodiscard]] Word get_transient(Index account, const Word& key) const;
     void set_transient(Index account, const Word& key, const Word& value);
 
-    void add_log(const Address& address, std::span<const Word> topics, ByteView data);
+    void record_log(const Address& address, std::span<const Word> topics, ByteView data);
     /// The logs of the running transaction, in a form that lasts until `forget_logs`.
     std::span<const Log> keep_logs() { return log_data_.copy(logs()); }
     void forget_logs() { log_data_.clear(); }
 
 private:
-    enum Mark : uint8_t { warm = 1, touched = 2, created = 4, doomed = 8 };
+    enum Mark : uint8_t { unmarked = 0, warm = 1, touched = 2, created = 4, doomed = 8 };
 
     struct Change {
         enum class Kind : uint8_t {
@@ -154,7 +154,7 @@ private:
         return true;
     }
 
-    void record(Change::Kind kind, Index index, Mark mark = {}) {
+    void record(Change::Kind kind, Index index, Mark mark = unmarked) {
         journal_.push_back({kind, mark, index});
     }
     void replace(Change::Kind kind, Index index, Word& place, const Word& value);
@@ -162,7 +162,9 @@ private:
     void undo(const Change& change);
     [[nodiscard]] Index find_transient(Index account, const Word& key) const;
 
-    State* state_ = nullptr;
+    /// Serves until another is set.
+    State first_state_;
+    State* state_ = &first_state_;
     Address last_address_;
     Index last_index_ = no_index;
 

@@ -71,6 +71,7 @@ protected:
             return first + '\n' + effects(box, second);
         };
         std::vector<std::string> results;
+        results.reserve(threaded_.size());
         for (Sandbox& box : threaded_) results.push_back(run(box));
         const std::string expected = run(stepping_);
         for (size_t i = 0; i < results.size(); ++i) {
