@@ -75,6 +75,12 @@ ASSAY_HANDLER Exit run_light(uint8_t* ip, Word* top, uint64_t gas, Frame& frame,
     ip = window.ip;
     top += use.change;
     gas = window.gas;
+    if constexpr (Run.last() == op::PUSH2) {
+        // Most are followed by a jump, and a branch is guessed better than a target is.
+        // target.
+        if (*ip == op::JUMPI) ASSAY_RUN_INSTRUCTION(run_light<Sequence{op::JUMPI}>);
+        if (*ip == op::JUMP) ASSAY_RUN_INSTRUCTION(run_light<Sequence{op::JUMP}>);
+    }
     if (!window.has_jumped) ASSAY_RUN_INSTRUCTION(reinterpret_cast<DirectHandler>(next));
 
     if (!window.destination.fits_uint64()) [[unlikely]] {
