@@ -77,7 +77,6 @@ ASSAY_HANDLER Exit run_light(uint8_t* ip, Word* top, uint64_t gas, Frame& frame,
     gas = window.gas;
     if constexpr (Run.last() == op::PUSH2) {
         // Most are followed by a jump, and a branch is guessed better than a target is.
-        // target.
         if (*ip == op::JUMPI) ASSAY_RUN_INSTRUCTION(run_light<Sequence{op::JUMPI}>);
         if (*ip == op::JUMP) ASSAY_RUN_INSTRUCTION(run_light<Sequence{op::JUMP}>);
     }
