@@ -68,6 +68,21 @@ Given slots_in(const term::Model& model, const GrantedStorage& storage) {
 
 }  // namespace
 
+std::optional<std::vector<Given>> givens_in(term::Store& store, const term::Model& model,
+                                            const symbolic::State& state, uint64_t most_bytes) {
+    std::vector<Given> givens;
+    for (const auto& input : inputs_of(state)) {
+        if (const auto* storage = std::get_if<GrantedStorage>(input.get())) {
+            givens.push_back(slots_in(model, *storage));
+            continue;
+        }
+        const Data& data = std::get<GrantedWish>(*input).value.data;
+        if (model.evaluate(data.size) > most_bytes) return std::nullopt;
+        givens.push_back({.bytes = evaluate(store, model, data)});
+    }
+    return givens;
+}
+
 std::expected<std::optional<Counterexample>, std::string> confirm(symbolic::Theory& theory,
                                                                   const Obligation& obligation,
                                                                   size_t step,
@@ -82,20 +97,9 @@ std::expected<std::optional<Counterexample>, std::string> confirm(symbolic::Theo
     if (answer.status == solve::Status::Unsat) return std::nullopt;
     if (answer.status == solve::Status::Unknown) return std::unexpected(answer.reason);
 
-    const term::Model& model = *answer.model;
-    std::vector<Given> givens;
-    for (const auto& input : inputs) {
-        if (const auto* storage = std::get_if<GrantedStorage>(input.get())) {
-            givens.push_back(slots_in(model, *storage));
-            continue;
-        }
-        const Data& data = std::get<GrantedWish>(*input).value.data;
-        if (model.evaluate(data.size) > largest_input) {
-            return std::unexpected("the solver's counterexample is too large to run");
-        }
-        givens.push_back({.bytes = evaluate(theory.store, model, data)});
-    }
-    auto found = replay(obligation, step, givens, limits);
+    const auto givens = givens_in(theory.store, *answer.model, state, largest_input);
+    if (!givens) return std::unexpected("the solver's counterexample is too large to run");
+    auto found = replay(obligation, step, *givens, limits);
     if (found) return *std::move(found);
     return std::unexpected("the concrete EVM did not confirm the solver's counterexample: " +
                            found.error());

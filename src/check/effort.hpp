@@ -12,6 +12,11 @@ struct Effort {
     std::optional<unsigned> loop_turns;
     /// The most bytes where each length needs a path of its own, as in a hashed string.
     std::optional<unsigned> length;
+    /// The most calls before an invariant that has no proof.
+    std::optional<unsigned> invariant_depth;
+    /// How many calls the fuzzer makes for a result that the solver leaves open.
+    std::optional<unsigned> fuzz_calls;
+    std::optional<unsigned> seed;
 };
 
 inline constexpr unsigned default_loop_turns = 256;

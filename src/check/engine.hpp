@@ -18,6 +18,11 @@ public:
     /// Fills in the verdict on these calls after the start, and all that qualifies it.
     void decide(std::vector<Invocation> calls, const Effort& effort, Result& result) const;
 
+    [[nodiscard]] const std::shared_ptr<const Start>& start() const { return start_; }
+    [[nodiscard]] const symbolic::Theory& theory() const { return theory_; }
+    [[nodiscard]] std::span<const symbolic::State> states() const { return states_; }
+    [[nodiscard]] const Findings& findings() const { return findings_; }
+
 private:
     std::shared_ptr<const Start> start_;
     symbolic::Theory theory_;

@@ -47,6 +47,8 @@ struct Prank {
     Term sender;
     std::optional<Term> origin;
     bool lasts = false;
+
+    friend bool operator==(const Prank&, const Prank&) = default;
 };
 
 /// What cheatcodes remember. A revert does not undo it.
@@ -54,6 +56,8 @@ struct CheatState {
     std::vector<Prank> pranks;
     /// The origin to put back when the frame at each depth ends.
     std::vector<std::pair<uint64_t, Term>> origins;
+
+    friend bool operator==(const CheatState&, const CheatState&) = default;
 };
 
 /// A value that the run leaves open.
@@ -98,6 +102,7 @@ public:
     /// The frame's code, and where in it the last instruction was.
     virtual std::pair<ByteView, size_t> position() = 0;
     virtual void set_caller(Term caller) = 0;
+    virtual void set_payment(Term target, Term value) = 0;
     virtual Data calldata() = 0;
     virtual void set_calldata(const Data& data) = 0;
     virtual void set_creation_code(const Data& code) = 0;
@@ -106,6 +111,7 @@ public:
 
     virtual Term get(Setting setting) = 0;
     virtual void set(Setting setting, Term value) = 0;
+    virtual Term balance(Term account) = 0;
     virtual void set_balance(Term account, Term balance) = 0;
     virtual Term nonce(Term account) = 0;
     virtual void set_nonce(Term account, Term nonce) = 0;

@@ -23,6 +23,10 @@ public:
     void set_caller(Term caller) override {
         domain_.edit_message().caller = convert_.address(caller);
     }
+    void set_payment(Term target, Term value) override {
+        domain_.edit_message().target = convert_.address(target);
+        domain_.edit_message().value = convert_.word(value);
+    }
     Data calldata() override { return convert_.lift(domain_.edit_message().data); }
     void set_calldata(const Data& data) override {
         domain_.edit_message().data = convert_.bytes(data);
@@ -42,6 +46,9 @@ public:
         with_field(setting, [&](auto& field) { convert_.assign(field, value); });
     }
 
+    Term balance(Term account) override {
+        return convert_.lift(domain_.get_balance(convert_.address(account)));
+    }
     void set_balance(Term account, Term balance) override {
         domain_.set_balance(convert_.address(account), convert_.word(balance));
     }

@@ -19,8 +19,28 @@ struct Endowment {
     Bytes code;
 };
 
+/// Who may make a call.
+struct Senders {
+    /// If there are none, anyone but the excluded may.
+    std::vector<Address> only;
+    std::vector<Address> excluded;
+    /// What these send is given to them first, since only their own code spends their ether.
+    std::vector<Address> contracts;
+};
+
 /// One transaction: a call of a function with arbitrary arguments, or else a creation.
 struct Invocation {
+    enum class Role : uint8_t {
+        test,
+        /// Its sender, value and time are arbitrary. Without a function, it reaches the contract's
+        /// fallback or receive function.
+        move,
+        /// Time passes and ether arrives uninvited. No code runs.
+        wait,
+        /// It also fails by any revert, or by returning false.
+        claim,
+    };
+
     Address sender;
     /// For a creation, where it will put the contract.
     Address target;
@@ -29,6 +49,12 @@ struct Invocation {
     Bytes creation_code;
     /// A Boolean in the target's storage that is true afterwards only if the call has failed.
     const project::StorageVariable* failure_flag = nullptr;
+    Role role = Role::test;
+    /// Of a move.
+    std::shared_ptr<const Senders> senders = nullptr;
+    bool takes_value = false;
+
+    [[nodiscard]] bool creates() const { return role == Role::test && function == nullptr; }
 };
 
 /// The states that some calls can lead to. Obligations that share one explore it once.

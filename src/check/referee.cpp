@@ -2,6 +2,7 @@
 
 #include "check/cheats/cheatcodes.hpp"
 #include "check/cheats/pranks.hpp"
+#include "check/sequence/circumstances.hpp"
 #include "symbolic/stop.hpp"
 
 namespace assay::check {
@@ -32,13 +33,22 @@ void Referee::set_scene(Host& host) const {
 void Referee::begin_transaction(Host& host) const {
     const Invocation& call = obligation_.call(step);
     if (step == 0) set_scene(host);
-    const Term sender = host.store.constant(to_word(call.sender));
-    host.set(Setting::origin, sender);
-    host.warm(sender);
+    if (call.role == Invocation::Role::move) {
+        arrange_move(host, call);
+    } else {
+        const Term sender = host.store.constant(to_word(call.sender));
+        host.set(Setting::origin, sender);
+        host.warm(sender);
+    }
     if (obligation_.start->rules.warm_coinbase) host.warm(host.get(Setting::coinbase));
     host.warm(host.store.constant(to_word(call.target)));
-    if (call.function == nullptr) {
+    if (call.creates()) {
         return host.set_creation_code(symbolic::constant_data(host.store, call.creation_code));
+    }
+    if (call.function == nullptr) {
+        if (!call.contract->has_fallback) return;
+        return host.set_calldata(
+            host.grant({.kind = Wish::Kind::calldata, .contract = call.contract}));
     }
     const Data selector = symbolic::word_data(host.store.constant(call.function->selector), 4);
     const Data arguments = host.grant({.types = call.function->inputs});
@@ -58,6 +68,10 @@ void Referee::avoid_cheatcodes(Host& host, Term callee) {
 std::optional<Exit> Referee::enter_frame(Host& host) {
     const FrameView frame = host.frame();
     if (frame.depth == 0) {
+        if (obligation_.call(step).role == Invocation::Role::wait) {
+            arrange_wait(host);
+            return Exit::success;
+        }
         begin_transaction(host);
         return std::nullopt;
     }
@@ -89,8 +103,25 @@ void Referee::judge(Host& host, const FrameView& frame, Exit exit) {
             throw Stop{Stop::Kind::failed, "INVALID: assertion failed"};
         }
     }
+    if (frame.depth == 0 && obligation_.call(step).role == Invocation::Role::claim) {
+        judge_claim(host, exit);
+    }
     if (frame.depth == 0 && exit == Exit::success) judge_flag(host);
     if (frame.depth == 0 && exit == Exit::revert) judge_revert(host);
+}
+
+void Referee::judge_claim(Host& host, Exit exit) const {
+    if (exit == Exit::revert) {
+        const auto data = constant_bytes(host.path, host.output());
+        throw Stop{Stop::Kind::failed,
+                   data ? obligation_.start->project->describe_revert(*data) : "it reverts"};
+    }
+    if (exit != Exit::success) throw Stop{Stop::Kind::failed, std::string(name_of(exit))};
+    const std::vector<project::AbiType>& outputs = obligation_.call(step).function->outputs;
+    if (outputs.empty() || outputs[0].kind != project::AbiType::Kind::boolean) return;
+    if (!host.decide(word_at(host.path, host.output(), term::zero))) {
+        throw Stop{Stop::Kind::failed, "it returns false"};
+    }
 }
 
 void Referee::judge_flag(Host& host) const {

@@ -34,6 +34,7 @@ private:
     void begin_transaction(Host& host) const;
     void avoid_cheatcodes(Host& host, Term callee);
     void judge(Host& host, const FrameView& frame, Exit exit);
+    void judge_claim(Host& host, Exit exit) const;
     void judge_flag(Host& host) const;
     static void judge_revert(Host& host);
 

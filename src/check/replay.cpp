@@ -2,38 +2,15 @@
 
 #include "base/error.hpp"
 #include "base/hex.hpp"
+#include "check/concrete_run.hpp"
 #include "check/line_tracer.hpp"
-#include "check/machine_host.hpp"
-#include "check/referee.hpp"
-#include "evm/evm.hpp"
 #include "evm/machine.hpp"
-#include "symbolic/domain.hpp"
 #include "symbolic/stop.hpp"
 
 namespace assay::check {
 namespace {
 
 using symbolic::Stop;
-
-struct Convert {
-    symbolic::Reasoner& path;
-    evm::Machine& machine;
-
-    [[nodiscard]] Term lift(const Word& value) const { return path.store.constant(value); }
-    [[nodiscard]] Term lift(const Address& value) const { return lift(to_word(value)); }
-    [[nodiscard]] Term lift(Natural value) const { return lift(Word{value.value}); }
-    [[nodiscard]] Data lift(ByteView value) const {
-        return symbolic::constant_data(path.store, value);
-    }
-    [[nodiscard]] Word word(Term term) const { return path.store.value(term); }
-    [[nodiscard]] Address address(Term term) const { return to_address(word(term)); }
-    [[nodiscard]] Natural nat(Term term) const { return Natural{word(term)}; }
-    [[nodiscard]] ByteView bytes(const Data& data) const {
-        return machine.keep(evaluate(path.store, term::Model(path.store), data));
-    }
-    void assign(Word& field, Term term) const { field = word(term); }
-    void assign(Address& field, Term term) const { field = address(term); }
-};
 
 std::vector<NamedValue> name_values(std::span<const project::AbiType> types, ByteView data) {
     std::vector<NamedValue> named;
@@ -58,88 +35,22 @@ NamedValue describe(const Wish& wish, ByteView bytes) {
     return {wish.name, "bytes", to_hex(bytes)};
 }
 
-class ConcreteHost final : public MachineHost<evm::Machine, Convert> {
-public:
-    ConcreteHost(symbolic::Theory& terms, symbolic::Reasoner& reasoner, evm::Machine& machine,
-                 std::span<const Given> inputs)
-        : MachineHost(terms, reasoner, machine, {reasoner, machine}), inputs_(inputs) {}
-
-    bool decide(Term condition) override { return condition != term::zero; }
-    void assume(Term condition, const std::string& otherwise) override {
-        if (!decide(condition)) throw Stop{Stop::Kind::discarded, otherwise};
-    }
-    int64_t choose_size(Term size, const std::string& /*what*/) override {
-        return static_cast<int64_t>(store.value(size).low());
-    }
-
-    Data grant(Wish wish) override {
-        const Bytes& bytes = next().bytes;
-        if (wish.name.empty()) {
-            arguments = bytes;
-        } else {
-            found.values.push_back(describe(wish, bytes));
-        }
-        return symbolic::constant_data(store, bytes);
-    }
-
-    void make_storage_arbitrary(Term account, const project::Contract* /*contract*/) override {
-        for (const auto& [key, value] : next().slots) {
-            set_storage(account, store.constant(key), store.constant(value));
-            const std::string owner = to_hex(to_address(store.value(account)));
-            found.values.push_back(
-                {"slot " + to_hex(key) + " of " + owner, "bytes32", to_hex(value)});
-        }
-    }
-
-    ByteView code(Term account) override {
-        return domain_.get_code(to_address(store.value(account)));
-    }
-    const CheatState& cheats() override { return cheats_; }
-    void set_cheats(CheatState state) override { cheats_ = std::move(state); }
-    std::pair<ByteView, size_t> position() override {
-        return {domain_.get_own_code(), domain_.program_counter().low()};
-    }
-
-    /// Those of the running transaction.
-    Bytes arguments;
-    Counterexample found;
-
-private:
-    const Given& next() {
-        if (inputs_.empty()) throw Stop{Stop::Kind::discarded, "it asks for another input"};
-        const Given& given = inputs_.front();
-        inputs_ = inputs_.subspan(1);
-        return given;
-    }
-
-    std::span<const Given> inputs_;
-    CheatState cheats_;
-};
-
-class Replay final : public evm::Interceptor {
+class Replay final : public ConcreteRun {
 public:
     Replay(const Obligation& obligation, std::span<const Given> inputs, const solve::Limits& limits)
-        : obligation_(obligation),
-          theory_(nullptr),
-          reasoner_(theory_.store),
-          host_(theory_, reasoner_, evm_.machine(), inputs),
-          referee_(obligation),
-          tracer_(*obligation.start->project, referee_.locator, limits) {
-        evm_.set_state(state_);
-        evm_.set_rules(obligation.start->rules);
-        evm_.set_block({.gas_limit = Natural{block_gas_limit}});
-        evm_.set_block_hashes([](uint64_t number) { return symbolic::made_up_block_hash(number); });
-        evm_.set_interceptor(this);
-    }
+        : ConcreteRun(obligation),
+          inputs_(inputs),
+          tracer_(*obligation.start->project, referee_.locator, limits) {}
 
     std::expected<Counterexample, std::string> run(size_t last_step) {
+        first_shown_ = std::min(last_step, obligation_.start->calls.size());
         try {
-            for (size_t& step = referee_.step; step <= last_step; ++step) {
+            for (size_t step = 0; step <= last_step; ++step) {
                 if (step == last_step) {
                     tracer_.pass_over_other_tests(obligation_.call(step));
                     evm_.set_tracer(&tracer_);
                 }
-                const evm::Outcome outcome = send(obligation_.call(step));
+                const evm::Outcome outcome = send(step);
                 if (outcome.exit != Exit::success) {
                     return std::unexpected("it ends in " + std::string(name_of(outcome.exit)));
                 }
@@ -154,59 +65,87 @@ public:
     }
 
 private:
-    std::optional<Exit> enter_frame(evm::Machine& /*machine*/) override {
-        return referee_.enter_frame(host_);
+    const Given& next() {
+        if (inputs_.empty()) throw Stop{Stop::Kind::discarded, "it asks for another input"};
+        const Given& given = inputs_.front();
+        inputs_ = inputs_.subspan(1);
+        return given;
+    }
+
+    ByteView supply(const Wish& wish) override {
+        const Bytes& bytes = next().bytes;
+        if (!wish.name.empty()) found_.values.push_back(describe(wish, bytes));
+        return bytes;
+    }
+
+    Slots supply_storage(const Address& account) override {
+        const Slots& slots = next().slots;
+        for (const auto& [key, value] : slots) {
+            found_.values.push_back(
+                {"slot " + to_hex(key) + " of " + to_hex(account), "bytes32", to_hex(value)});
+        }
+        return slots;
+    }
+
+    std::optional<Exit> enter_frame(evm::Machine& machine) override {
+        const evm::BlockEnvironment before = machine.get_block();
+        const std::optional<Exit> answer = ConcreteRun::enter_frame(machine);
+        if (machine.get_message().depth == Natural{0} && referee_.step >= first_shown_) {
+            found_.calls.push_back(describe_call(machine, before));
+        }
+        return answer;
     }
 
     Exit exit_frame(evm::Machine& machine, Exit exit) override {
         source_ = tracer_.origin_of(machine.get_output());
-        referee_.exit_frame(host_, exit);
+        exit = ConcreteRun::exit_frame(machine, exit);
         source_.reset();
         return exit;
     }
 
-    evm::Outcome send(const Invocation& call) {
-        const bool creates = call.function == nullptr;
-        const Address target = creates ? Address{} : call.target;
-        const evm::TransactionEnvironment transaction = evm_.machine().get_transaction();
-        return evm_.run_message({.kind = creates ? CallKind::create : CallKind::call,
-                                 .caller = call.sender,
-                                 .target = target,
-                                 .code_address = target,
-                                 .gas = Natural{symbolic::ample_gas}},
-                                transaction);
+    /// The transaction that is about to run.
+    Call describe_call(const evm::Machine& machine, const evm::BlockEnvironment& before) const {
+        const Invocation& invocation = obligation_.call(referee_.step);
+        const evm::Message& message = machine.get_message();
+        if (invocation.creates()) {
+            return {.sender = invocation.sender,
+                    .to = invocation.target,
+                    .calldata = invocation.creation_code,
+                    .contract = invocation.contract->name,
+                    .function = "constructor"};
+        }
+        Call call{.sender = message.caller,
+                  .to = message.target,
+                  .value = message.value,
+                  .calldata = to_bytes(message.data)};
+        const evm::BlockEnvironment& block = machine.get_block();
+        if (block.timestamp != before.timestamp) call.timestamp = block.timestamp;
+        if (block.number != before.number) call.block_number = block.number;
+        call.is_wait = invocation.role == Invocation::Role::wait;
+        if (call.is_wait) return call;
+        const Address& origin = machine.get_transaction().origin;
+        if (origin != call.sender) call.origin = origin;
+        call.contract = invocation.contract->name;
+        if (invocation.function != nullptr) {
+            call.function = invocation.function->name;
+            call.arguments = name_values(invocation.function->inputs,
+                                         message.data.subspan(sizeof(project::Selector)));
+        }
+        return call;
     }
 
     Counterexample counterexample(const std::string& failure) {
-        const Invocation& last = obligation_.call(referee_.step);
-        Call call{.sender = last.sender,
-                  .to = last.target,
-                  .calldata = last.creation_code,
-                  .contract = last.contract->name,
-                  .function = "constructor"};
-        if (last.function != nullptr) {
-            const Hash selector = to_hash(last.function->selector);
-            call.calldata = to_bytes(ByteView{selector}.last(sizeof(project::Selector)));
-            append(call.calldata, host_.arguments);
-            call.function = last.function->name;
-            call.arguments = name_values(last.function->inputs, host_.arguments);
-        }
-        Counterexample found = std::move(host_.found);
-        found.calls = {std::move(call)};
-        found.failure = failure;
+        found_.failure = failure;
         if (!source_) source_ = tracer_.last_own();
-        if (source_) found.source = referee_.locator.line_of(*source_);
-        return found;
+        if (source_) found_.source = referee_.locator.line_of(*source_);
+        return std::move(found_);
     }
 
-    const Obligation& obligation_;
-    evm::State state_;
-    evm::Evm evm_;
-    symbolic::Theory theory_;
-    symbolic::Reasoner reasoner_;
-    ConcreteHost host_;
-    Referee referee_;
+    std::span<const Given> inputs_;
     LineTracer tracer_;
+    /// The calls of the start are left out, unless one of them fails.
+    size_t first_shown_ = 0;
+    Counterexample found_;
     std::optional<project::SourceRange> source_;
 };
 

@@ -54,6 +54,13 @@ struct Call {
     std::string contract;
     std::string function;
     std::vector<NamedValue> arguments;
+    /// Where it is not the sender.
+    std::optional<Address> origin;
+    // Where they move on for this call.
+    std::optional<Word> timestamp;
+    std::optional<Word> block_number;
+    /// No call at all: time passes, and `value` reaches `to` without running its code.
+    bool is_wait = false;
 };
 
 /// Exists only once the concrete EVM has run the calls and seen the failure.

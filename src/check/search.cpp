@@ -28,16 +28,6 @@ constexpr size_t most_causes = 4;
 /// A loop tests its condition once more than it turns.
 uint32_t turns_in(uint32_t round) { return round - 1; }
 
-symbolic::Message message_for(term::Store& store, const Invocation& call) {
-    const bool creates = call.function == nullptr;
-    const Term target = creates ? term::zero : store.constant(to_word(call.target));
-    return {.kind = creates ? CallKind::create : CallKind::call,
-            .caller = store.constant(to_word(call.sender)),
-            .target = target,
-            .code_address = target,
-            .gas = symbolic::Nat::ample()};
-}
-
 bool is_success(const Ending& ending) {
     return !ending.stop && ending.state.machine.exit == Exit::success;
 }

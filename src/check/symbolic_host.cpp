@@ -9,6 +9,10 @@ namespace {
 struct Notes final : symbolic::Attachment {
     CheatState cheats;
     std::vector<std::shared_ptr<const Input>> inputs;
+    /// What the number in the name of each input counts from.
+    size_t first_name = 0;
+
+    [[nodiscard]] size_t next_name() const { return first_name + inputs.size(); }
 };
 
 const Notes& notes_of(const symbolic::State& state) {
@@ -44,7 +48,7 @@ public:
     }
 
     Data grant(Wish wish) override {
-        Arbitrary value = make_arbitrary(domain_, wish, notes().inputs.size());
+        Arbitrary value = make_arbitrary(domain_, wish, notes().next_name());
         const Data data = value.data;
         record(GrantedWish{std::move(wish), std::move(value)});
         return data;
@@ -54,7 +58,7 @@ public:
         symbolic::Account& listed = domain_.edit(domain_.resolve(account));
         GrantedStorage input;
         if (!listed.arbitrary) {
-            const std::string name = "storage#" + std::to_string(notes().inputs.size());
+            const std::string name = "storage#" + std::to_string(notes().next_name());
             input.values =
                 theory.symbols.function({.name = name}, symbolic::Symbols::Nature::arbitrary);
             symbolic::ArbitraryStorage storage{.values = *input.values};
@@ -101,6 +105,23 @@ private:
 
 std::vector<std::shared_ptr<const Input>> inputs_of(const symbolic::State& state) {
     return notes_of(state).inputs;
+}
+
+symbolic::Message message_for(term::Store& store, const Invocation& call) {
+    const Term target = call.creates() ? term::zero : store.constant(to_word(call.target));
+    return {.kind = call.creates() ? CallKind::create : CallKind::call,
+            .caller = store.constant(to_word(call.sender)),
+            .target = target,
+            .code_address = target,
+            .gas = symbolic::Nat::ample()};
+}
+
+const CheatState& cheats_of(const symbolic::State& state) { return notes_of(state).cheats; }
+
+void rename_next_inputs(symbolic::State& state) {
+    const auto notes = std::make_shared<Notes>(notes_of(state));
+    notes->first_name += size_t{1} << 32U;
+    state.machine.attachment = notes;
 }
 
 std::optional<Exit> SymbolicInterceptor::enter_frame(symbolic::Domain& domain) {

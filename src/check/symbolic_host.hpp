@@ -27,6 +27,14 @@ using Input = std::variant<GrantedWish, GrantedStorage>;
 /// What a path has left open, in order.
 std::vector<std::shared_ptr<const Input>> inputs_of(const symbolic::State& state);
 
+/// The message that starts a call. The referee fills in the rest.
+symbolic::Message message_for(term::Store& store, const Invocation& call);
+
+const CheatState& cheats_of(const symbolic::State& state);
+
+/// Makes the inputs to come differ from those that an earlier copy of the state is given.
+void rename_next_inputs(symbolic::State& state);
+
 /// Puts a referee in charge of the symbolic machine.
 class SymbolicInterceptor final : public symbolic::Interceptor {
 public:

@@ -26,6 +26,7 @@ Term Accounts::same(Keys keys, Term a, Term b) {
 }
 
 Term Accounts::read_arbitrary(const ArbitraryStorage& storage, Term key) {
+    if (storage.read) return storage.read(*this, key);
     const Term value = store.apply(storage.values, {&key, 1});
     if (storage.is_length) {
         const Term fits = store.le(value, store.constant(UINT64_MAX));
@@ -73,7 +74,9 @@ Account& Accounts::edit(Term account) {
     return *copy;
 }
 
-Term Accounts::get_balance(Term account) { return read(world().balances, Keys::accounts, account); }
+Term Accounts::get_balance(Term account) {
+    return read(world().balances, Keys::accounts, account, world().arbitrary_balances.get());
+}
 
 void Accounts::set_balance(Term account, Term balance) {
     if (balance != get_balance(account)) write(edit_world().balances, account, balance);

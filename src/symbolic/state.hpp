@@ -50,6 +50,8 @@ struct ArbitraryStorage {
     term::Function values;
     /// A condition under which a slot holds the length of an array, which is below 2^64.
     std::function<Term(Theory&, Term slot)> is_length;
+    /// If there is one, it gives a slot's value in place of `values`.
+    std::function<Term(Reasoner&, Term slot)> read;
 };
 
 /// An account that has, or may come to have, code or storage.
@@ -71,6 +73,8 @@ struct World {
     /// The path shows their addresses to differ.
     std::vector<std::shared_ptr<const Account>> accounts;
     Entries balances;
+    /// Without this, accounts hold no ether until they are given some.
+    std::shared_ptr<const ArbitraryStorage> arbitrary_balances;
     Entries nonces;
     std::vector<Term> warm_accounts;
 };
