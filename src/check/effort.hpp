@@ -3,6 +3,10 @@
 #include <cstdint>
 #include <optional>
 
+namespace assay::solve {
+struct Externals;
+}
+
 namespace assay::check {
 
 /// How hard the engine tries. A bound that is absent takes its default, and is not the user's.
@@ -17,6 +21,7 @@ struct Effort {
     /// How many calls the fuzzer makes for a result that the solver leaves open.
     std::optional<unsigned> fuzz_calls;
     std::optional<unsigned> seed;
+    const solve::Externals* externals = nullptr;
 };
 
 inline constexpr unsigned default_loop_turns = 256;

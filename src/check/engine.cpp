@@ -8,7 +8,7 @@ using symbolic::State;
 solve::Limits limits_from_now(const Effort& effort) {
     const std::chrono::duration<double> timeout{effort.timeout_seconds};
     const auto span = std::chrono::duration_cast<solve::Clock::duration>(timeout);
-    return {.deadline = solve::Clock::now() + span};
+    return {.deadline = solve::Clock::now() + span, .externals = effort.externals};
 }
 
 /// Runs the obligation's calls from `first` on.

@@ -6,6 +6,7 @@ assay_layer(cli
   USES
     assay_base
     assay_report
+    assay_solve
     fmt::fmt
   TESTS nlohmann_json::nlohmann_json
 )

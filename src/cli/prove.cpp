@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "cli/command.hpp"
+#include "cli/solver_flags.hpp"
 #include "cli/verdict_status.hpp"
 #include "project/load.hpp"
 #include "report/json.hpp"
@@ -27,26 +28,27 @@ size_t longest_name(const std::vector<project::Test>& tests) {
 class Prove final : public Command {
 public:
     Usage usage() override {
-        return {
-            "prove",
-            "Prove a project's check_*, prove_* and invariant_* tests",
-            {{"PATH", &path_, "A Foundry project or one .sol file (default: this folder)"},
-             {"--contract", &options_.filter.contracts, "Only this contract; may be repeated",
-              "NAME"},
-             {"--match-test", &options_.filter.pattern, "Only tests whose name matches", "REGEX"},
-             {"--timeout", &options_.effort.timeout_seconds,
-              "The limit for each result; 0 means none (default: 60)", "SECONDS"},
-             {"--loop", &options_.effort.loop_turns,
-              "Turns of a loop to explore (default: up to 256, as time allows)", "N"},
-             {"--length", &options_.effort.length,
-              "Bytes to explore where each length needs its own path (default: 128)", "N"},
-             {"--jobs", &options_.jobs, "Threads (default: one for each core)", "N"},
-             {"--solc", &solc_, "The compiler (default: solc on the PATH)", "FILE"},
-             {"--json", &json_, "Print one JSON document, and nothing else"}}};
+        return solvers_.added_to(
+            {"prove",
+             "Prove a project's check_*, prove_* and invariant_* tests",
+             {{"PATH", &path_, "A Foundry project or one .sol file (default: this folder)"},
+              {"--contract", &options_.filter.contracts, "Only this contract; may be repeated",
+               "NAME"},
+              {"--match-test", &options_.filter.pattern, "Only tests whose name matches", "REGEX"},
+              {"--timeout", &options_.effort.timeout_seconds,
+               "The limit for each result; 0 means none (default: 60)", "SECONDS"},
+              {"--loop", &options_.effort.loop_turns,
+               "Turns of a loop to explore (default: up to 256, as time allows)", "N"},
+              {"--length", &options_.effort.length,
+               "Bytes to explore where each length needs its own path (default: 128)", "N"},
+              {"--jobs", &options_.jobs, "Threads (default: one for each core)", "N"},
+              {"--solc", &solc_, "The compiler (default: solc on the PATH)", "FILE"},
+              {"--json", &json_, "Print one JSON document, and nothing else"}}});
     }
 
     ExitStatus run() override {
         settle_limits();
+        options_.effort.externals = solvers_.resolve();
         const project::Project project = project::load(
             path_, {.solc = solc_, .on_compile = [] { std::cerr << "Compiling...\n"; }});
         for (const std::string& warning : project.warnings) {
@@ -79,6 +81,7 @@ private:
     std::string path_ = ".";
     std::optional<std::string> solc_;
     check::ProveOptions options_{.jobs = std::max(1U, std::thread::hardware_concurrency())};
+    SolverFlags solvers_;
     bool json_ = false;
 };
 

@@ -5,6 +5,7 @@
 #include "solve/encode.hpp"
 #include "solve/enumerate.hpp"
 #include "solve/guess.hpp"
+#include "solve/race.hpp"
 
 namespace assay::solve {
 namespace {
@@ -26,7 +27,8 @@ bool satisfies(const Model& model, const Circuit& circuit) {
                                [&](Gate root) { return model.holds(circuit.term(root)); });
 }
 
-/// Z3's values as a model, if they are one. Functions stay as they were wherever that will do.
+/// A solver's values as a model, if they are one. Functions stay as they were wherever that will
+/// do.
 Witness read_model(const Circuit& circuit, std::span<const Word> values, Model model) {
     for (Gate gate = 0; gate < circuit.size(); ++gate) {
         if (circuit.op(gate) == Op::Variable) model.set(circuit.term(gate), values[gate]);
@@ -36,6 +38,17 @@ Witness read_model(const Circuit& circuit, std::span<const Word> values, Model m
         if (circuit.op(gate) == Op::Apply) model.set_application(circuit.term(gate), values[gate]);
     }
     return satisfies(model, circuit) ? std::make_shared<Model>(std::move(model)) : nullptr;
+}
+
+/// What the external solvers have found since the last look, leaving out false models.
+std::optional<Answer> collect(Race& race, const Problem& problem) {
+    for (const SmtResult& result : race.take_results()) {
+        if (result.status == Status::Unsat) return Answer{.status = Status::Unsat};
+        if (Witness model = read_model(problem.circuit, result.values, problem.start)) {
+            return Answer{.status = Status::Sat, .model = std::move(model)};
+        }
+    }
+    return std::nullopt;
 }
 
 /// Drops each case as it is excluded, so that a later turn goes on where this one stopped.
@@ -57,6 +70,19 @@ Answer Portfolio::solve(const Problem& problem, const Limits& limits) {
     if (problem.circuit.size() > max_gates) {
         return {.reason = "a query has more than " + std::to_string(max_gates) + " terms"};
     }
+    const Externals none;
+    const Externals& externals = limits.externals != nullptr ? *limits.externals : none;
+    Race race(externals.solvers, limits, [&] { return write_scripts(problem); });
+    Answer answer = take_turns(problem, race, limits);
+    while (answer.status == Status::Unknown && race.wait()) {
+        if (auto found = collect(race, problem)) answer = *std::move(found);
+    }
+    if (answer.status == Status::Unknown) answer.reason += race.failures();
+    if (externals.dump_folder) dump(*externals.dump_folder, write_scripts(problem), answer.status);
+    return answer;
+}
+
+Answer Portfolio::take_turns(const Problem& problem, Race& race, const Limits& limits) {
     auto [turns, cases] = make_plan(problem.circuit, problem.bounds, problem.splits);
     std::string reason;
     for (unsigned round = 0; !turns.empty(); ++round) {
@@ -69,20 +95,15 @@ Answer Portfolio::solve(const Problem& problem, const Limits& limits) {
             }
             // Bit-blasting gains nothing from a restart, so left alone it runs for longer.
             const bool is_alone = turns.size() == 1 && turn->engine == Engine::BitBlast;
-            const Clock::duration length = (is_alone && round > 0 ? 16 : 1) * scale * turn->slice;
-            Limits slice = limits;
-            slice.deadline = std::min(limits.deadline, Clock::now() + length);
-            Answer answer;
-            switch (turn->method) {
-                case Method::Z3: answer = ask_z3(problem, turn->engine, round, slice); break;
-                case Method::Cases: answer = try_cases(problem, cases, slice); break;
-                case Method::Enumeration:
-                    answer = enumerate(problem.circuit, problem.bounds, problem.start, slice);
-            }
+            const Limits slice = race.turn((is_alone && round > 0 ? 16 : 1) * scale * turn->slice);
+            Answer answer = take_turn(problem, *turn, cases, round, slice);
             if (answer.status != Status::Unknown) return answer;
             reason = std::move(answer.reason);
             // A method that stopped of itself would do no better with more time.
             turn = slice.reached() && reason != approximated ? turn + 1 : turns.erase(turn);
+            if (auto found = collect(race, problem)) return *std::move(found);
+            // Most queries end in their first turn, sooner than a process could start.
+            race.start();
         }
         const Effort effort{scale * guessing_work / problem.circuit.size(), round + 1};
         if (auto model = guess(problem.circuit, problem.bounds, problem.start, effort, limits)) {
@@ -93,6 +114,30 @@ Answer Portfolio::solve(const Problem& problem, const Limits& limits) {
     return {.reason = reason};
 }
 
+Answer Portfolio::take_turn(const Problem& problem, const Turn& turn, Cases& cases, unsigned round,
+                            const Limits& slice) {
+    switch (turn.method) {
+        case Method::Z3: return ask_z3(problem, turn.engine, round, slice);
+        case Method::Cases: return try_cases(problem, cases, slice);
+        case Method::Enumeration:
+            return enumerate(problem.circuit, problem.bounds, problem.start, slice);
+    }
+    std::unreachable();
+}
+
+Smt& Portfolio::smt() {
+    if (!smt_ || ++uses_ % uses_of_a_context == 0) smt_ = std::make_unique<Smt>();
+    return *smt_;
+}
+
+std::vector<Script> Portfolio::write_scripts(const Problem& problem) {
+    Smt& z3 = smt();
+    const Formula integers =
+        encode_integers(z3, problem.circuit, problem.bounds, Engine::Nonlinear);
+    return {to_script(z3, encode_bit_vectors(z3, problem.circuit), Encoding::BitVectors),
+            to_script(z3, integers, Encoding::Integers)};
+}
+
 Answer Portfolio::ask_z3(const Problem& problem, Engine engine, unsigned seed,
                          const Limits& limits) {
     const Clock::time_point began = Clock::now();
@@ -100,11 +145,10 @@ Answer Portfolio::ask_z3(const Problem& problem, Engine engine, unsigned seed,
     ++(bits ? statistics_.bit_vector_calls : statistics_.integer_calls);
     Answer answer{.reason = "Z3 gave up"};
     try {
-        if (!smt_ || ++uses_ % uses_of_a_context == 0) smt_ = std::make_unique<Smt>();
-        const Formula formula =
-            bits ? encode_bit_vectors(*smt_, problem.circuit)
-                 : encode_integers(*smt_, problem.circuit, problem.bounds, engine);
-        const SmtResult result = smt_->check(formula, engine, seed, limits);
+        Smt& z3 = smt();
+        const Formula formula = bits ? encode_bit_vectors(z3, problem.circuit)
+                                     : encode_integers(z3, problem.circuit, problem.bounds, engine);
+        const SmtResult result = z3.check(formula, engine, seed, limits);
         if (result.status == Status::Unsat) answer = {.status = Status::Unsat};
         if (result.status == Status::Sat) {
             Witness model = read_model(problem.circuit, result.values, problem.start);

@@ -10,7 +10,9 @@
 
 namespace assay::solve {
 
+class Race;
 class Smt;
+struct Script;
 
 /// Independent conditions that the cheaper rungs have left open.
 struct Problem {
@@ -34,6 +36,11 @@ public:
     Answer solve(const Problem& problem, const Limits& limits);
 
 private:
+    Answer take_turns(const Problem& problem, Race& race, const Limits& limits);
+    Answer take_turn(const Problem& problem, const Turn& turn, Cases& cases, unsigned round,
+                     const Limits& slice);
+    std::vector<Script> write_scripts(const Problem& problem);
+    Smt& smt();
     Answer ask_z3(const Problem& problem, Engine engine, unsigned seed, const Limits& limits);
 
     Statistics& statistics_;

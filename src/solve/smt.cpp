@@ -38,6 +38,12 @@ bool is_over_memory(const Limits& limits) {
     return Z3_get_estimated_alloc_size() > limits.z3_bytes;
 }
 
+/// All threads share the memory, so bit-blasting, which takes the most, is the first to give way.
+Limits limits_for(Engine engine, Limits limits) {
+    if (engine == Engine::BitBlast) limits.z3_bytes -= limits.z3_bytes / 4;
+    return limits;
+}
+
 Z3_context make_context() {
     Z3_config config = Z3_mk_config();
     Z3_context context = Z3_mk_context(config);
@@ -69,12 +75,17 @@ public:
         return Z3_solver_check(context_, solver);
     }
 
+    /// During the last check, which has freed much of that memory by the time it returns.
+    [[nodiscard]] bool saw_memory_run_out() const { return ran_out_; }
+
 private:
     void watch(Z3_solver solver, const Limits& limits) {
         const std::scoped_lock lock(mutex_);
         solver_ = solver;
         limits_ = limits;
-        if (solver != nullptr) wake_.notify_one();
+        if (solver == nullptr) return;
+        ran_out_ = false;
+        wake_.notify_one();
     }
 
     /// Repeats the interruption, since one that comes just before a check starts is lost.
@@ -82,8 +93,8 @@ private:
         std::unique_lock lock(mutex_);
         while (wake_.wait(lock, stop, [&] { return solver_ != nullptr; }) &&
                !stop.stop_requested()) {
-            if (limits_.reached() || is_over_memory(limits_))
-                Z3_solver_interrupt(context_, solver_);
+            if (is_over_memory(limits_)) ran_out_ = true;
+            if (ran_out_ || limits_.reached()) Z3_solver_interrupt(context_, solver_);
             wake_.wait_for(lock, stop, 5ms, [] { return false; });
         }
     }
@@ -93,6 +104,7 @@ private:
     std::condition_variable_any wake_;
     Z3_solver solver_ = nullptr;
     Limits limits_;
+    bool ran_out_ = false;
     std::jthread thread_;
 };
 
@@ -164,9 +176,10 @@ SmtResult Smt::check(const Formula& formula, Engine engine, unsigned seed, const
     for (Z3_ast assertion : formula.assertions) Z3_solver_assert(context_, *solver, assertion);
 
     SmtResult result;
-    const Z3_lbool outcome = watchdog_->check(*solver, limits);
-    if (outcome == Z3_L_UNDEF && is_over_memory(limits))
+    const Z3_lbool outcome = watchdog_->check(*solver, limits_for(engine, limits));
+    if (outcome == Z3_L_UNDEF && watchdog_->saw_memory_run_out()) {
         throw SmtError("the solver ran out of memory");
+    }
     if (outcome == Z3_L_FALSE) result.status = Status::Unsat;
     if (outcome == Z3_L_TRUE) result = {Status::Sat, read_values(*solver, formula.symbols)};
     if (engine == Engine::Linear) Z3_solver_pop(context_, *solver, 1);
