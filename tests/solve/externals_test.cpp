@@ -119,7 +119,7 @@ TEST_F(Racing, DumpedQueriesAreAcceptedByASolver) {
     const std::array cycle{s.lt(s.add(a, b), c), s.lt(c, s.sub(a, one))};
     EXPECT_EQ(Solver(s).check(cycle, nullptr, {.externals = &externals}).status, Status::Unsat);
     int files = 0;
-    for (const fs::path file : fs::directory_iterator(folder)) {
+    for (const fs::path& file : fs::directory_iterator(folder)) {
         ++files;
         EXPECT_EQ(run_on_file(shell("z3 \"$1\"").command, read_file(file), {}), "unsat\n") << file;
     }
