@@ -1,25 +1,23 @@
 #include "check/engine.hpp"
 
+#include "check/fuzz/companion.hpp"
+
 namespace assay::check {
 namespace {
 
 using symbolic::State;
 
-solve::Limits limits_from_now(const Effort& effort) {
-    const std::chrono::duration<double> timeout{effort.timeout_seconds};
-    const auto span = std::chrono::duration_cast<solve::Clock::duration>(timeout);
-    return {.deadline = solve::Clock::now() + span, .externals = effort.externals};
-}
-
 /// Runs the obligation's calls from `first` on.
 std::vector<State> run_calls(symbolic::Theory& theory, const Obligation& obligation, size_t first,
-                             std::vector<State> states, const Effort& effort, Findings& findings) {
-    const solve::Limits limits = limits_from_now(effort);
+                             std::vector<State> states, const Effort& effort, Findings& findings,
+                             Companion* companion = nullptr) {
+    const solve::Limits limits = companion ? companion->solver_limits() : limits_from_now(effort);
     for (size_t step = first; step < obligation.call_count(); ++step) {
         if (findings.counterexample || findings.dead_end || states.empty()) break;
         const bool is_last = step + 1 == obligation.call_count() && !obligation.calls.empty();
-        states = Search(theory, obligation, step, effort, limits, findings)
-                     .run(std::move(states), !is_last);
+        Search search(theory, obligation, step, effort, limits, findings);
+        search.companion = companion;
+        states = search.run(std::move(states), !is_last);
     }
     return states;
 }
@@ -32,6 +30,24 @@ Verdict verdict_of(const Findings& findings) {
 }
 
 }  // namespace
+
+solve::Limits limits_from_now(const Effort& effort) {
+    const std::chrono::duration<double> timeout{effort.timeout_seconds};
+    const auto span = std::chrono::duration_cast<solve::Clock::duration>(timeout);
+    return {.deadline = solve::Clock::now() + span, .externals = effort.externals};
+}
+
+void report_findings(Findings findings, Result& result) {
+    result.verdict = verdict_of(findings);
+    result.fuzzed_calls = findings.fuzzed_calls;
+    result.reverts = std::move(findings.reverts);
+    result.counterexample = std::move(findings.counterexample);
+    if (result.counterexample) return;
+    result.reason =
+        findings.doubt.value_or(findings.dead_end.value_or(findings.no_proof.value_or("")));
+    result.bounds = std::move(findings.bounds);
+    result.assumptions.assign_range(findings.assumptions);
+}
 
 ExploredStart::ExploredStart(std::shared_ptr<const Start> start, symbolic::FindLiterals literals,
                              const Effort& effort)
@@ -50,15 +66,19 @@ void ExploredStart::decide(std::vector<Invocation> calls, const Effort& effort,
                            Result& result) const {
     symbolic::Theory theory = theory_;
     Findings findings = findings_;
-    run_calls(theory, {start_, std::move(calls)}, start_->calls.size(), states_, effort, findings);
+    std::optional<Companion> companion;
+    if (calls.size() == 1) {
+        companion.emplace(System{.start = start_, .claim = calls[0]}, effort,
+                          limits_from_now(effort));
+    }
+    run_calls(theory, {start_, std::move(calls)}, start_->calls.size(), states_, effort, findings,
+              companion ? &*companion : nullptr);
+    if (companion && !findings.counterexample) {
+        findings.counterexample = companion->finish(findings.doubt || !findings.bounds.empty());
+        findings.fuzzed_calls = companion->calls();
+    }
 
-    result.verdict = verdict_of(findings);
-    result.reverts = std::move(findings.reverts);
-    result.counterexample = std::move(findings.counterexample);
-    if (result.counterexample) return;
-    result.reason = findings.doubt.value_or(findings.dead_end.value_or(""));
-    result.bounds = std::move(findings.bounds);
-    result.assumptions.assign_range(findings.assumptions);
+    report_findings(std::move(findings), result);
 }
 
 }  // namespace assay::check

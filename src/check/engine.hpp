@@ -9,6 +9,11 @@
 
 namespace assay::check {
 
+solve::Limits limits_from_now(const Effort& effort);
+
+/// Fills in the verdict that the findings amount to, and all that qualifies it.
+void report_findings(Findings findings, Result& result);
+
 /// The states that a start leads to. It never changes, so threads may share it.
 class ExploredStart {
 public:

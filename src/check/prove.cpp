@@ -9,6 +9,7 @@
 #include "base/parallel.hpp"
 #include "check/engine.hpp"
 #include "check/foundry.hpp"
+#include "check/invariant/invariant.hpp"
 #include "check/literals.hpp"
 
 namespace assay::check {
@@ -39,15 +40,13 @@ public:
                       .source = Locator(project_).line_of(test.function->definition)};
         Suite& suite = suites_.at(test.contract);
         try {
-            if (test.is_invariant()) {
-                result.reason = "invariant tests are not supported";
-            } else {
-                // Time spent waiting for another test's set-up is not this one's.
-                if (!prepare(suite, *test.contract)) began = Clock::now();
-                result.reason = suite.obstacle;
-                if (suite.start) {
-                    suite.start->decide({call_of(*test.contract, *test.function)}, effort_, result);
-                }
+            // Time spent waiting for another test's set-up is not this one's.
+            if (!prepare(suite, *test.contract)) began = Clock::now();
+            result.reason = suite.obstacle;
+            if (suite.start && test.is_invariant()) {
+                decide_invariant(*suite.start, test, effort_, result);
+            } else if (suite.start) {
+                suite.start->decide({call_of(*test.contract, *test.function)}, effort_, result);
             }
         } catch (const std::bad_alloc&) {
             result.reason = "out of memory";

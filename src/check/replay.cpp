@@ -121,6 +121,7 @@ private:
         const evm::BlockEnvironment& block = machine.get_block();
         if (block.timestamp != before.timestamp) call.timestamp = block.timestamp;
         if (block.number != before.number) call.block_number = block.number;
+        call.is_move = invocation.role == Invocation::Role::move;
         call.is_wait = invocation.role == Invocation::Role::wait;
         if (call.is_wait) return call;
         const Address& origin = machine.get_transaction().origin;

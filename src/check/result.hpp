@@ -54,6 +54,8 @@ struct Call {
     std::string contract;
     std::string function;
     std::vector<NamedValue> arguments;
+    /// One of the calls before an invariant, whose sender is arbitrary.
+    bool is_move = false;
     /// Where it is not the sender.
     std::optional<Address> origin;
     // Where they move on for this call.
@@ -85,7 +87,7 @@ struct Result {
     SourceLine source;
     Verdict verdict = Verdict::unknown;
     double seconds = 0;
-    /// Why the verdict is `unknown` or `vacuous`.
+    /// Why the verdict is `unknown` or `vacuous`, or why an invariant is only `bounded`.
     std::string reason;
     /// Those beyond the ones on which every proof rests.
     std::vector<std::string> assumptions;
@@ -93,6 +95,8 @@ struct Result {
     std::optional<Counterexample> counterexample;
     /// How many paths were discarded by a revert that is no failure, by its reason.
     std::map<std::string, uint64_t> reverts;
+    /// How many calls the fuzzer made. That they passed shows nothing.
+    uint64_t fuzzed_calls = 0;
 };
 
 /// A run's own verdict. No result is no proof.

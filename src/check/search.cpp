@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "check/confirm.hpp"
+#include "check/fuzz/companion.hpp"
 #include "check/reverts.hpp"
 
 namespace assay::check {
@@ -99,6 +100,7 @@ bool Search::matters(const Ending& ending) const {
 }
 
 void Search::take(Ending ending) {
+    if (companion != nullptr) companion->offer(theory_.store, {}, ending.state);
     if (ending.stop && ending.stop->kind == Kind::discarded) {
         if (!reached_ && dead_ends_.size() < most_dead_ends)
             dead_ends_.push_back(std::move(ending));
@@ -130,6 +132,7 @@ void Search::take_revert(Ending ending) {
 }
 
 std::optional<std::string> Search::settle(Question& question, const solve::Limits& limits) {
+    if (companion != nullptr) companion->suggest_witness(theory_.store, question.ending.state);
     const solve::Answer answer = question.ending.state.path.check(theory_, limits);
     if (answer.status == Status::Unknown) return answer.reason;
     if (answer.status == Status::Sat) record(question);

@@ -20,10 +20,15 @@ struct Findings {
     std::optional<std::string> doubt;
     /// Why no path gets through one of the calls.
     std::optional<std::string> dead_end;
+    /// Why a claim about sequences of calls has only a bound.
+    std::optional<std::string> no_proof;
     std::vector<Bound> bounds;
     std::set<std::string> assumptions;
     std::map<std::string, uint64_t> reverts;
+    uint64_t fuzzed_calls = 0;
 };
+
+class Companion;
 
 class Search {
 public:
@@ -32,6 +37,9 @@ public:
 
     /// With `keep_all`, gives every state in which the call succeeds.
     std::vector<symbolic::State> run(std::vector<symbolic::State> starts, bool keep_all);
+
+    /// The fuzzer with which it trades inputs, if any.
+    Companion* companion = nullptr;
 
 private:
     /// A path that matters only if it can be taken, which the solver has not yet settled.

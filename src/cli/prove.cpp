@@ -41,6 +41,11 @@ public:
                "Turns of a loop to explore (default: up to 256, as time allows)", "N"},
               {"--length", &options_.effort.length,
                "Bytes to explore where each length needs its own path (default: 128)", "N"},
+              {"--invariant-depth", &options_.effort.invariant_depth,
+               "Calls to try before an invariant that has no proof (default: up to 8)", "N"},
+              {"--fuzz-calls", &options_.effort.fuzz_calls,
+               "Calls to fuzz for a result that the solver leaves open; 0 means none", "N"},
+              {"--seed", &options_.effort.seed, "The fuzzer's seed (default: 0)", "N"},
               {"--jobs", &options_.jobs, "Threads (default: one for each core)", "N"},
               {"--solc", &solc_, "The compiler (default: solc on the PATH)", "FILE"},
               {"--json", &json_, "Print one JSON document, and nothing else"}}});

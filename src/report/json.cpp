@@ -37,6 +37,10 @@ Json render_call(const check::Call& call) {
                  {"to", to_hex(call.to)},
                  {"value", to_hex(call.value)},
                  {"calldata", to_hex(call.calldata)}};
+    if (call.is_wait) json["wait"] = true;
+    if (call.origin) json["origin"] = to_hex(*call.origin);
+    if (call.timestamp) json["timestamp"] = to_hex(*call.timestamp);
+    if (call.block_number) json["blockNumber"] = to_hex(*call.block_number);
     if (!call.contract.empty()) json["contract"] = call.contract;
     if (!call.function.empty()) {
         json["function"] = call.function;
@@ -66,6 +70,7 @@ Json render_result(const check::Result& result) {
                  {"assumptions", result.assumptions},
                  {"bounds", render_all(result.bounds, render_bound)},
                  {"reverts", result.reverts}};
+    if (result.fuzzed_calls != 0) json["fuzzedCalls"] = result.fuzzed_calls;
     if (!result.reason.empty()) json["reason"] = result.reason;
     if (result.counterexample)
         json["counterexample"] = render_counterexample(*result.counterexample);

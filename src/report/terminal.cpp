@@ -23,6 +23,19 @@ std::string describe(const check::NamedValue& value) {
     return value.name.empty() ? value.value : value.name + " = " + value.value;
 }
 
+/// What happens before the call, or in place of it.
+std::vector<std::string> circumstances_of(const check::Call& call) {
+    std::vector<std::string> lines;
+    if (call.timestamp) lines.push_back("block.timestamp becomes " + to_decimal(*call.timestamp));
+    if (call.block_number)
+        lines.push_back("block.number becomes " + to_decimal(*call.block_number));
+    if (call.origin) lines.push_back("with tx.origin = " + to_hex(*call.origin) + ":");
+    if (call.is_wait && !call.value.is_zero()) {
+        lines.push_back(to_decimal(call.value) + " wei arrives uninvited at " + to_hex(call.to));
+    }
+    return lines;
+}
+
 /// One line if that fits, and otherwise a line for each argument.
 std::vector<std::string> describe(const check::Call& call, bool with_sender) {
     constexpr size_t widest = 94;
@@ -104,9 +117,9 @@ void Terminal::add_counterexample(const check::Counterexample& counterexample) {
     for (const auto& value : counterexample.state) detail("from a state with " + describe(value));
     for (const auto& value : counterexample.values) detail(describe(value));
     for (const check::Call& call : counterexample.calls) {
+        std::ranges::for_each(circumstances_of(call), detail);
         // Who calls a test is of no interest; who makes the calls before it is.
-        const bool is_last = &call == &counterexample.calls.back();
-        for (const std::string& line : describe(call, !is_last)) detail(line);
+        if (!call.is_wait) std::ranges::for_each(describe(call, call.is_move), detail);
     }
     out_ << "    Confirmed on the EVM" << (counterexample.failure.empty() ? "." : ": ")
          << printable(counterexample.failure) << "\n\n";

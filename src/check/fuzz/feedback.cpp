@@ -1,0 +1,90 @@
+#include "check/fuzz/feedback.hpp"
+
+#include <bit>
+
+#include "evm/machine.hpp"
+#include "generated/opcodes.hpp"
+
+namespace assay::check {
+namespace {
+
+namespace op = generated::op;
+
+constexpr size_t features = size_t{1} << 20U;
+/// A counter or a phase is told apart up to this value, and a larger one by its size.
+constexpr uint64_t exact_values = 32;
+
+uint64_t mix(uint64_t a, uint64_t b) {
+    const uint64_t product = ((a << 20U) + a + b) * 0x9e3779b97f4a7c15;
+    return product >> 32U;
+}
+
+}  // namespace
+
+Feedback::Feedback() : seen_(features), turns_(places), nearest_(places) {}
+
+void Feedback::note(uint64_t feature) {
+    auto seen = seen_[feature % features];
+    has_news_ |= !seen;
+    seen = true;
+}
+
+void Feedback::count(uint64_t place) {
+    uint8_t& turns = turns_[place % places];
+    if (turns == 0) visited_.push_back(place % places);
+    if (turns != UINT8_MAX) ++turns;
+}
+
+void Feedback::compare(uint64_t place, const Word& a, const Word& b) {
+    uint16_t bits = 0;
+    for (const uint64_t limb : (a ^ b).limbs) bits += std::popcount(limb);
+    const auto difference = static_cast<uint16_t>(bit_length(a < b ? b - a : a - b));
+    Nearest& nearest = nearest_[place % places];
+    if (bits < nearest.bits || difference < nearest.difference) {
+        nearest = {std::min(bits, nearest.bits), std::min(difference, nearest.difference)};
+        has_news_ = true;
+    }
+    if (bits != 0) comparisons_[place % kept_comparisons] = {a, b};
+}
+
+void Feedback::before_instruction(evm::Machine& machine, const evm::Step& step) {
+    if (step.stack.size() < 2) return;
+    const Word& top = step.stack.back();
+    const Word& second = step.stack[step.stack.size() - 2];
+    // Its size tells one contract's code from another's well enough.
+    const auto place = [&] { return mix(machine.get_own_code().size(), step.pc); };
+    switch (step.opcode) {
+        case op::JUMPI: return count(mix(place(), second.is_zero() ? 0 : 1));
+        case op::SSTORE:
+            return note(mix(place(), second < exact_values
+                                         ? second.low()
+                                         : exact_values + (bit_length(second) / 32)));
+        case op::EQ:
+        case op::LT:
+        case op::GT:
+        case op::SLT:
+        case op::SGT:
+        // The optimiser tests inequality with these.
+        case op::SUB:
+        case op::XOR: return compare(place(), top, second);
+        default: return;
+    }
+}
+
+bool Feedback::take_news() {
+    for (const uint32_t place : visited_) {
+        note(mix(place, std::bit_width(std::exchange(turns_[place], 0))));
+    }
+    visited_.clear();
+    return std::exchange(has_news_, false);
+}
+
+std::vector<Comparison> Feedback::take_comparisons() {
+    std::vector<Comparison> taken;
+    for (Comparison& comparison : comparisons_) {
+        if (comparison.first != comparison.second) taken.push_back(std::exchange(comparison, {}));
+    }
+    return taken;
+}
+
+}  // namespace assay::check
