@@ -3,6 +3,7 @@ import Emit.Contract
 import Emit.Files
 import Emit.Limbs
 import Emit.Opcodes
+import Emit.Rewrites
 import Emit.Types
 
 /-! The printer: `lake env lean --run Emit.lean FOLDER` writes the C++ into a folder. -/
@@ -44,6 +45,7 @@ def files : Except String (List (String × String)) := do
   return modules.map (fun module => (headerOf module, moduleHeader definitions module)) ++ [
     ("exit.hpp", exitHeader), ("rules.hpp", ← rulesHeader), ("records.hpp", recordsHeader),
     ("domain.hpp", domainHeader), ("opcodes.hpp", opcodesHeader), ("execute.hpp", executeHeader),
+    ("rewrites.hpp", Rewrites.rulesHeader), ("term_samples.hpp", Rewrites.samplesHeader),
     ("limbs.hpp", Limbs.header), ("README.md", contractPage state.members.mergeSort)]
 
 end Emit

@@ -1,1 +1,1 @@
-import Term.Meaning
+import Term.Rules

@@ -19,15 +19,29 @@ def checks : List Check := [
    "tests/base/word_test.cpp", "DivisionMatchesTheOracle"⟩,
   ⟨"Vectorised signature recovery agrees with libsecp256k1.",
    "tests/crypto/signatures_test.cpp", "RandomSignaturesMatchTheLibrary"⟩,
-  ⟨"Each rewrite rule keeps the value of its term.",
+  ⟨"The C++ operations of terms agree with `spec/Term` on boundary values.",
+   "tests/term/meaning_test.cpp", "OperationsAgreeWithLean"⟩,
+  ⟨"Each rewrite rule, as printed and compiled, keeps the value of random terms.",
    "tests/term/rules_test.cpp", "EachKeepsTheValue"⟩,
+  ⟨"On random terms the matcher keeps the value, and the ranges and known bits admit it.",
+   "tests/term/rules_test.cpp", "KeepsValuesAndFactsOfAllOperations"⟩,
+  ⟨"The ranges drawn from a random query admit its models.",
+   "tests/solve/encode_test.cpp", "AdmitEveryModel"⟩,
+  ⟨"Collecting like terms finds only true identities, on random sums.",
+   "tests/solve/encode_test.cpp", "FindsOnlyTrueIdentities"⟩,
+  ⟨"Rewriting a random query's conditions by each other keeps its models.",
+   "tests/solve/encode_test.cpp", "KeepsTheSetOfModels"⟩,
+  ⟨"The integer encoding, with its lemmas, admits the value of random terms.",
+   "tests/solve/encode_test.cpp", "AdmitsTheValueOfEveryOperation"⟩,
+  ⟨"The bit-vector encoding gives the value of random terms.",
+   "tests/solve/encode_test.cpp", "IsExactButForPowers"⟩,
   ⟨"The solver and its encodings agree with trying every value.",
    "tests/solve/solver_test.cpp", "AgreesWithTryingEveryValue"⟩]
 
 def trusted : List Entry := [
   ("The specification says what EELS and the EIPs say. Tests compare them; nothing proves it.",
    "spec/Evm"),
-  ("The printer writes C++ that means what the IR means.", "spec/Emit"),
+  ("The printer writes C++ that means what the IR and the rewrite rules mean.", "spec/Emit"),
   ("Each domain's hand-written primitives mean what their Lean namesakes do.",
    ", ".intercalate survey.primitives),
   ("The hand-written loops follow `Step.lean` and `BasicBlock.lean`: decoding, dispatch, and the \
@@ -38,6 +52,13 @@ def trusted : List Entry := [
    "src/base/carry.hpp, src/base/division.cpp"),
   ("Hashes and curves are right: libsecp256k1, blst, OpenSSL, GMP and src/crypto.",
    ", ".intercalate survey.oracles),
+  ("Terms are built, matched and evaluated as `spec/Term` says, and the ranges and known bits \
+    that the rules' conditions read are true. This is hand-written, and only tested.",
+   "src/term: facts, meaning, model, rewrite, store, walk"),
+  ("Slicing, narrowing, simplifying, splitting and encoding a query lose none of its models. This \
+    is hand-written, and only tested.",
+   "src/solve: bounds, circuit, encode_bit_vectors, encode_integers, enumerate, linear, \
+    portfolio, simplify, smt, solver"),
   ("A query that the solver calls unsatisfiable is so.", "Z3"),
   ("The C++ compiler, its libraries and the processor.", "Clang"),
   ("Lean's kernel, with these axioms.", ", ".intercalate survey.axioms)

@@ -46,10 +46,11 @@ partial def mentionedBy (env : Environment) (found : NameSet) : List Name → Na
     | some declaration, false =>
       let body := if declaration.isTheorem then none else declaration.value?
       let used := declaration.type.getUsedConstants ++ (body.elim #[] (·.getUsedConstants))
-      mentionedBy env (found.insert name) (used.toList.filter (`Ir).isPrefixOf ++ rest)
+      let ours := used.toList.filter ([`Ir, `Term].contains ·.getRoot)
+      mentionedBy env (found.insert name) (ours ++ rest)
     | _, _ => mentionedBy env found rest
 
-/-- The proof debt: IR that is printed, and that no headline theorem speaks of. -/
+/-- The proof debt: IR and rules that are printed, and that no headline theorem speaks of. -/
 def unproved (env : Environment) (printed headline : List Name) : List Name :=
   let covered := mentionedBy env {} headline
   printed.filter (!covered.contains ·)

@@ -44,7 +44,7 @@ def page : String :=
 ## Proved
 
 {claims .proved "Theorem"}
-Proof debt, the number of printed functions that no theorem above covers: {survey.debt.length}.
+Proof debt, the printed functions and rules that no theorem above covers: {survey.debt.length}.
 
 ## Checked
 

@@ -1,5 +1,6 @@
 import Ledger.Gates
 import Proofs
+import Term
 
 /-! Reads what is proved and what is assumed out of Lean's environment, and applies the gates. -/
 namespace Ledger
@@ -45,7 +46,8 @@ def takeSurvey : MetaM Survey := do
   let headline := headlineTheorems env
   let printed := (declarationsOf env (· == `Ir.Programs)).filter fun declaration =>
     (`Ir.Of).isPrefixOf declaration.name && !declaration.name.isInternalDetail
-  let debt := unproved env (printed.toList.map (·.name)) headline
+  let rewrites := (declarationsOf env (·.getRoot == `Term)).filter (·.type.isConstOf ``Term.Rule)
+  let debt := unproved env ((printed ++ rewrites).toList.map (·.name)) headline
   let used := printed.flatMap (·.value!.getUsedConstants) ++
     (← getConstInfo ``Ir.checked).value!.getUsedConstants
   let primitives := declarationsOf env fun module =>

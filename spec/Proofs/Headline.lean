@@ -1,6 +1,7 @@
 import Proofs.BasicBlock
 import Proofs.Limbs.Arithmetic
 import Proofs.Limbs.Shifts
+import Proofs.Rewrites
 
 /-!
 What is proved. `assay ledger` lists each theorem here, with its comment as the claim.
@@ -81,5 +82,15 @@ theorem limb_shifts_are_exact (a : Limbs) (count : Limb) (small : count.toNat < 
     (a.shiftLeft count).toWord = a.toWord <<< count.toNat ∧
     (a.shiftRight count).toWord = a.toWord >>> count.toNat :=
   ⟨limbs_shiftLeft a count small, limbs_shiftRight a count small⟩
+
+/--
+Every printed rewrite rule keeps the value of its term, in either order of operands that commute,
+and has the form that the matcher expects.
+-/
+theorem rewrite_rules_keep_values :
+    (∀ rule ∈ Term.rules, rule.Sound ∧ rule.isWellFormed) ∧
+    ∀ op : Term.Op, op.commutes → ∀ a b c, op.apply a b c = op.apply b a c :=
+  ⟨fun rule printed => ⟨Rewrites.rules_sound rule printed, Rewrites.rules_wellFormed rule printed⟩,
+    Rewrites.apply_swap⟩
 
 end Headline

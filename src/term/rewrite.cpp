@@ -4,28 +4,23 @@
 #include <utility>
 #include <vector>
 
+#include "generated/rewrites.hpp"
+
 namespace assay::term {
 namespace {
 
 using Kind = Token::Kind;
 
-struct Catalogue {
-    std::vector<const Rule*> all;
-    std::array<std::vector<size_t>, op_count> by_root;
-};
-
-const Catalogue& catalogue() {
-    static const Catalogue built = [] {
-        Catalogue result;
-        for (auto table : {arithmetic_rules(), bit_rules(), comparison_rules(), logic_rules()}) {
-            for (const Rule& rule : table) {
-                result.by_root.at(rule.from.tokens().front().value).push_back(result.all.size());
-                result.all.push_back(&rule);
-            }
+/// The indices of the rules whose patterns have `op` at their root.
+std::span<const size_t> rules_for(Op op) {
+    static const auto by_root = [] {
+        std::array<std::vector<size_t>, op_count> result;
+        for (size_t index = 0; index < rules().size(); ++index) {
+            result.at(rules()[index].from.tokens().front().value).push_back(index);
         }
         return result;
     }();
-    return built;
+    return by_root[static_cast<size_t>(op)];
 }
 
 /// The token after the tree that starts at `token`.
@@ -195,7 +190,7 @@ private:
 
 }  // namespace
 
-std::span<const Rule* const> rules() { return catalogue().all; }
+std::span<const Rule> rules() { return generated::rewrites::table; }
 
 Term instantiate(Store& store, const Pattern& pattern, const Bindings& bindings) {
     const Token* next = pattern.tokens().data();
@@ -208,9 +203,8 @@ bool condition_holds(const Store& store, const Rule& rule, const Bindings& bindi
 }
 
 std::optional<Rewrite> rewrite(Store& store, Op op, const std::array<Term, 3>& operands) {
-    const Catalogue& known = catalogue();
-    for (const size_t index : known.by_root[static_cast<size_t>(op)]) {
-        const Rule& rule = *known.all[index];
+    for (const size_t index : rules_for(op)) {
+        const Rule& rule = rules()[index];
         Matcher matcher(store, rule);
         if (matcher.matches(op, std::span(operands).first(arity(op)))) {
             return Rewrite{index, instantiate(store, rule.to, matcher.bindings())};

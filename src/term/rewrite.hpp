@@ -10,13 +10,8 @@
 
 namespace assay::term {
 
-std::span<const Rule> arithmetic_rules();
-std::span<const Rule> bit_rules();
-std::span<const Rule> comparison_rules();
-std::span<const Rule> logic_rules();
-
-/// All of the above. Of two rules that match, the earlier is used.
-std::span<const Rule* const> rules();
+/// Of two rules that match, the earlier is used.
+std::span<const Rule> rules();
 
 using Bindings = std::array<Term, hole_count>;
 

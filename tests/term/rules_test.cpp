@@ -1,6 +1,7 @@
 // Checks each rule on its own, then the rewriter and the facts on random expressions.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <set>
 
 #include "random_terms.hpp"
@@ -58,7 +59,7 @@ Word value_of(Store& store, const Token*& next, const Bindings& bindings, const 
         operand[0] = token.query() <= Query::May
                          ? bindings.at(next++->value)
                          : store.constant(value_of(store, next, bindings, model));
-        return store.value(instantiate(store, Pattern(token, notation::x), operand));
+        return store.value(instantiate(store, Pattern(token, hole(0, Sort::Any)), operand));
     }
     std::array<Word, 3> operands;
     for (unsigned i = 0; i < token.operand_count(); ++i) {
@@ -92,28 +93,25 @@ Trial try_rule(const Rule& rule) {
 }
 
 TEST(Rules, EachKeepsTheValue) {
-    for (const Rule* rule : rules()) {
-        const Trial trial = try_rule(*rule);
-        EXPECT_GE(trial.applicable, 200U) << rule->name;
-        EXPECT_EQ(trial.wrong, 0U) << rule->name;
+    for (const Rule& rule : rules()) {
+        const Trial trial = try_rule(rule);
+        EXPECT_GE(trial.applicable, 200U) << rule.name;
+        EXPECT_EQ(trial.wrong, 0U) << rule.name;
     }
 }
 
 TEST(Rules, TheCheckCatchesARuleWithoutItsCondition) {
-    using namespace notation;
-    EXPECT_GT(try_rule({"cancel", (x * y) / y, x, min(y) > 0}).wrong, 0U);
-    EXPECT_GT(try_rule({"off_by_one", c < x, !(x < c + 1)}).wrong, 0U);
-}
-
-TEST(Rules, NamesAreUnique) {
-    std::set<std::string_view> names;
-    for (const Rule* rule : rules()) EXPECT_TRUE(names.insert(rule->name).second) << rule->name;
+    for (const std::string_view name : {"div_factor", "lt_constant_first"}) {
+        const auto rule = std::ranges::find(rules(), name, &Rule::name);
+        ASSERT_NE(rule, rules().end());
+        EXPECT_GT(try_rule({name, rule->from, rule->to}).wrong, 0U) << name;
+    }
 }
 
 TEST(Rules, EachCanFireAndGivesTheSameValue) {
     Dice dice(2);
     for (size_t index = 0; index < rules().size(); ++index) {
-        const Rule& rule = *rules()[index];
+        const Rule& rule = rules()[index];
         Store store;
         for (int attempt = 0; attempt < 20'000 && store.rule_counts()[index] < 20; ++attempt) {
             const Filling filling(store, dice, rule);
