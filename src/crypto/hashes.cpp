@@ -43,8 +43,9 @@ struct Blake2Block {
     std::array<uint64_t, 2> offset;
 };
 
-void blake2_round(std::array<uint64_t, 16>& work, const std::array<uint64_t, 16>& message,
-                  const std::array<uint8_t, 16>& order) {
+[[gnu::always_inline]] inline void blake2_round(std::array<uint64_t, 16>& work,
+                                                const std::array<uint64_t, 16>& message,
+                                                const std::array<uint8_t, 16>& order) {
     // Four columns, then four diagonals.
 #pragma unroll
     for (size_t step = 0; step < 8; ++step) {
@@ -91,8 +92,13 @@ std::optional<FixedBytes<64>> blake2_f(ByteView input) {
     work[12] ^= block.offset[0];
     work[13] ^= block.offset[1];
     if (input.back() == 1) work[14] = ~work[14];
-    for (uint64_t round = 0; round < rounds; ++round) {
-        blake2_round(work, block.message, blake2_schedule[round % blake2_schedule.size()]);
+    // Unrolling a whole turn of the schedule makes each word's place a constant.
+    for (uint64_t turn = 0; turn < rounds / blake2_schedule.size(); ++turn) {
+#pragma unroll
+        for (const auto& order : blake2_schedule) blake2_round(work, block.message, order);
+    }
+    for (size_t round = 0; round < rounds % blake2_schedule.size(); ++round) {
+        blake2_round(work, block.message, blake2_schedule[round]);
     }
 #pragma unroll
     for (size_t i = 0; i < 8; ++i) block.state[i] ^= work[i] ^ work[i + 8];
