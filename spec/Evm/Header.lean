@@ -49,7 +49,7 @@ def nextDifficulty (rules : Rules) (parent : Header) (timestamp : Nat) : Word :=
   let adjusted := parent.difficulty + unit * Word.ofNat rise - unit * Word.ofNat fall
   let period := (parent.number + 1 - rules.bombDelay) / 100000
   let bomb := if period < 2 then 0 else Word.shl 1 (Word.ofNat (period - 2))
-  (if adjusted < minDifficulty then minDifficulty else adjusted) + bomb
+  if adjusted + bomb < minDifficulty then minDifficulty else adjusted + bomb
 
 /-- EELS: `fork.py`, `check_gas_limit`. -/
 def isValidGasLimit (limit parentLimit : Nat) : Bool :=

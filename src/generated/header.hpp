@@ -74,9 +74,8 @@ WordOf<D> next_difficulty(D& d, const Rules& rules, const Header& parent, NatOf<
     const auto period = (parent.number + 1_n - rules.bomb_delay) / 100000_n;
     const auto bomb =
         d.select(period < 2_n, d.word(0_w), d.shl(d.word(1_w), d.word_of_nat(period - 2_n)));
-    return d.add(d.select(d.ult(adjusted, d.word(min_difficulty)), d.word(min_difficulty),
-            adjusted),
-        bomb);
+    return d.select(d.ult(d.add(adjusted, bomb), d.word(min_difficulty)), d.word(min_difficulty),
+        d.add(adjusted, bomb));
 }
 
 /// EELS: `fork.py`, `check_gas_limit`.

@@ -22,10 +22,8 @@ evm::Header random_parent(const Scene& scene, const evm::Rules& rules) {
     parent.number.value = random_height(scene);
     parent.timestamp.value = scene.number(0, 1U << 31U);
     parent.has_ommers = !rules.proof_of_stake && choices.one_in(2);
-    // EELS raises a difficulty to its least after it adds the bomb, and clients do so before.
-    const uint64_t least = scene.audience == Audience::eels ? 1U << 18U : 1U << 17U;
-    if (!rules.proof_of_stake) parent.difficulty = scene.number(least, uint64_t{1} << 60U);
-    // Nor does it have a greatest gas limit.
+    if (!rules.proof_of_stake) parent.difficulty = scene.number(1U << 17U, uint64_t{1} << 60U);
+    // EELS has no greatest gas limit.
     const uint64_t most =
         generated::max_gas_limit.value / (scene.audience == Audience::eels ? 4 : 1);
     const bool doubles = scene.rules.base_fee && !rules.base_fee;
