@@ -1,1 +1,2 @@
 import Evm.Block
+import Evm.BlockLimits

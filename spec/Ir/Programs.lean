@@ -11,6 +11,7 @@ open Evm
 reify_instructions handlers
 
 reify_routines routines :=
-  [beginFrame, finishFrame, leaveFrame, resumeCaller, validateHeader, applyBody]
+  [beginFrame, finishFrame, leaveFrame, resumeCaller, validateHeader, applyBody,
+   allowsOmmerCount, allowsOmmerAge, allowsBlockSize, allowsExtraData]
 
 end Ir

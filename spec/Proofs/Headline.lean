@@ -46,6 +46,15 @@ theorem transaction_equals_spec (tx : Transaction) :
     Of.processTransaction.run outsideFrame (tx, ()) = processTransaction tx :=
   transaction_refines tx
 
+/-- The IR of the limits on a block's ommers, size and extra data equals their specification. -/
+theorem block_limits_equal_spec (rules : Rules) (header ommer : Header) (ommers : List Header)
+    (n : Nat) :
+    Of.allowsOmmerCount.run insideFrame (ommers, ()) = allowsOmmerCount ommers ∧
+    Of.allowsOmmerAge.run insideFrame (header, ommer, ()) = allowsOmmerAge header ommer ∧
+    Of.allowsBlockSize.run insideFrame (rules, n, ()) = allowsBlockSize rules n ∧
+    Of.allowsExtraData.run insideFrame (n, header, ()) = allowsExtraData n header := by
+  refine ⟨?_, ?_, ?_, ?_⟩ <;> kernel_rfl
+
 /-- Running the IR equals the specification over a block, with rewards, withdrawals and requests. -/
 theorem block_equals_spec (chainId : Word) (deposits : Address) (isDao : Bool) (header : Header)
     (transactions : List Transaction) (ommers : List Header) (withdrawals : List Withdrawal) :

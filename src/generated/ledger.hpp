@@ -23,6 +23,7 @@ inline constexpr LedgerEntry ledger_entries[] = {
     {"proved", "The IR of the precompiles' gas, lengths and padding equals the specification, for any oracle.", "Headline.precompiles_equal_spec"},
     {"proved", "The IR of entering and leaving calls and creations equals their specification.", "Headline.frames_equal_spec"},
     {"proved", "Running the IR equals the specification over a whole transaction, fees and refunds included.", "Headline.transaction_equals_spec"},
+    {"proved", "The IR of the limits on a block's ommers, size and extra data equals their specification.", "Headline.block_limits_equal_spec"},
     {"proved", "Running the IR equals the specification over a block, with rewards, withdrawals and requests.", "Headline.block_equals_spec"},
     {"proved", "The IR of the rules for a header equals their specification.", "Headline.header_equals_spec"},
     {"proved", "Checking gas and the stack once for a basic block, then running its handlers unchecked and fused into any sequences, equals stepping through the specification, up to the kind of fault.", "Headline.basic_block_equals_stepping"},
