@@ -30,6 +30,9 @@ foreach(layer base crypto generated evm chain term solve symbolic project check 
   endif()
 endforeach()
 
+if(BUILD_TESTING)
+  add_subdirectory(tests/vectors)
+endif()
 add_subdirectory(bench/evm)
 add_subdirectory(bench/sequences)
 add_subdirectory(tests/differential)

@@ -76,8 +76,9 @@ Hash hash_of_encoding(const auto& value) {
 
 }  // namespace
 
-Commitments commitments_of(const Block& block, std::span<const evm::Receipt> receipts) {
-    const std::vector<Bloom> blooms = blooms_of(receipts);
+Commitments commitments_of(const Block& block, std::span<const evm::Receipt> receipts,
+                           std::span<const Hash> state_roots) {
+    std::vector<Bloom> blooms = blooms_of(receipts);
     Bloom bloom;
     for (const Bloom& part : blooms) {
         for (size_t i = 0; i < Bloom::size(); ++i) bloom[i] |= part[i];
@@ -88,26 +89,37 @@ Commitments commitments_of(const Block& block, std::span<const evm::Receipt> rec
     put_list(transaction_trie, block.transactions.size(),
              [&](Bytes& out, size_t i) { encode(out, block.transactions[i]); });
     put_list(receipt_trie, receipts.size(), [&](Bytes& out, size_t i) {
-        encode(out, receipts[i], block.transactions[i].kind(), blooms[i]);
+        const auto root = state_roots.empty() ? std::nullopt : std::optional{state_roots[i]};
+        encode(out, receipts[i], block.transactions[i].kind(), blooms[i], root);
     });
     put_list(withdrawal_trie, block.withdrawals.size(),
              [&](Bytes& out, size_t i) { encode(out, block.withdrawals[i]); });
     Trie::hash_all(std::array{&transaction_trie, &receipt_trie, &withdrawal_trie});
-    return {bloom, transaction_trie.root(), receipt_trie.root(), withdrawal_trie.root()};
+    return {bloom, transaction_trie.root(), receipt_trie.root(), withdrawal_trie.root(),
+            std::move(blooms)};
 }
 
 Hash header_hash(const Header& header) { return hash_of_encoding(header); }
 
 Hash ommers_hash(std::span<const Header> ommers) { return hash_of_encoding(ommers); }
 
-Hash requests_hash(const evm::Requests& requests) {
-    Bytes hashes;
+Hash transaction_hash(const Transaction& transaction) { return hash_of_encoding(transaction); }
+
+Hash logs_hash(std::span<const evm::Log> logs) { return hash_of_encoding(logs); }
+
+std::vector<Bytes> typed_requests(const evm::Requests& requests) {
+    std::vector<Bytes> typed;
     for (size_t type = 0; type < requests.size(); ++type) {
         if (requests[type].empty()) continue;
-        Bytes request{static_cast<uint8_t>(type)};
-        append(request, requests[type]);
-        append(hashes, crypto::sha256(request));
+        typed.push_back({static_cast<uint8_t>(type)});
+        append(typed.back(), requests[type]);
     }
+    return typed;
+}
+
+Hash requests_hash(const evm::Requests& requests) {
+    Bytes hashes;
+    for (const Bytes& request : typed_requests(requests)) append(hashes, crypto::sha256(request));
     return crypto::sha256(hashes);
 }
 

@@ -109,15 +109,17 @@ Transaction decode_transaction(ByteView encoded) {
     return read_transaction(TransactionType::legacy, rlp::read_list(encoded));
 }
 
+Transaction decode_listed_transaction(const rlp::Item& item) {
+    return item.is_list ? decode_transaction(item.encoded) : read_typed_transaction(item.payload);
+}
+
 Header decode_header(ByteView encoded) { return read_header(rlp::read_list(encoded)); }
 
 Block decode_block(ByteView encoded) {
     rlp::Reader parts = rlp::read_list(encoded);
     Block block{.header = read_header(parts.list())};
     for (rlp::Reader items = parts.list(); !items.empty();) {
-        block.transactions.push_back(items.next_is_list()
-                                         ? read_transaction(TransactionType::legacy, items.list())
-                                         : read_typed_transaction(items.bytes()));
+        block.transactions.push_back(decode_listed_transaction(items.item()));
     }
     for (rlp::Reader items = parts.list(); !items.empty();) {
         block.ommers.push_back(read_header(items.list()));

@@ -67,6 +67,21 @@ void encode(Bytes& out, const Transaction& transaction) {
     encoder.record(transaction);
 }
 
+void encode(Bytes& out, std::span<const Transaction> transactions) {
+    Encoder(out).list([&] {
+        for (const Transaction& transaction : transactions) {
+            Bytes encoded;
+            encode(encoded, transaction);
+            // A typed transaction is not itself an RLP item, so it goes in as a string.
+            if (transaction.kind() == TransactionType::legacy) {
+                append(out, encoded);
+            } else {
+                rlp::encode(out, encoded);
+            }
+        }
+    });
+}
+
 void encode(Bytes& out, const Header& header) { Encoder(out).record(header); }
 
 void encode(Bytes& out, std::span<const Header> ommers) { Encoder(out).records(ommers); }
@@ -77,18 +92,7 @@ void encode(Bytes& out, const Block& block) {
     Encoder encoder(out);
     encoder.list([&] {
         encoder.record(block.header);
-        encoder.list([&] {
-            for (const Transaction& transaction : block.transactions) {
-                Bytes encoded;
-                encode(encoded, transaction);
-                // A typed transaction is not itself an RLP item, so it goes in as a string.
-                if (transaction.kind() == TransactionType::legacy) {
-                    append(out, encoded);
-                } else {
-                    rlp::encode(out, encoded);
-                }
-            }
-        });
+        encode(out, block.transactions);
         encoder.records(block.ommers);
         if (block.header.layout >= HeaderLayout::shanghai) encoder.records(block.withdrawals);
     });
@@ -107,11 +111,16 @@ void encode(Bytes& out, std::span<const evm::Log> logs) {
     });
 }
 
-void encode(Bytes& out, const evm::Receipt& receipt, TransactionType type, const Bloom& bloom) {
+void encode(Bytes& out, const evm::Receipt& receipt, TransactionType type, const Bloom& bloom,
+            const std::optional<Hash>& state_root) {
     Encoder encoder(out);
     encoder.type(type);
     encoder.list([&] {
-        rlp::encode(out, uint64_t{receipt.outcome == evm::Exit::success});
+        if (state_root) {
+            rlp::encode(out, *state_root);
+        } else {
+            rlp::encode(out, uint64_t{receipt.outcome == evm::Exit::success});
+        }
         rlp::encode(out, receipt.cumulative_gas_used);
         rlp::encode(out, bloom);
         encode(out, receipt.logs);

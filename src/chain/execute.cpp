@@ -7,7 +7,8 @@
 namespace assay::chain {
 
 std::optional<std::string> execute_block(evm::Evm& evm, const Block& block,
-                                         const Schedule& schedule) {
+                                         const Schedule& schedule,
+                                         const std::function<void()>& after_transaction) {
     using evm::Exit;
     const Header& header = block.header;
     evm.set_rules(schedule.fork_of(header).rules);
@@ -17,6 +18,7 @@ std::optional<std::string> execute_block(evm::Evm& evm, const Block& block,
         if (const Exit exit = evm.process_transaction(block.transactions[i]); exit != Exit::none) {
             return fmt::format("transaction {} is invalid: {}", i, name_of(exit));
         }
+        if (after_transaction) after_transaction();
     }
     const std::vector<evm::Header> ommers(block.ommers.begin(), block.ommers.end());
     const Exit exit = evm.end_block(schedule.deposit_contract, ommers, block.withdrawals);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -11,7 +12,8 @@ namespace assay::chain {
 
 /// Runs a block, whose senders are recovered, on the EVM's state. The EVM keeps the receipts.
 /// Returns why the block is invalid, if it is.
-[[nodiscard]] std::optional<std::string> execute_block(evm::Evm& evm, const Block& block,
-                                                       const Schedule& schedule);
+[[nodiscard]] std::optional<std::string> execute_block(
+    evm::Evm& evm, const Block& block, const Schedule& schedule,
+    const std::function<void()>& after_transaction = {});
 
 }  // namespace assay::chain

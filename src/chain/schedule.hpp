@@ -42,6 +42,8 @@ struct Schedule {
     Address deposit_contract = mainnet_deposit_contract;
     /// Where the Merge came at a total difficulty, only a difficulty of zero shows that it has.
     bool merges_by_difficulty = false;
+    /// That total, for a reader that knows each block's.
+    std::optional<Word> terminal_difficulty;
 
     [[nodiscard]] const NamedRules& fork_of(const evm::Header& header) const;
     [[nodiscard]] Word chain_id_of(const Block& block) const;

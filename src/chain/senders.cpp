@@ -5,6 +5,7 @@
 #include "chain/byte_strings.hpp"
 #include "chain/encoding.hpp"
 #include "chain/fields.hpp"
+#include "crypto/keccak.hpp"
 #include "crypto/secp256k1.hpp"
 
 namespace assay::chain {
@@ -89,6 +90,19 @@ void recover_authorities(Transaction& transaction) {
     Batch batch;
     add_authorizations(batch, transaction);
     set_authorities(transaction, batch.signers().data());
+}
+
+bool sign(Transaction& transaction, const Word& private_key) {
+    Bytes message;
+    encode_for_signing(message, transaction);
+    const auto signature = crypto::sign(crypto::keccak256(message), private_key);
+    if (!signature) return false;
+    Word v = uint64_t{signature->parity};
+    if (transaction.kind() == TransactionType::legacy) {
+        v += transaction.has_chain_id ? (transaction.chain_id * 2) + protected_v : unprotected_v;
+    }
+    transaction.signature = {v, signature->r, signature->s};
+    return true;
 }
 
 }  // namespace assay::chain

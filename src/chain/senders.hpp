@@ -16,4 +16,7 @@ namespace assay::chain {
 /// Fills in only the authorizations, for a transaction whose sender is taken on trust.
 void recover_authorities(Transaction& transaction);
 
+/// Signs for the chain that the transaction names, if it names one. False if the key is invalid.
+[[nodiscard]] bool sign(Transaction& transaction, const Word& private_key);
+
 }  // namespace assay::chain

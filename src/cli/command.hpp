@@ -48,5 +48,8 @@ std::unique_ptr<Command> prove_command();
 std::unique_ptr<Command> replay_command();
 std::unique_ptr<Command> drt_command();
 std::unique_ptr<Command> statetest_command();
+std::unique_ptr<Command> blocktest_command();
+std::unique_ptr<Command> t8n_command();
+std::unique_ptr<Command> run_command();
 
 }  // namespace assay::cli

@@ -23,6 +23,9 @@ std::vector<std::unique_ptr<Command>> all_commands() {
 std::vector<std::unique_ptr<Command>> evm_commands() {
     std::vector<std::unique_ptr<Command>> commands;
     commands.push_back(statetest_command());
+    commands.push_back(blocktest_command());
+    commands.push_back(t8n_command());
+    commands.push_back(run_command());
     return commands;
 }
 
@@ -55,8 +58,12 @@ int run(int argc, char** argv) {
     const auto commands = all_commands();
     for (const auto& command : commands) add(parser, *command);
     CLI::App* evm = parser.add_subcommand("evm", "The EVM, as Ethereum's test tools call it");
+    // Those tools recognise geth's interface by the start of this line.
+    evm->set_version_flag("-v,--version", "evm version " ASSAY_VERSION "-assay");
+    evm->add_option("--verbosity", "No effect: there is no log")->type_name("N");
     const auto tools = evm_commands();
     for (const auto& command : tools) add(*evm->require_subcommand(1), *command);
+    evm->get_subcommand("t8n")->alias("transition");
     try {
         parser.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

@@ -49,20 +49,4 @@ std::string to_json(const chain::ReplayResult& result) {
     return dump(document, 2) + "\n";
 }
 
-std::string to_json(std::span<const chain::CaseResult> cases) {
-    // One case to a line, so that grep finds the failures among a hundred thousand.
-    std::string text = "[";
-    for (const chain::CaseResult& result : cases) {
-        Json json = {{"name", result.name},
-                     {"fork", result.fork},
-                     {"index", result.index},
-                     {"pass", result.passed()},
-                     {"error", result.error}};
-        if (result.state_root) json["stateRoot"] = to_hex(*result.state_root);
-        json["file"] = result.file;
-        text += (&result == cases.data() ? "\n" : ",\n") + dump(json, -1);
-    }
-    return text + "\n]\n";
-}
-
 }  // namespace assay::report

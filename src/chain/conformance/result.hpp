@@ -1,9 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "base/bytes.hpp"
+#include "evm/state.hpp"
 
 namespace assay::chain {
 
@@ -17,6 +19,8 @@ struct CaseResult {
     std::optional<Hash> state_root;
     /// Empty if it passed.
     std::string error;
+    /// The final state, if it was asked for.
+    std::shared_ptr<const evm::State> state;
 
     [[nodiscard]] bool passed() const { return error.empty(); }
 };

@@ -2,25 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <iterator>
-#include <mutex>
-
 #include "base/error.hpp"
 #include "base/hex.hpp"
-#include "base/parallel.hpp"
-#include "chain/encoding.hpp"
-#include "chain/schedule.hpp"
+#include "chain/commitments.hpp"
+#include "chain/conformance/network.hpp"
 #include "chain/trie/state_trie.hpp"
-#include "crypto/keccak.hpp"
 
 namespace assay::chain {
 namespace {
-
-/// The vectors' convention, since they have no chain.
-std::optional<Hash> made_up_block_hash(uint64_t number) {
-    return crypto::keccak256(as_bytes(std::to_string(number)));
-}
 
 /// The older generator pays a reward of zero even after a rejection, which before EIP-161 creates
 /// the coinbase. The newer one does not, and is told apart by how it names exceptions.
@@ -29,45 +18,22 @@ bool creates_coinbase_on_rejection(const StateCase& state_case) {
            !state_case.exception.value_or("").starts_with("TransactionException");
 }
 
-Hash logs_hash(const evm::Evm& evm) {
-    Bytes encoded;
-    encode(encoded, evm.receipts().empty() ? std::span<const evm::Log>{} : evm.receipts()[0].logs);
-    return crypto::keccak256(encoded);
+std::span<const evm::Log> logs_of(const evm::Evm& evm) {
+    return evm.receipts().empty() ? std::span<const evm::Log>{} : evm.receipts()[0].logs;
 }
 
-CaseResult run_case(evm::Evm& evm, const StateTest& test, const StateCase& state_case) {
+CaseResult run_case(evm::Evm& evm, const StateTest& test, const StateCase& state_case,
+                    bool keeps_state) {
     if (!state_case.rules) return {.error = "skipped: unknown fork"};
     evm::State state = test.pre;
     try {
-        return judge_case(evm, state, state_case, execute_case(evm, state, test, state_case));
+        const std::optional<std::string> rejection = execute_case(evm, state, test, state_case);
+        CaseResult result = judge_case(evm, state, state_case, rejection);
+        if (keeps_state) result.state = std::make_shared<evm::State>(std::move(state));
+        return result;
     } catch (const InputError& error) {
         return {.error = error.what()};
     }
-}
-
-bool is_selected(const std::string& fork, const VectorOptions& options) {
-    if (!options.fork || fork == *options.fork) return true;
-    const std::optional<NamedRules> wanted = find_fork(*options.fork);
-    const std::optional<NamedRules> found = find_fork(fork);
-    return wanted && found && wanted->name == found->name;
-}
-
-std::vector<CaseResult> run_file(evm::Evm& evm, const std::filesystem::path& path,
-                                 const VectorOptions& options) {
-    const JsonFile file(path);
-    std::vector<CaseResult> results;
-    for (const JsonMember& member : file.root().members()) {
-        const StateTest test = read_state_test(member);
-        for (const StateCase& state_case : test.cases) {
-            if (!is_selected(state_case.fork, options)) continue;
-            CaseResult& result = results.emplace_back(run_case(evm, test, state_case));
-            result.file = file.name();
-            result.name = test.name;
-            result.fork = state_case.fork;
-            result.index = state_case.index;
-        }
-    }
-    return results;
 }
 
 }  // namespace
@@ -102,25 +68,23 @@ CaseResult judge_case(const evm::Evm& evm, const evm::State& state, const StateC
     } else if (result.state_root != state_case.state_root) {
         result.error = fmt::format("the state root is {}; expected {}", to_hex(*result.state_root),
                                    to_hex(state_case.state_root));
-    } else if (const Hash logs = logs_hash(evm); logs != state_case.logs_hash) {
+    } else if (const Hash logs = logs_hash(logs_of(evm)); logs != state_case.logs_hash) {
         result.error = fmt::format("the logs hash is {}; expected {}", to_hex(logs),
                                    to_hex(state_case.logs_hash));
     }
     return result;
 }
 
-std::vector<CaseResult> run_state_tests(std::span<const std::filesystem::path> files,
-                                        const VectorOptions& options) {
-    std::vector<std::vector<CaseResult>> by_file(files.size());
-    std::mutex observer;
-    for_each_in_parallel<evm::Evm>(files.size(), options.jobs, [&](evm::Evm& evm, size_t index) {
-        by_file[index] = run_file(evm, files[index], options);
-        const std::scoped_lock lock(observer);
-        if (options.on_file) options.on_file();
-    });
-    std::vector<CaseResult> results;
-    for (auto& cases : by_file) std::ranges::move(cases, std::back_inserter(results));
-    return results;
+void run_state_test(evm::Evm& evm, const JsonMember& member, const VectorOptions& options,
+                    const CaseSink& sink) {
+    const StateTest test = read_state_test(member);
+    for (const StateCase& state_case : test.cases) {
+        if (!options.selects(state_case.fork, state_case.index)) continue;
+        CaseResult result = run_case(evm, test, state_case, options.keeps_states);
+        result.fork = state_case.fork;
+        result.index = state_case.index;
+        sink(std::move(result));
+    }
 }
 
 }  // namespace assay::chain

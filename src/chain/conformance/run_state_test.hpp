@@ -1,14 +1,11 @@
 #pragma once
 
-#include <filesystem>
-#include <functional>
 #include <optional>
-#include <span>
 #include <string>
-#include <vector>
 
 #include "chain/conformance/result.hpp"
 #include "chain/conformance/state_test.hpp"
+#include "chain/conformance/vectors.hpp"
 #include "evm/evm.hpp"
 
 namespace assay::chain {
@@ -22,16 +19,8 @@ std::optional<std::string> execute_case(evm::Evm& evm, evm::State& state, const 
 CaseResult judge_case(const evm::Evm& evm, const evm::State& state, const StateCase& state_case,
                       const std::optional<std::string>& rejection);
 
-struct VectorOptions {
-    /// Only the cases of this fork.
-    std::optional<std::string> fork;
-    unsigned jobs = 1;
-    /// Called as each file ends, by one thread at a time.
-    std::function<void()> on_file;
-};
-
-/// Runs files side by side, and gives the results in their order. Throws InputError.
-std::vector<CaseResult> run_state_tests(std::span<const std::filesystem::path> files,
-                                        const VectorOptions& options);
+/// A TestRunner.
+void run_state_test(evm::Evm& evm, const JsonMember& member, const VectorOptions& options,
+                    const CaseSink& sink);
 
 }  // namespace assay::chain

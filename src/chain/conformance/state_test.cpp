@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "chain/conformance/network.hpp"
 #include "chain/encoding.hpp"
-#include "chain/json/genesis.hpp"
 #include "chain/json/records.hpp"
 #include "chain/schedule.hpp"
 #include "chain/senders.hpp"
@@ -16,33 +16,17 @@ namespace {
 /// What geth takes where a vector that predates London is run on it.
 constexpr uint64_t default_base_fee = 10;
 
-Word word_or(const Json& object, std::string_view key, const Word& fallback) {
-    const std::optional<Json> member = object.find(key);
-    return member ? member->word() : fallback;
-}
-
 evm::Header read_environment(const Json& env) {
-    evm::Header header{};
-    env.read("currentCoinbase", header.coinbase);
-    env.read("currentNumber", header.number.value);
-    env.read("currentTimestamp", header.timestamp.value);
-    env.read("currentGasLimit", header.gas_limit.value);
-    header.difficulty = word_or(env, "currentDifficulty", 0);
-    header.prev_randao = word_or(env, "currentRandom", header.difficulty);
-    header.base_fee = word_or(env, "currentBaseFee", default_base_fee);
-    if (const auto excess = env.find("currentExcessBlobGas")) {
-        header.excess_blob_gas.value = excess->uint64();
-    }
+    evm::Header header = read_current_block(env);
+    if (!env.find("currentRandom")) header.prev_randao = header.difficulty;
+    if (!env.find("currentBaseFee")) header.base_fee = default_base_fee;
     return header;
 }
 
-std::optional<evm::Rules> read_rules(std::string_view fork, const std::optional<Json>& config) {
-    const auto schedule = config ? config->find("blobSchedule") : std::nullopt;
-    const auto blobs = schedule ? schedule->find(fork) : std::nullopt;
-    std::optional<NamedRules> named = find_fork(blobs && fork.starts_with("BPO") ? "Osaka" : fork);
-    if (!named) return std::nullopt;
-    if (blobs) read_blob_parameters(*blobs, named->rules);
-    return named->rules;
+std::optional<evm::Rules> read_rules(std::string_view fork, const std::optional<Json>& config,
+                                     const evm::Header& header) {
+    const std::optional<Schedule> schedule = find_network(fork, config);
+    return schedule ? std::optional{schedule->fork_of(header).rules} : std::nullopt;
 }
 
 Json pick(const Json& choices, const Json& index) {
@@ -115,11 +99,11 @@ StateTest read_state_test(const JsonMember& member) {
     const Json& json = member.value;
     const std::optional<Json> config = json.find("config");
     StateTest test{.name = std::string(member.key),
-                   .chain_id = config ? word_or(*config, "chainid", 1) : 1,
+                   .chain_id = config ? config->value_or("chainid", Word{1}) : 1,
                    .header = read_environment(json["env"]),
                    .pre = read_accounts(json["pre"])};
     for (const auto& [fork, entries] : json["post"].members()) {
-        const std::optional<evm::Rules> rules = read_rules(fork, config);
+        const std::optional<evm::Rules> rules = read_rules(fork, config, test.header);
         size_t index = 0;
         for (const Json& entry : entries.items()) {
             StateCase& added = test.cases.emplace_back(std::string(fork), index++, rules);

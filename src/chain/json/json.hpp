@@ -73,6 +73,12 @@ public:
         if (const auto member = find(key)) target = member->as<Value>();
     }
 
+    template <typename Value>
+    [[nodiscard]] Value value_or(std::string_view key, const Value& fallback) const {
+        const std::optional<Json> member = find(key);
+        return member ? member->as<Value>() : fallback;
+    }
+
     /// The results of `convert` on each item of an array.
     template <typename Convert>
     auto map(const Convert& convert) const {

@@ -10,11 +10,16 @@
 namespace assay::chain {
 namespace {
 
-/// Clients differ on these names.
+/// Clients and test vectors differ on these names.
 constexpr auto other_names = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"yParity", "v"},
     {"input", "data"},
     {"mixHash", "prevRandao"},
+    {"sha3Uncles", "uncleHash"},
+    {"miner", "coinbase"},
+    {"transactionsRoot", "transactionsTrie"},
+    {"receiptsRoot", "receiptTrie"},
+    {"logsBloom", "bloom"},
 });
 
 Json member(const Json& object, std::string_view name) {
@@ -55,7 +60,7 @@ void read_record(const Json& json, Record& record) {
             const std::optional<Json> to = json.find(name);
             field.transaction.is_creation = !to || to->string().empty() || to->string() == "0x";
             if (!field.transaction.is_creation) read(*to, field.transaction.to);
-        } else {
+        } else if (name != "accessList" || json.find(name)) {
             read(member(json, name), field);
         }
     });
@@ -105,6 +110,23 @@ Block read_block(const Json& json) {
                 .transactions = json["transactions"].map(read_transaction)};
     if (const auto withdrawals = json.find("withdrawals")) read(*withdrawals, block.withdrawals);
     return block;
+}
+
+evm::Header read_current_block(const Json& env) {
+    return {.coinbase = env["currentCoinbase"].as<Address>(),
+            .difficulty = env.value_or("currentDifficulty", Word{}),
+            .number = Natural{env["currentNumber"].uint64()},
+            .gas_limit = Natural{env["currentGasLimit"].uint64()},
+            .timestamp = Natural{env["currentTimestamp"].uint64()},
+            .prev_randao = env.value_or("currentRandom", Word{}),
+            .base_fee = env.value_or("currentBaseFee", Word{}),
+            .excess_blob_gas = Natural{env.value_or<uint64_t>("currentExcessBlobGas", 0)}};
+}
+
+std::vector<evm::Withdrawal> read_withdrawals(const Json& json) {
+    std::vector<evm::Withdrawal> withdrawals;
+    read(json, withdrawals);
+    return withdrawals;
 }
 
 std::vector<evm::AccessEntry> read_access_list(const Json& json) {

@@ -14,6 +14,10 @@ Transaction read_transaction(const Json& json);
 /// The result of `eth_getBlockByNumber` with whole transactions. It has no ommers, only hashes.
 Block read_block(const Json& json);
 
+/// The `current...` members of the `env` of a state test or transition. What is absent is zero.
+evm::Header read_current_block(const Json& env);
+
+std::vector<evm::Withdrawal> read_withdrawals(const Json& json);
 std::vector<evm::AccessEntry> read_access_list(const Json& json);
 std::vector<SignedAuthorization> read_authorizations(const Json& json);
 

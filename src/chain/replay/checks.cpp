@@ -22,13 +22,13 @@ void compare(BlockResult& result, std::string_view field, uint64_t stated, uint6
 }
 
 void check_outcome(BlockResult& result, const Block& block, const evm::Rules& rules,
-                   const evm::Evm& evm) {
+                   const evm::Evm& evm, std::span<const Hash> receipt_roots) {
     const Header& header = block.header;
-    const Commitments computed = commitments_of(block, evm.receipts());
+    const Commitments computed = commitments_of(block, evm.receipts(), receipt_roots);
     compare(result, "gasUsed", header.gas_used.value, evm.gas_used());
     compare(result, "logsBloom", header.bloom, computed.bloom);
     compare(result, "transactionsRoot", header.transactions_root, computed.transactions_root);
-    if (rules.receipt_status) {
+    if (rules.receipt_status || receipt_roots.size() == block.transactions.size()) {
         compare(result, "receiptsRoot", header.receipts_root, computed.receipts_root);
     }
     if (rules.withdrawals) {

@@ -14,7 +14,8 @@ void compare(BlockResult& result, std::string_view field, ByteView stated, ByteV
 void compare(BlockResult& result, std::string_view field, uint64_t stated, uint64_t computed);
 
 /// Compares the header with what the EVM has made of the whole block, but for the state root.
+/// Before Byzantium, the receipts root is compared only if each receipt has its state root.
 void check_outcome(BlockResult& result, const Block& block, const evm::Rules& rules,
-                   const evm::Evm& evm);
+                   const evm::Evm& evm, std::span<const Hash> receipt_roots = {});
 
 }  // namespace assay::chain

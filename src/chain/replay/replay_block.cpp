@@ -10,8 +10,8 @@
 #include "base/error.hpp"
 #include "base/hex.hpp"
 #include "chain/commitments.hpp"
-#include "chain/encoding.hpp"
 #include "chain/execute.hpp"
+#include "chain/printed_rules.hpp"
 #include "chain/replay/checks.hpp"
 #include "chain/replay/proven_state.hpp"
 #include "chain/senders.hpp"
@@ -23,9 +23,6 @@ namespace {
 class Stop : public std::runtime_error {
     using std::runtime_error::runtime_error;
 };
-
-/// EIP-7934.
-constexpr size_t max_block_size = size_t{8} << 20U;
 
 constexpr std::array layout_names = {"before London", "of London", "of Shanghai", "of Cancun",
                                      "of Prague"};
@@ -78,11 +75,7 @@ private:
         if (!rules_.withdrawals && !file_.block.withdrawals.empty()) {
             throw Stop(fmt::format("the block has withdrawals, which {} lacks", result_.fork));
         }
-        if (rules_.limits_block_size) {
-            Bytes encoded;
-            encode(encoded, file_.block);
-            if (encoded.size() > max_block_size) throw Stop("the block is larger than 8 MiB");
-        }
+        if (const auto limit = find_broken_limit(evm_, file_.block, schedule_)) throw Stop(*limit);
     }
 
     void check_senders() {

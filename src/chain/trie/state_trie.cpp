@@ -1,11 +1,11 @@
 #include "chain/trie/state_trie.hpp"
 
 #include <numeric>
+#include <utility>
 #include <vector>
 
 #include "base/rlp.hpp"
 #include "chain/byte_strings.hpp"
-#include "chain/trie/node_set.hpp"
 #include "crypto/keccak.hpp"
 
 namespace assay::chain {
@@ -42,6 +42,11 @@ private:
     ByteStrings keys_;
     ByteStrings values_;
 };
+
+Hash update_all(StateTrie& trie, const evm::State& state) {
+    return trie.update(state, indices_below(state.accounts().size()),
+                       indices_below(state.slots().size()));
+}
 
 }  // namespace
 
@@ -106,10 +111,18 @@ Hash StateTrie::update(const evm::State& state, std::span<const evm::Index> acco
     return accounts_.root();
 }
 
+Hash RunningRoot::update(evm::State& state) {
+    const Hash root = std::exchange(has_begun_, true)
+                          ? trie_.update(state, state.changed_accounts(), state.changed_slots())
+                          : update_all(trie_, state);
+    state.forget_changes();
+    return root;
+}
+
 Hash state_root(const evm::State& state) {
     const NodeSet no_nodes;
-    return StateTrie(empty_trie_root(), no_nodes)
-        .update(state, indices_below(state.accounts().size()), indices_below(state.slots().size()));
+    StateTrie trie(empty_trie_root(), no_nodes);
+    return update_all(trie, state);
 }
 
 }  // namespace assay::chain

@@ -8,6 +8,7 @@
 
 #include "base/bytes.hpp"
 #include "base/word.hpp"
+#include "chain/trie/node_set.hpp"
 #include "chain/trie/trie.hpp"
 #include "evm/state.hpp"
 
@@ -42,7 +43,21 @@ private:
     std::unordered_map<Address, Trie> storage_;
 };
 
-/// The root of a state that holds all accounts and slots.
+/// The root of a state that holds all accounts and slots, as that state changes.
+class RunningRoot {
+public:
+    /// Hashes all of the state at first, and later only its changes, which it makes it forget.
+    Hash update(evm::State& state);
+    /// Of an account that existed at the last update.
+    Hash storage_root(const Address& address) { return trie_.account(address)->storage_root; }
+
+private:
+    NodeSet no_nodes_;
+    StateTrie trie_{empty_trie_root(), no_nodes_};
+    bool has_begun_ = false;
+};
+
+/// The same, for one use.
 Hash state_root(const evm::State& state);
 
 }  // namespace assay::chain
