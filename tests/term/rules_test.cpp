@@ -77,7 +77,7 @@ Trial try_rule(const Rule& rule) {
     Store store;
     Dice dice(1);
     Trial trial;
-    for (int attempt = 0; attempt < 40'000 && trial.applicable < 500; ++attempt) {
+    for (int attempt = 0; attempt < 200'000 && trial.applicable < 500; ++attempt) {
         const Filling filling(store, dice, rule);
         if (!condition_holds(store, rule, filling.bindings)) continue;
         ++trial.applicable;
@@ -109,11 +109,11 @@ TEST(Rules, TheCheckCatchesARuleWithoutItsCondition) {
 }
 
 TEST(Rules, EachCanFireAndGivesTheSameValue) {
-    Dice dice(2);
     for (size_t index = 0; index < rules().size(); ++index) {
         const Rule& rule = rules()[index];
         Store store;
-        for (int attempt = 0; attempt < 20'000 && store.rule_counts()[index] < 20; ++attempt) {
+        Dice dice(2);
+        for (int attempt = 0; attempt < 200'000 && store.rule_counts()[index] < 20; ++attempt) {
             const Filling filling(store, dice, rule);
             if (!condition_holds(store, rule, filling.bindings)) continue;
             const Term built = instantiate(store, rule.from, filling.bindings);

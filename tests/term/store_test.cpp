@@ -59,6 +59,18 @@ TEST_F(Terms, PackedFieldsReadBack) {
     EXPECT_EQ(s.shr(s.shl(owner, small(96)), small(96)), owner);
 }
 
+TEST_F(Terms, FieldsAtSymbolicPositionsReadBack) {
+    const Term bit = s.shl(one, s.slice(y, 0, 8));
+    EXPECT_EQ(s.is_zero(s.bit_and(s.bit_or(x, bit), bit)), zero);
+    EXPECT_EQ(s.is_zero(s.bit_and(s.bit_and(x, s.bit_not(bit)), bit)), one);
+
+    const Term position = s.shl(s.slice(y, 0, 4), small(4));
+    const Term value = s.variable("value", 16);
+    const Term cleared = s.bit_and(x, s.bit_not(s.shl(s.constant(0xffff), position)));
+    const Term packed = s.bit_or(cleared, s.shl(value, position));
+    EXPECT_EQ(s.slice(s.shr(packed, position), 0, 16), value);
+}
+
 TEST_F(Terms, NegationsCancel) {
     const Term less = s.lt(x, y);
     EXPECT_EQ(s.is_zero(s.is_zero(less)), less);

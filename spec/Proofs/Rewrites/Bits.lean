@@ -88,6 +88,12 @@ theorem above_zeros (a : Word) (i : Nat) (set : Bit a i) : trailingZeros a ≤ i
 
 theorem zeros_lt_iff : trailingZeros a < 256 ↔ a ≠ 0#256 := BitVec.ctz_lt_iff_ne_zero
 
+theorem two_pow_dvd {count : Nat} (clear : ∀ i, Bit a i → count ≤ i) : 2 ^ count ∣ a.toNat :=
+  Nat.dvd_of_mod_eq_zero <| Nat.eq_of_testBit_eq fun i => by
+    have := clear i
+    simp only [Nat.testBit_mod_two_pow, Nat.zero_testBit, bit_iff_testBit] at *
+    grind only
+
 theorem lowest_bit (a : Word) (nonzero : trailingZeros a < 256) : Bit a (trailingZeros a) :=
   BitVec.getLsbD_true_ctz_of_ne_zero (zeros_lt_iff.1 nonzero)
 

@@ -32,6 +32,11 @@ prove eq_no_lowest_bit by
   refine ⟨fun none => ?_, fun zero => by simp [zero]⟩
   simpa [bit_twos, zeros_lt_iff] using zero_bits none (trailingZeros x)
 
+prove eq_bit_clear by
+  simp only [slice_one_eq_zero]
+  simp only [eq_iff_bits, to_bits, toNat_literal (Nat.zero_le _), Nat.add_zero]
+  exact ⟨fun all set => by simpa [set, set.lt] using all y.toNat, by grind only⟩
+
 theorem concat_eq_iff {x y k x_max y_max whole : Word} (k_ok : k ≤ 256#256) (x_max_ok : x ≤ x_max)
     (y_max_ok : y ≤ y_max)
     (fit : count y_max.bitLength ≤ k ∧ count x_max.bitLength + k ≤ 256#256) :

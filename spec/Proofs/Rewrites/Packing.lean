@@ -29,6 +29,29 @@ prove slice_whole, slice_clip, slice_slice, slice_low_part, slice_high_part, sli
   concat_constants, concat_slices, concat_slices_over_rest, concat_known_high, concat_known_low by
   bitwise
 
+/-- Positions that are multiples of a field's width are equal or a whole field apart. -/
+theorem fields_apart {u z u_may z_may n : Word} (u_may_ok : u &&& u_may = u)
+    (z_may_ok : z &&& z_may = z)
+    (aligned : n ≤ Word.shl 1#256 (count (trailingZeros (u_may ||| z_may)))) :
+    (u = z ↔ u.toNat = z.toNat) ∧
+      (u.toNat = z.toNat ∨ u.toNat + n.toNat ≤ z.toNat ∨ z.toNat + n.toNat ≤ u.toNat) := by
+  have low := above_zeros (u_may ||| z_may)
+  have first := two_pow_dvd fun i set => low i (bit_or.2 (.inl (may_bits u_may_ok i set)))
+  have second := two_pow_dvd fun i set => low i (bit_or.2 (.inr (may_bits z_may_ok i set)))
+  rw [BitVec.le_def, toNat_shl, toNat_zeros, toNat_literal (by decide), Nat.one_mul] at aligned
+  have := Nat.le_trans aligned (Nat.mod_le ..)
+  have := fun positive => Nat.le_of_dvd positive (Nat.dvd_sub first second)
+  have := fun positive => Nat.le_of_dvd positive (Nat.dvd_sub second first)
+  exact ⟨BitVec.toNat_eq, by omega⟩
+
+prove field_of_choice by split <;> rfl
+
+prove field_set, field_flipped, field_cleared by
+  have apart := fields_apart u_may_ok z_may_ok h.2
+  replace h := h.1
+  clear u_may_ok z_may_ok
+  bitwise
+
 prove and_covered, or_covered, xor_disjoint by
   each_bit
   have := zero_bits h i

@@ -50,10 +50,8 @@ theorem shifted_exact {shifted : Word} {shift : Nat} (nonzero : z ≠ 0#256)
       if i + shift < 256 then Bit (exactLow x y z) (i + shift)
       else Bit (exactHigh x y z) (i + shift - 256))) :
     shifted = (z >>> shift) * mulDiv x y z := by
-  have whole : 2 ^ shift ∣ z.toNat := Nat.dvd_of_mod_eq_zero <| Nat.eq_of_testBit_eq fun i => by
-    have := above_zeros z i
-    simp only [Nat.testBit_mod_two_pow, Nat.zero_testBit, bit_iff_testBit] at *
-    grind only
+  have whole : 2 ^ shift ∣ z.toNat :=
+    two_pow_dvd fun i set => Nat.le_trans divides (above_zeros z i set)
   have value : ((z >>> shift) * mulDiv x y z).toNat =
       (2 ^ 256 * (exactHigh x y z).toNat + (exactLow x y z).toNat) / 2 ^ shift % 2 ^ 256 := by
     rw [exact_words nonzero, BitVec.toNat_mul, mulDiv, Word.ofNat, BitVec.toNat_ofNat,

@@ -29,6 +29,7 @@ rule_table comparison where
   eq_or_zero: !(x | y) => !x && !y if max(x) > 1
   eq_lowest_bit: (x & -x) == c => slice(x, 0, bits(c)) == c if isPowerOfTwo(c)
   eq_no_lowest_bit: !(x & -x) => !x
+  eq_bit_clear: !(x & (1 << y)) => !slice(x >> y, 0, 1)
   eq_concat_constant: concat(x, y, k) == c => partsEqual(c) if partsFit
   eq_concats: concat(x, y, k) == concat(z, u, j) => partsEqual(concat(z, u, j))
     if j <= k && partsFit

@@ -19,6 +19,13 @@ def known (a : Hole) (start count value : Pattern) :=
 /-- Masks of more runs than this stay whole, since their slices would only be more terms. -/
 def fewRuns (a : Pattern) := ⟪runs(a) <= 16⟫
 
+/-- The `n` bits of `a` at the symbolic position `z`, as bitmaps and packed arrays read them. -/
+def field (a : Pattern) := ⟪slice(a >> z, 0, n)⟫
+
+/-- Whether `y << u` lies wholly in that field or wholly outside it. -/
+def inOneField :=
+  ⟪width(y) <= n && max(z) <= 256 - n && n <= 1 << zeros(may(u) | may(z))⟫
+
 rule_table packing where
   shl_position: x << k => concat(x, 0, k)
   shr_position: x >> k => above(x, k)
@@ -39,6 +46,11 @@ rule_table packing where
   slice_both_parts: slice(concat(x, y, k), f, n)
     => concat(slice(x, 0, f + n - k), slice(y, f, k - f), k - f)
     if f < k && k < f + n && f + n <= 256
+
+  field_of_choice: field(ite(p, x, y)) => ite(p, field(x), field(y))
+  field_set: field(x | (y << u)) => field(x) | ite(u == z, y, 0) if inOneField
+  field_flipped: field(x ^ (y << u)) => field(x) ^ ite(u == z, y, 0) if inOneField
+  field_cleared: field(x & ~(y << u)) => ite(u == z, field(x) & ~y, field(x)) if inOneField
 
   concat_no_low: concat(x, y, 0) => x
   concat_no_high: concat(0, x, k) => slice(x, 0, k)
