@@ -1,5 +1,7 @@
 #include "check/arbitrary.hpp"
 
+#include <algorithm>
+
 #include "symbolic/stop.hpp"
 
 namespace assay::check {
@@ -45,12 +47,38 @@ void flatten(const AbiType& type, std::vector<Shape>& shapes) {
     }
 }
 
+/// Empty if any length will do.
+const std::vector<uint64_t>& lengths_for(const Lengths& stated, const std::string& name,
+                                         bool is_array) {
+    const auto named = stated.named.find(name);
+    if (named != stated.named.end()) return named->second;
+    return is_array ? stated.arrays : stated.bytes;
+}
+
+bool keeps_to(const Lengths& stated, const AbiType& type, const project::AbiValue& value,
+              const std::string& name) {
+    const bool is_array = type.kind == Kind::dynamic_array;
+    if (is_array || type.kind == Kind::bytes || type.kind == Kind::string) {
+        const std::vector<uint64_t>& list = lengths_for(stated, name, is_array);
+        const size_t length = is_array ? value.items.size() : value.bytes.size();
+        if (!list.empty() && !std::ranges::contains(list, length)) return false;
+    }
+    for (size_t i = 0; i < value.items.size(); ++i) {
+        const bool is_field = type.kind == Kind::tuple;
+        const AbiType& item = type.components[is_field ? i : 0];
+        const std::string part = is_field ? "." + item.name : "[" + std::to_string(i) + "]";
+        if (item.is_dynamic() && !keeps_to(stated, item, value.items[i], name + part)) return false;
+    }
+    return true;
+}
+
 class Builder {
 public:
-    Builder(symbolic::Cursor& cursor, size_t index)
-        : cursor_(cursor), store_(cursor.store), prefix_(std::to_string(index)) {}
+    Builder(symbolic::Cursor& cursor, size_t index, const Lengths* stated)
+        : cursor_(cursor), store_(cursor.store), prefix_(std::to_string(index)), stated_(stated) {}
 
-    Data tuple(std::span<const AbiType> types) {
+    /// `owner` starts the name of each field: "order." or "rows".
+    Data tuple(std::span<const AbiType> types, const std::string& owner = "") {
         size_t heads_size = 0;
         for (const AbiType& type : types) heads_size += type.head_size();
         Buffer buffer;
@@ -58,7 +86,7 @@ public:
         Term tail = store_.constant(heads_size);
         for (const AbiType& type : types) {
             if (type.is_dynamic()) {
-                const Data part = dynamic(type);
+                const Data part = dynamic(type, owner + type.name);
                 buffer.copy(cursor_, tail, part);
                 heads.push_back(tail);
                 tail = store_.add(tail, part.size);
@@ -164,14 +192,44 @@ private:
         return buffer.read(cursor_, zero, store_.add(size, small(word_size)));
     }
 
-    Data dynamic(const AbiType& type) {
-        if (type.kind == Kind::tuple) return tuple(type.components);
+    /// One of the lengths that the user has stated, if there are any.
+    std::optional<uint64_t> stated_length(const std::string& name, bool is_array) {
+        if (stated_ == nullptr) return std::nullopt;
+        const std::vector<uint64_t>& list = lengths_for(*stated_, name, is_array);
+        if (list.empty()) return std::nullopt;
+        const uint64_t choice = choose_up_to(list.size(), "length");
+        if (choice < list.size()) return list[choice];
+        std::string what = "length of " + (name.empty() ? "an argument" : name) + " (only ";
+        for (const uint64_t& tried : list)
+            what += std::to_string(tried) + (&tried == &list.back() ? ")" : ", ");
+        const std::string flag = is_array ? "--default-array-lengths" : "--default-bytes-lengths";
+        throw symbolic::Stop{symbolic::Stop::Kind::bounded, what, list.back(),
+                             stated_->named.contains(name) ? "--array-lengths" : flag};
+    }
+
+    Data items(AbiType item, uint64_t count, const std::string& name) {
+        std::vector<AbiType> types;
+        for (uint64_t i = 0; i < count; ++i) {
+            item.name = "[" + std::to_string(i) + "]";
+            types.push_back(item);
+        }
+        return tuple(types, name);
+    }
+
+    Data dynamic(const AbiType& type, const std::string& name) {
+        if (type.kind == Kind::tuple) return tuple(type.components, name + ".");
         if (type.kind == Kind::bytes || type.kind == Kind::string) {
+            if (const auto size = stated_length(name, false)) {
+                return counted(store_.constant(*size), fixed_bytes(*size));
+            }
             const Term size = length(largest_size);
             return counted(size, any_bytes(size));
         }
         const AbiType& item = type.components[0];
-        if (type.kind == Kind::fixed_array) return tuple(std::vector(type.size, item));
+        if (type.kind == Kind::fixed_array) return items(item, type.size, name);
+        if (const auto count = stated_length(name, true)) {
+            return counted(store_.constant(*count), items(item, *count, name));
+        }
         if (!item.is_dynamic()) {
             const Term count = length(largest_size / item.head_size());
             return counted(count, any_items(item, count));
@@ -181,19 +239,20 @@ private:
             throw symbolic::Stop{symbolic::Stop::Kind::bounded, "items of a " + type.canonical(),
                                  most_dynamic_items};
         }
-        return counted(store_.constant(count), tuple(std::vector(count, item)));
+        return counted(store_.constant(count), items(item, count, name));
     }
 
     symbolic::Cursor& cursor_;
     term::Store& store_;
     std::string prefix_;
+    const Lengths* stated_;
     size_t count_ = 0;
 };
 
 }  // namespace
 
 Arbitrary make_arbitrary(symbolic::Cursor& cursor, const Wish& wish, size_t index) {
-    Builder builder(cursor, index);
+    Builder builder(cursor, index, wish.lengths);
     Data data;
     switch (wish.kind) {
         case Wish::Kind::values: data = builder.tuple(wish.types); break;
@@ -201,6 +260,23 @@ Arbitrary make_arbitrary(symbolic::Cursor& cursor, const Wish& wish, size_t inde
         case Wish::Kind::calldata: data = builder.call(wish); break;
     }
     return {data, std::move(builder.lengths)};
+}
+
+bool has_stated_lengths(const Wish& wish, ByteView value) {
+    const Lengths* stated = wish.lengths;
+    if (stated == nullptr || *stated == Lengths{}) return true;
+    std::span<const AbiType> types = wish.types;
+    for (const project::Function* function : wish.functions) {
+        if (project::leading_selector(value) != function->selector) continue;
+        types = function->inputs;
+        value = value.subspan(sizeof(project::Selector));
+        break;
+    }
+    const auto values = project::decode(types, value);
+    for (size_t i = 0; values && i < types.size(); ++i) {
+        if (!keeps_to(*stated, types[i], (*values)[i], types[i].name)) return false;
+    }
+    return true;
 }
 
 }  // namespace assay::check

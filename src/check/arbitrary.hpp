@@ -15,4 +15,7 @@ struct Arbitrary {
 /// length, unless their items are themselves dynamic. `index` tells it from other inputs.
 Arbitrary make_arbitrary(symbolic::Cursor& cursor, const Wish& wish, size_t index);
 
+/// Whether a value for the wish has only the lengths that the user has stated.
+bool has_stated_lengths(const Wish& wish, ByteView value);
+
 }  // namespace assay::check

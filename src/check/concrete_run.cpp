@@ -1,5 +1,7 @@
 #include "check/concrete_run.hpp"
 
+#include "check/arbitrary.hpp"
+#include "check/cheats/expectations.hpp"
 #include "check/machine_host.hpp"
 #include "evm/machine.hpp"
 #include "symbolic/domain.hpp"
@@ -44,7 +46,12 @@ public:
         return static_cast<int64_t>(store.value(size).low());
     }
 
-    Data grant(Wish wish) override { return symbolic::constant_data(store, run_.supply(wish)); }
+    Data grant(Wish wish) override {
+        const ByteView value = run_.supply(wish);
+        if (!has_stated_lengths(wish, value))
+            throw Stop{Stop::Kind::discarded, "an argument has a length that was not asked for"};
+        return symbolic::constant_data(store, value);
+    }
 
     void make_storage_arbitrary(Term account, const project::Contract* /*contract*/) override {
         for (const auto& [key, value] : run_.supply_storage(to_address(store.value(account)))) {
@@ -110,8 +117,15 @@ std::optional<Exit> ConcreteRun::enter_frame(evm::Machine& /*machine*/) {
 }
 
 Exit ConcreteRun::exit_frame(evm::Machine& /*machine*/, Exit exit) {
-    referee_.exit_frame(*host_, exit);
-    return exit;
+    return referee_.exit_frame(*host_, exit);
+}
+
+void ConcreteRun::log(evm::Machine& machine, const evm::Log& log) {
+    if (!host_->cheats().watches_logs()) return;
+    const Convert convert{reasoner_, machine};
+    LogEntry entry{.emitter = convert.lift(log.address), .data = convert.lift(log.data)};
+    for (const Word& topic : log.topics) entry.topics.push_back(convert.lift(topic));
+    watch_log(*host_, std::move(entry));
 }
 
 }  // namespace assay::check

@@ -35,6 +35,7 @@ public:
 protected:
     std::optional<Exit> enter_frame(evm::Machine& machine) override;
     Exit exit_frame(evm::Machine& machine, Exit exit) override;
+    void log(evm::Machine& machine, const evm::Log& log) override;
 
     const Obligation& obligation_;
     evm::State state_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "check/replay.hpp"
+#include "check/rounding.hpp"
 #include "check/symbolic_host.hpp"
 #include "symbolic/repair.hpp"
 #include "term/walk.hpp"
@@ -44,14 +45,18 @@ symbolic::Path simplest(symbolic::Theory& theory, symbolic::Path path, const Inp
     }
     solve::Limits brief = symbolic::within(limits, 50ms);
     brief.cheap_only = true;
+    std::vector<Term> numbers;
     for (const Term term : terms) {
         const term::Op op = theory.store.op(term);
         const bool is_item = op == term::Op::Apply && !theory.is_gas_reading(term) &&
                              !theory.symbols.is_real(theory.store.function(term));
-        if ((op == term::Op::Variable || is_item) && !brief.reached()) {
-            prefer(theory, path, term, preferred_values, brief);
-        }
+        if (op != term::Op::Variable && !is_item) continue;
+        numbers.push_back(term);
+        if (!brief.reached()) prefer(theory, path, term, preferred_values, brief);
     }
+    term::Model model = *path.witness;
+    round_off(theory.store, path.conditions, numbers, model, symbolic::within(limits, 200ms));
+    path.witness = std::make_shared<const term::Model>(std::move(model));
     return path;
 }
 

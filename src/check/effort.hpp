@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <stop_token>
 
 namespace assay::solve {
 struct Externals;
@@ -22,8 +23,17 @@ struct Effort {
     std::optional<unsigned> fuzz_calls;
     std::optional<unsigned> seed;
     const solve::Externals* externals = nullptr;
+    /// For one question to the solver.
+    std::optional<double> query_seconds;
+    // For each call. By default there is no limit.
+    std::optional<unsigned> paths;
+    std::optional<unsigned> instructions;
+    /// Ends all work early.
+    std::stop_token stop;
 };
 
+/// Stands for no limit, and keeps a deadline within what a clock can hold.
+inline constexpr double longest_timeout = 1e9;
 inline constexpr unsigned default_loop_turns = 256;
 inline constexpr unsigned default_length = 128;
 

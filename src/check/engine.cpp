@@ -34,13 +34,15 @@ Verdict verdict_of(const Findings& findings) {
 solve::Limits limits_from_now(const Effort& effort) {
     const std::chrono::duration<double> timeout{effort.timeout_seconds};
     const auto span = std::chrono::duration_cast<solve::Clock::duration>(timeout);
-    return {.deadline = solve::Clock::now() + span, .externals = effort.externals};
+    return {
+        .deadline = solve::Clock::now() + span, .stop = effort.stop, .externals = effort.externals};
 }
 
 void report_findings(Findings findings, Result& result) {
     result.verdict = verdict_of(findings);
     result.fuzzed_calls = findings.fuzzed_calls;
     result.reverts = std::move(findings.reverts);
+    result.logs = std::move(findings.logs);
     result.counterexample = std::move(findings.counterexample);
     if (result.counterexample) return;
     result.reason =

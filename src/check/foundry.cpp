@@ -31,10 +31,6 @@ std::optional<generated::Rules> rules_for(const std::string& evm_version) {
     return std::nullopt;
 }
 
-Address library_address(const std::string& id) {
-    return to_address(crypto::keccak256(as_bytes(id)));
-}
-
 /// Gives the id of a library that the project lacks, if there is one.
 std::optional<std::string> add_libraries(const project::Code& code, Start& start) {
     for (const project::Placeholder& link : code.libraries) {
@@ -49,7 +45,17 @@ std::optional<std::string> add_libraries(const project::Code& code, Start& start
     return std::nullopt;
 }
 
-/// Halmos prefers one with `Symbolic` in its name, so that `setUp` can stay concrete for Forge.
+bool is_ds_test(const project::Contract& contract) {
+    return contract.find_function("failed()") != nullptr &&
+           contract.find_function("IS_TEST()") != nullptr;
+}
+
+}  // namespace
+
+Address library_address(const std::string& id) {
+    return to_address(crypto::keccak256(as_bytes(id)));
+}
+
 const project::Function* find_set_up(const project::Contract& contract) {
     const auto symbolic =
         std::ranges::find(contract.functions, "setUpSymbolic", &project::Function::name);
@@ -58,19 +64,14 @@ const project::Function* find_set_up(const project::Contract& contract) {
     return plain == contract.functions.end() ? nullptr : &*plain;
 }
 
-/// Older versions of DSTest record a failure nowhere else.
 const project::StorageVariable* find_failure_flag(const project::Contract& contract) {
-    if (contract.find_function("failed()") == nullptr ||
-        contract.find_function("IS_TEST()") == nullptr)
-        return nullptr;
+    if (!is_ds_test(contract)) return nullptr;
     for (const project::StorageVariable& variable : contract.storage.variables) {
         const bool is_named = variable.name == "failed" || variable.name == "_failed";
         if (is_named && variable.type == "t_bool") return &variable;
     }
     return nullptr;
 }
-
-}  // namespace
 
 std::expected<Start, std::string> start_of(const project::Project& project,
                                            const project::Contract& contract) {
@@ -99,6 +100,13 @@ std::expected<Start, std::string> start_of(const project::Project& project,
 Invocation call_of(const project::Contract& contract, const project::Function& function) {
     return {to_address(sender),         to_address(test_address), &contract, &function, {},
             find_failure_flag(contract)};
+}
+
+std::optional<Invocation> flag_reading_for(const project::Contract& contract) {
+    if (!is_ds_test(contract) || !contract.storage.variables.empty()) return std::nullopt;
+    Invocation call = call_of(contract, *contract.find_function("failed()"));
+    call.reads_flag = true;
+    return call;
 }
 
 }  // namespace assay::check

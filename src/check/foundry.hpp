@@ -2,6 +2,7 @@
 #pragma once
 
 #include <expected>
+#include <optional>
 #include <string>
 
 #include "check/obligation.hpp"
@@ -13,6 +14,18 @@ namespace assay::check {
 std::expected<Start, std::string> start_of(const project::Project& project,
                                            const project::Contract& contract);
 
+/// Halmos prefers one with `Symbolic` in its name, so that `setUp` can stay concrete for Forge.
+const project::Function* find_set_up(const project::Contract& contract);
+
+/// Null unless it is a DSTest, whose older versions record a failure nowhere else.
+const project::StorageVariable* find_failure_flag(const project::Contract& contract);
+
+/// Where the library with this id is deployed.
+Address library_address(const std::string& id);
+
 Invocation call_of(const project::Contract& contract, const project::Function& function);
+
+/// Before 0.5.13 the compiler does not say where DSTest's flag is, so it is asked for after a test.
+std::optional<Invocation> flag_reading_for(const project::Contract& contract);
 
 }  // namespace assay::check

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "check/cheats/state.hpp"
+#include "check/conduct.hpp"
 #include "project/project.hpp"
 #include "symbolic/state.hpp"
 
@@ -15,8 +17,6 @@ namespace assay::check {
 
 using generated::CallKind;
 using generated::Exit;
-using symbolic::Data;
-using term::Term;
 
 enum class Setting : uint8_t {
     origin,
@@ -38,26 +38,13 @@ struct FrameView {
     Term caller;
     /// Whose code it runs.
     Term callee;
-};
+    /// Whose storage it uses.
+    Term target;
+    Term value;
 
-/// A change of sender for the calls that one account makes at one depth.
-struct Prank {
-    uint64_t depth = 0;
-    Term account;
-    Term sender;
-    std::optional<Term> origin;
-    bool lasts = false;
-
-    friend bool operator==(const Prank&, const Prank&) = default;
-};
-
-/// What cheatcodes remember. A revert does not undo it.
-struct CheatState {
-    std::vector<Prank> pranks;
-    /// The origin to put back when the frame at each depth ends.
-    std::vector<std::pair<uint64_t, Term>> origins;
-
-    friend bool operator==(const CheatState&, const CheatState&) = default;
+    [[nodiscard]] bool creates() const {
+        return kind == CallKind::create || kind == CallKind::create2;
+    }
 };
 
 /// A value that the run leaves open.
@@ -75,6 +62,8 @@ struct Wish {
     int64_t size = 0;
     const project::Contract* contract = nullptr;
     std::vector<const project::Function*> functions;
+    /// If there are none, arrays and strings have any length.
+    const Lengths* lengths = nullptr;
 };
 
 class Host {
@@ -89,6 +78,8 @@ public:
     virtual bool decide(Term condition) = 0;
     virtual void assume(Term condition, const std::string& otherwise) = 0;
     virtual int64_t choose_size(Term size, const std::string& what) = 0;
+    /// Comes before an effect on the world outside.
+    virtual void drop_if_infeasible() {}
 
     // Inputs. The concrete machine takes them from a counterexample, in the same order.
     virtual Data grant(Wish wish) = 0;
@@ -121,6 +112,12 @@ public:
     virtual Term storage(Term account, Term key) = 0;
     virtual void set_storage(Term account, Term key, Term value) = 0;
     virtual void warm(Term account) = 0;
+
+    /// Undoes what the frame has done.
+    virtual void roll_back() = 0;
+    virtual std::shared_ptr<const Snapshot> take_snapshot() = 0;
+    virtual void restore(const Snapshot& snapshot) = 0;
+    virtual Term same_storage(Term account, const StorageSnapshot& earlier) = 0;
 
     symbolic::Theory& theory;
     symbolic::Reasoner& path;

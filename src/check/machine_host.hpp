@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "check/host.hpp"
+#include "check/snapshots.hpp"
 
 namespace assay::check {
 
@@ -17,8 +18,12 @@ public:
 
     FrameView frame() override {
         const auto& message = domain_.edit_message();
-        return {message.kind, store.value(convert_.lift(message.depth)).low(),
-                convert_.lift(message.caller), convert_.lift(message.code_address)};
+        return {message.kind,
+                store.value(convert_.lift(message.depth)).low(),
+                convert_.lift(message.caller),
+                convert_.lift(message.code_address),
+                convert_.lift(message.target),
+                convert_.lift(message.value)};
     }
     void set_caller(Term caller) override {
         domain_.edit_message().caller = convert_.address(caller);
@@ -68,6 +73,13 @@ public:
         domain_.set_storage(slot(account, key), convert_.word(value));
     }
     void warm(Term account) override { domain_.warm_account(convert_.address(account)); }
+
+    void roll_back() override { domain_.roll_back(); }
+    std::shared_ptr<const Snapshot> take_snapshot() override { return snapshot_of(domain_); }
+    void restore(const Snapshot& snapshot) override { restore_to(domain_, snapshot); }
+    Term same_storage(Term account, const StorageSnapshot& earlier) override {
+        return holds_same(domain_, store, account, earlier);
+    }
 
 protected:
     Domain& domain_;

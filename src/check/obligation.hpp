@@ -6,10 +6,14 @@
 #include <vector>
 
 #include "base/bytes.hpp"
+#include "check/conduct.hpp"
 #include "generated/rules.hpp"
 #include "project/project.hpp"
 
 namespace assay::check {
+
+class Coverage;
+class Outside;
 
 /// An account that exists before anything runs.
 struct Endowment {
@@ -53,6 +57,9 @@ struct Invocation {
     /// Of a move.
     std::shared_ptr<const Senders> senders = nullptr;
     bool takes_value = false;
+    Conduct conduct{};
+    /// It is DSTest's `failed()`, which fails by returning true.
+    bool reads_flag = false;
 
     [[nodiscard]] bool creates() const { return role == Role::test && function == nullptr; }
 };
@@ -63,6 +70,9 @@ struct Start {
     generated::Rules rules;
     std::vector<Endowment> accounts;
     std::vector<Invocation> calls;
+    /// These outlast the start. Only the coverage may be null.
+    Outside* outside = nullptr;
+    Coverage* coverage = nullptr;
 };
 
 /// The claim that, after the start, the calls can all succeed and none can fail. To fail is to

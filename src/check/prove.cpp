@@ -11,11 +11,14 @@
 #include "check/foundry.hpp"
 #include "check/invariant/invariant.hpp"
 #include "check/literals.hpp"
+#include "check/outside.hpp"
 
 namespace assay::check {
 namespace {
 
 using Clock = std::chrono::steady_clock;
+
+constexpr const char* interrupted = "interrupted";
 
 /// What the tests of one contract share. The first to run explores it, and the last frees it.
 struct Suite {
@@ -25,11 +28,28 @@ struct Suite {
     std::atomic<size_t> tests_left = 0;
 };
 
+void decide(const ExploredStart& start, const project::Test& test, const Effort& effort,
+            const Conduct& conduct, Result& result) {
+    const auto reading = flag_reading_for(*test.contract);
+    if (test.is_invariant() && reading) {
+        result.reason = "a DSTest invariant needs the storage layout of solc 0.5.13 or later";
+        return;
+    }
+    if (test.is_invariant()) return decide_invariant(start, test, effort, conduct, result);
+    std::vector<Invocation> calls{call_of(*test.contract, *test.function)};
+    calls[0].conduct = conduct;
+    if (reading) calls.push_back(*reading);
+    start.decide(std::move(calls), effort, result);
+}
+
 class Prover {
 public:
-    Prover(const project::Project& project, const Effort& effort,
+    Prover(const project::Project& project, const ProveOptions& options,
            std::span<const project::Test> tests)
-        : project_(project), effort_(effort), literals_(literals_of(project)) {
+        : project_(project),
+          options_(options),
+          literals_(literals_of(project)),
+          outside_(project.root, options.settings.is_on("ffi"), options.effort.stop) {
         for (const project::Test& test : tests) ++suites_[test.contract].tests_left;
     }
 
@@ -37,21 +57,32 @@ public:
         Clock::time_point began = Clock::now();
         Result result{.contract = test.contract->name,
                       .name = test.function->name,
-                      .source = Locator(project_).line_of(test.function->definition)};
+                      .source = Locator(project_).line_of(test.function->definition),
+                      .signature = test.function->canonical(),
+                      .contract_file = project_.sources[test.contract->definition.source].path};
         Suite& suite = suites_.at(test.contract);
         try {
-            // Time spent waiting for another test's set-up is not this one's.
-            if (!prepare(suite, *test.contract)) began = Clock::now();
-            result.reason = suite.obstacle;
-            if (suite.start && test.is_invariant()) {
-                decide_invariant(*suite.start, test, effort_, result);
-            } else if (suite.start) {
-                suite.start->decide({call_of(*test.contract, *test.function)}, effort_, result);
+            Effort effort = options_.effort;
+            Conduct conduct{.reverts_fail = test.is_forges()};
+            options_.settings.apply(project_, *test.contract, test.function, effort, conduct);
+            if (result.name.starts_with("testFail")) {
+                result.reason = "testFail* is not supported, as under Forge; use vm.expectRevert";
+            } else if (!effort.stop.stop_requested()) {
+                // Time spent waiting for another test's set-up is not this one's.
+                if (!prepare(suite, *test.contract)) began = Clock::now();
+                result.reason = suite.obstacle;
+                if (suite.start) decide(*suite.start, test, effort, conduct, result);
             }
         } catch (const std::bad_alloc&) {
             result.reason = "out of memory";
         } catch (const std::exception& error) {
             result.reason = std::string("internal error: ") + error.what();
+        }
+        // An interruption looks like a time-out to the search, which may then name a bound.
+        if (options_.effort.stop.stop_requested() && !passes(result) && !result.counterexample) {
+            result.verdict = Verdict::unknown;
+            result.reason = interrupted;
+            result.bounds.clear();
         }
         if (--suite.tests_left == 0) suite.start.reset();
         result.seconds = std::chrono::duration<double>(Clock::now() - began).count();
@@ -69,15 +100,23 @@ private:
                 suite.obstacle = start.error();
                 return;
             }
+            start->outside = &outside_;
+            start->coverage = options_.coverage;
+            Effort effort;
+            for (Invocation& call : start->calls) {
+                effort = options_.effort;
+                options_.settings.apply(project_, contract, call.function, effort, call.conduct);
+            }
             suite.start = std::make_unique<ExploredStart>(
-                std::make_shared<const Start>(*std::move(start)), literals_, effort_);
+                std::make_shared<const Start>(*std::move(start)), literals_, effort);
         });
         return did_work;
     }
 
     const project::Project& project_;
-    const Effort& effort_;
+    const ProveOptions& options_;
     symbolic::FindLiterals literals_;
+    Outside outside_;
     std::map<const project::Contract*, Suite> suites_;
 };
 
@@ -85,7 +124,7 @@ private:
 std::vector<Result> unchecked_clauses(const project::Project& project,
                                       const project::TestFilter& filter) {
     std::vector<Result> results;
-    if (filter.pattern) return results;
+    if (filter.pattern || filter.contract_pattern) return results;
     const auto is_selected = [&](const project::Contract& contract) {
         const auto names = [&](const std::string& name) {
             return std::ranges::contains(project.find_contracts(name), &contract);
@@ -119,10 +158,14 @@ std::vector<Result> unchecked_clauses(const project::Project& project,
 std::vector<Result> prove(const project::Project& project, const ProveOptions& options,
                           const OnResult& on_result) {
     const std::vector<project::Test> tests = project::find_tests(project, options.filter);
-    Prover prover(project, options.effort, tests);
+    Prover prover(project, options, tests);
     std::vector<Result> results(tests.size());
     std::mutex mutex;
     for_each_in_parallel<std::monostate>(tests.size(), options.jobs, [&](auto, size_t index) {
+        if (options.on_start) {
+            const std::scoped_lock lock(mutex);
+            options.on_start(tests[index]);
+        }
         results[index] = prover.run(tests[index]);
         const std::scoped_lock lock(mutex);
         on_result(results[index]);

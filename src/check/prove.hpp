@@ -5,19 +5,28 @@
 
 #include "check/effort.hpp"
 #include "check/result.hpp"
+#include "check/settings.hpp"
 #include "project/project.hpp"
 #include "project/tests.hpp"
 
 namespace assay::check {
 
+class Coverage;
+
 struct ProveOptions {
     project::TestFilter filter;
     Effort effort;
     unsigned jobs = 1;
+    Settings settings;
+    /// Where to count the instructions that run, if anywhere.
+    Coverage* coverage = nullptr;
+    /// Called as each test begins, and never during another call of this or of `on_result`.
+    std::function<void(const project::Test&)> on_start;
 };
 
-/// Called with each result as it finishes: from any thread, but never from two at once.
-using OnResult = std::function<void(const Result&)>;
+/// Called with each result as it finishes: from any thread, but never from two at once. It may
+/// add to the result.
+using OnResult = std::function<void(Result&)>;
 
 /// Decides the tests that the filter selects, and returns their results in the project's order.
 std::vector<Result> prove(const project::Project& project, const ProveOptions& options,

@@ -1,7 +1,11 @@
 #include "check/referee.hpp"
 
+#include <algorithm>
+
 #include "check/cheats/cheatcodes.hpp"
+#include "check/cheats/expectations.hpp"
 #include "check/cheats/pranks.hpp"
+#include "check/cheats/text.hpp"
 #include "check/sequence/circumstances.hpp"
 #include "symbolic/stop.hpp"
 
@@ -13,6 +17,13 @@ using symbolic::Stop;
 constexpr uint64_t forge_chain_id = 31337;
 constexpr uint64_t panic_selector = 0x4e487b71;
 constexpr unsigned panic_size = 36;
+constexpr size_t most_logs = 200;
+
+bool calls_a_tool(const Host& host, const FrameView& frame) {
+    if (frame.depth == 0 || !frame.callee.is_constant()) return false;
+    const Word callee = host.store.value(frame.callee);
+    return callee == vm_address || callee == svm_address || callee == console_address;
+}
 
 }  // namespace
 
@@ -51,7 +62,8 @@ void Referee::begin_transaction(Host& host) const {
             host.grant({.kind = Wish::Kind::calldata, .contract = call.contract}));
     }
     const Data selector = symbolic::word_data(host.store.constant(call.function->selector), 4);
-    const Data arguments = host.grant({.types = call.function->inputs});
+    const Data arguments =
+        host.grant({.types = call.function->inputs, .lengths = &call.conduct.lengths});
     host.set_calldata(symbolic::concat(host.path, selector, arguments));
 }
 
@@ -75,48 +87,70 @@ std::optional<Exit> Referee::enter_frame(Host& host) {
         begin_transaction(host);
         return std::nullopt;
     }
-    if (frame.callee.is_constant()) {
+    if (calls_a_tool(host, frame)) {
         const Word callee = host.store.value(frame.callee);
-        if (callee == vm_address || callee == svm_address) {
-            return run_cheatcode(host, *obligation_.start->project, callee);
-        }
-        if (callee == console_address) return Exit::success;
-    } else {
-        avoid_cheatcodes(host, frame.callee);
+        const Conduct& conduct = obligation_.call(step).conduct;
+        if (callee != console_address)
+            return run_cheatcode(host, *obligation_.start, conduct, callee);
+        if (conduct.keeps_logs) keep_log(host);
+        return Exit::success;
     }
+    if (!frame.callee.is_constant()) avoid_cheatcodes(host, frame.callee);
     apply_prank(host, frame);
-    return std::nullopt;
+    return watch_call(host, frame);
 }
 
-void Referee::exit_frame(Host& host, Exit exit) {
+void Referee::keep_log(Host& host) {
+    host.drop_if_infeasible();
+    std::string line = console_line(host);
+    if (logs.size() < most_logs && !std::ranges::contains(logs, line))
+        logs.push_back(std::move(line));
+}
+
+Exit Referee::exit_frame(Host& host, Exit exit) {
     const FrameView frame = host.frame();
+    if (calls_a_tool(host, frame)) return exit;
     restore_origin(host, frame);
+    exit = check_revert(host, *obligation_.start->project, frame, exit);
+    check_logs(host, frame, exit);
     judge(host, frame, exit);
+    return exit;
 }
 
 void Referee::judge(Host& host, const FrameView& frame, Exit exit) {
     // Before 0.8, Solidity's assert runs INVALID, which leaves nothing for a caller to pass on.
-    if (exit == Exit::invalid_opcode) {
+    if (exit == Exit::invalid_opcode && !host.cheats().expected_revert) {
         const auto [code, pc] = host.position();
         const auto line = locator.line_at(code, pc);
-        if (line && line->text.starts_with("assert(")) {
+        if (line && line->text.substr(0, line->text.find_first_of("( \t/")) == "assert") {
             throw Stop{Stop::Kind::failed, "INVALID: assertion failed"};
         }
     }
-    if (frame.depth == 0 && obligation_.call(step).role == Invocation::Role::claim) {
-        judge_claim(host, exit);
+    if (frame.depth != 0) return;
+    const Invocation& call = obligation_.call(step);
+    const bool is_claim = call.role == Invocation::Role::claim;
+    if (exit == Exit::success) {
+        if (is_claim) judge_claim(host);
+        judge_flag(host);
+        check_calls(host);
+        leave_pranks_over(host);
+    } else if (is_claim || call.conduct.reverts_fail) {
+        fail_by(host, exit);
+    } else if (exit == Exit::revert) {
+        judge_panic(host);
     }
-    if (frame.depth == 0 && exit == Exit::success) judge_flag(host);
-    if (frame.depth == 0 && exit == Exit::revert) judge_revert(host);
 }
 
-void Referee::judge_claim(Host& host, Exit exit) const {
-    if (exit == Exit::revert) {
-        const auto data = constant_bytes(host.path, host.output());
-        throw Stop{Stop::Kind::failed,
-                   data ? obligation_.start->project->describe_revert(*data) : "it reverts"};
-    }
-    if (exit != Exit::success) throw Stop{Stop::Kind::failed, std::string(name_of(exit))};
+/// Only the concrete machine's words are shown to the user, and its output is constant.
+void Referee::fail_by(Host& host, Exit exit) const {
+    if (exit != Exit::revert) throw Stop{Stop::Kind::failed, std::string(name_of(exit))};
+    const auto data = constant_bytes(host.path, host.output());
+    const std::string reason = data ? obligation_.start->project->describe_revert(*data) : "";
+    throw Stop{Stop::Kind::failed,
+               reason.starts_with("Panic(") ? reason : "it reverts with " + reason};
+}
+
+void Referee::judge_claim(Host& host) const {
     const std::vector<project::AbiType>& outputs = obligation_.call(step).function->outputs;
     if (outputs.empty() || outputs[0].kind != project::AbiType::Kind::boolean) return;
     if (!host.decide(word_at(host.path, host.output(), term::zero))) {
@@ -126,15 +160,18 @@ void Referee::judge_claim(Host& host, Exit exit) const {
 
 void Referee::judge_flag(Host& host) const {
     const Invocation& call = obligation_.call(step);
+    constexpr const char* failure = "the DSTest failure flag is set";
+    if (call.reads_flag && host.decide(word_at(host.path, host.output(), term::zero)))
+        throw Stop{Stop::Kind::failed, failure};
     if (call.failure_flag == nullptr) return;
     const Term slot = host.storage(host.store.constant(to_word(call.target)),
                                    host.store.constant(call.failure_flag->slot));
     if (host.decide(host.store.slice(slot, 8 * call.failure_flag->offset, 8))) {
-        throw Stop{Stop::Kind::failed, "the DSTest failure flag is set"};
+        throw Stop{Stop::Kind::failed, failure};
     }
 }
 
-void Referee::judge_revert(Host& host) {
+void Referee::judge_panic(Host& host) const {
     term::Store& store = host.store;
     const Data output = host.output();
     const Term has_size = store.eq(output.size, term::small(panic_size));
@@ -142,10 +179,16 @@ void Referee::judge_revert(Host& host) {
     const Term selector = store.shr(word_at(host.path, output, term::zero), term::small(224));
     const Term is_panic = store.eq(selector, store.constant(panic_selector));
     if (is_panic == term::zero) return;
-    const Term is_assertion = store.eq(word_at(host.path, output, term::small(4)), term::one);
-    if (host.decide(store.both(has_size, store.both(is_panic, is_assertion)))) {
-        throw Stop{Stop::Kind::failed, "Panic(0x01): assertion failed"};
+    const std::vector<Word> codes =
+        obligation_.call(step).conduct.panic_codes.value_or(std::vector<Word>{1});
+    Term is_listed = codes.empty() ? term::one : term::zero;
+    for (const Word& code : codes) {
+        const Term is_it =
+            store.eq(word_at(host.path, output, term::small(4)), store.constant(code));
+        is_listed = store.either(is_listed, is_it);
     }
+    if (host.decide(store.both(has_size, store.both(is_panic, is_listed))))
+        fail_by(host, Exit::revert);
 }
 
 }  // namespace assay::check

@@ -45,6 +45,19 @@ struct NamedValue {
     std::string value;
 };
 
+/// A call, a creation or a log within a transaction.
+struct TraceLine {
+    /// Zero for what the transaction's own frame does.
+    unsigned depth = 0;
+    /// "alice → Vault.withdraw(shares = 1)"
+    std::string text;
+    /// "returns 0"; empty if there is nothing to say.
+    std::string outcome;
+    std::optional<SourceLine> source;
+    /// A cheatcode that seldom helps a reader.
+    bool is_detail = false;
+};
+
 struct Call {
     Address sender;
     Address to;
@@ -63,6 +76,23 @@ struct Call {
     std::optional<Word> block_number;
     /// No call at all: time passes, and `value` reaches `to` without running its code.
     bool is_wait = false;
+    std::vector<TraceLine> trace{};
+};
+
+/// What Forge needs, beside the calls, to repeat a counterexample.
+struct Script {
+    /// The calldata of each call between the test contract's creation and the first call.
+    std::vector<Bytes> set_up;
+    /// What `svm` answers to each calldata, in order.
+    std::map<Bytes, std::vector<Bytes>> answers;
+    /// The keys and values that each call of `svm.enableSymbolicStorage` puts in.
+    std::vector<std::vector<std::pair<Word, Word>>> storages;
+    /// The panic of a last call whose other reverts are no failures.
+    std::optional<Bytes> only_failure;
+    bool must_return_true = false;
+    bool has_failure_flag = false;
+    /// Why Forge cannot repeat it, if so.
+    std::string obstacle;
 };
 
 /// Exists only once the concrete EVM has run the calls and seen the failure.
@@ -78,6 +108,10 @@ struct Counterexample {
     /// How the last call fails: "Panic(0x01): assertion failed".
     std::string failure;
     std::optional<SourceLine> source;
+    Script script;
+    /// If a Foundry test was asked for: the command that runs it, or why there is none.
+    std::string rerun;
+    std::string why_no_rerun;
 };
 
 struct Result {
@@ -97,7 +131,23 @@ struct Result {
     std::map<std::string, uint64_t> reverts;
     /// How many calls the fuzzer made. That they passed shows nothing.
     uint64_t fuzzed_calls = 0;
+    /// Each line that `console.log` prints on some path, if they were asked for.
+    std::vector<std::string> logs;
+    /// Of a test: "check_roundTrip(uint256)", and the file of its contract.
+    std::string signature;
+    std::string contract_file;
+
+    [[nodiscard]] std::string contract_id() const {
+        return contract_file.empty() ? contract : contract_file + ":" + contract;
+    }
 };
+
+/// A bounded result passes only if the user chose every one of its bounds.
+inline bool passes(const Result& result) {
+    return result.verdict == Verdict::proved ||
+           (result.verdict == Verdict::bounded && !result.bounds.empty() &&
+            std::ranges::all_of(result.bounds, &Bound::stated_by_user));
+}
 
 /// A run's own verdict. No result is no proof.
 inline Verdict fold(std::span<const Result> results) {

@@ -44,9 +44,13 @@ Search::Search(symbolic::Theory& theory, const Obligation& obligation, size_t st
       findings_(findings),
       referee_(obligation),
       interceptor_(referee_),
-      explorer_(theory, {obligation.start->rules, limits, effort.length.value_or(default_length)},
+      explorer_(theory,
+                {obligation.start->rules, limits, effort.length.value_or(default_length),
+                 obligation.start->coverage != nullptr || effort.instructions},
                 &interceptor_) {
     referee_.step = step;
+    interceptor_.coverage = obligation.start->coverage;
+    interceptor_.most_instructions = effort.instructions;
 }
 
 std::vector<State> Search::run(std::vector<State> starts, bool keep_all) {
@@ -56,6 +60,7 @@ std::vector<State> Search::run(std::vector<State> starts, bool keep_all) {
     explore();
     settle_questions();
     if (!findings_.counterexample) conclude();
+    findings_.logs.append_range(referee_.logs);
     findings_.assumptions.insert_range(referee_.assumptions);
     findings_.assumptions.insert_range(theory_.hashes.assumptions());
     return std::move(ends_);
@@ -64,6 +69,9 @@ std::vector<State> Search::run(std::vector<State> starts, bool keep_all) {
 void Search::explore() {
     while (true) {
         while (auto ending = explorer_.next()) {
+            if (effort_.paths && ++paths_ > *effort_.paths) {
+                return add_bound({"paths", *effort_.paths, "--width", true});
+            }
             take(*std::move(ending));
             if (findings_.counterexample) return;
         }
@@ -147,7 +155,8 @@ void Search::record(Question& question) {
         add_bound({ending.stop->reason + place_of(ending.state.machine), ending.stop->limit,
                    "--length", effort_.length.has_value()});
     } else if (ending.stop->kind == Kind::bounded) {
-        add_bound({.what = ending.stop->reason, .limit = ending.stop->limit});
+        const std::string& flag = ending.stop->flag;
+        add_bound({ending.stop->reason, ending.stop->limit, flag, !flag.empty()});
     } else if (ending.stop->kind == Kind::unknown) {
         findings_.doubt = ending.stop->reason + place_of(ending.state.machine);
     } else if (auto found = confirm(theory_, obligation_, referee_.step, ending.state, limits_)) {
@@ -159,16 +168,18 @@ void Search::record(Question& question) {
 
 /// Each pass shares the time that is left among the questions that are.
 void Search::settle_questions() {
+    const auto longest = std::chrono::duration_cast<Clock::duration>(
+        std::chrono::duration<double>(effort_.query_seconds.value_or(longest_timeout)));
     while (!questions_.empty() && !findings_.counterexample) {
         std::vector<Question> open = std::exchange(questions_, {});
         for (size_t i = 0; i < open.size() && !findings_.counterexample; ++i) {
             if (!matters(open[i].ending)) continue;
             const auto share =
                 (limits_.deadline - Clock::now()) / std::ssize(std::span(open).subspan(i));
-            const solve::Limits limits = symbolic::within(limits_, share);
+            const solve::Limits limits = symbolic::within(limits_, std::min(share, longest));
             const auto reason = settle(open[i], limits);
             if (!reason) continue;
-            if (limits.reached() && !limits_.reached()) {
+            if (share < longest && limits.reached() && !limits_.reached()) {
                 questions_.push_back(std::move(open[i]));
             } else if (!is_success(open[i].ending)) {
                 note_trouble(*reason, open[i].round);

@@ -26,6 +26,7 @@ struct Findings {
     std::set<std::string> assumptions;
     std::map<std::string, uint64_t> reverts;
     uint64_t fuzzed_calls = 0;
+    std::vector<std::string> logs;
 };
 
 class Companion;
@@ -80,6 +81,7 @@ private:
     solve::Clock::time_point began_ = solve::Clock::now();
 
     bool keep_all_ = false;
+    uint64_t paths_ = 0;
     std::vector<symbolic::State> ends_;
     /// The round in which a path was first shown to succeed.
     std::optional<uint32_t> reached_;

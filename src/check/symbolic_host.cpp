@@ -1,7 +1,10 @@
 #include "check/symbolic_host.hpp"
 
+#include "check/cheats/expectations.hpp"
+#include "check/coverage.hpp"
 #include "check/layout.hpp"
 #include "check/machine_host.hpp"
+#include "symbolic/stop.hpp"
 
 namespace assay::check {
 namespace {
@@ -46,6 +49,7 @@ public:
     int64_t choose_size(Term size, const std::string& what) override {
         return domain_.choose_size(size, what);
     }
+    void drop_if_infeasible() override { domain_.settle(); }
 
     Data grant(Wish wish) override {
         Arbitrary value = make_arbitrary(domain_, wish, notes().next_name());
@@ -124,15 +128,41 @@ void rename_next_inputs(symbolic::State& state) {
     state.machine.attachment = notes;
 }
 
+SymbolicInterceptor::~SymbolicInterceptor() {
+    for (const auto& [code, counts] : counts_) coverage->add(code->bytes(), counts);
+}
+
 std::optional<Exit> SymbolicInterceptor::enter_frame(symbolic::Domain& domain) {
+    if (!domain.state.machine.waiting) domain.state.machine.instructions = 0;
     SymbolicHost host(domain);
     return referee_.enter_frame(host);
 }
 
 Exit SymbolicInterceptor::exit_frame(symbolic::Domain& domain, Exit exit) {
     SymbolicHost host(domain);
-    referee_.exit_frame(host, exit);
-    return exit;
+    return referee_.exit_frame(host, exit);
+}
+
+void SymbolicInterceptor::log(symbolic::Domain& domain, Term account, std::span<const Term> topics,
+                              const Data& data) {
+    if (!cheats_of(domain.state).watches_logs()) return;
+    SymbolicHost host(domain);
+    watch_log(host, {account, {topics.begin(), topics.end()}, data});
+}
+
+void SymbolicInterceptor::before_instruction(symbolic::Domain& domain) {
+    using Standing = symbolic::Path::Standing;
+    symbolic::Machine& machine = domain.state.machine;
+    if (most_instructions && ++machine.instructions > *most_instructions) {
+        throw symbolic::Stop{symbolic::Stop::Kind::bounded, "instructions", *most_instructions,
+                             "--depth"};
+    }
+    if (coverage == nullptr) return;
+    if (domain.state.path.standing == Standing::unchecked) domain.settle();
+    if (domain.state.path.standing != Standing::witnessed) return;
+    std::vector<uint64_t>& counts = counts_[machine.frame.code];
+    if (counts.size() <= machine.frame.pc) counts.resize(machine.frame.pc + 1);
+    ++counts[machine.frame.pc];
 }
 
 }  // namespace assay::check

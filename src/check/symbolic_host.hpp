@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <span>
 #include <variant>
@@ -39,12 +40,24 @@ void rename_next_inputs(symbolic::State& state);
 class SymbolicInterceptor final : public symbolic::Interceptor {
 public:
     explicit SymbolicInterceptor(Referee& referee) : referee_(referee) {}
+    SymbolicInterceptor(const SymbolicInterceptor&) = delete;
+    SymbolicInterceptor& operator=(const SymbolicInterceptor&) = delete;
+    ~SymbolicInterceptor() override;
 
     std::optional<Exit> enter_frame(symbolic::Domain& domain) override;
     Exit exit_frame(symbolic::Domain& domain, Exit exit) override;
+    void log(symbolic::Domain& domain, Term account, std::span<const Term> topics,
+             const Data& data) override;
+    void before_instruction(symbolic::Domain& domain) override;
+
+    // These two take effect if the domain shows its instructions.
+    Coverage* coverage = nullptr;
+    std::optional<unsigned> most_instructions;
 
 private:
     Referee& referee_;
+    /// By offset in the code.
+    std::map<std::shared_ptr<const symbolic::Code>, std::vector<uint64_t>> counts_;
 };
 
 }  // namespace assay::check

@@ -16,9 +16,10 @@ struct Option {
     /// "--name" for an option, or "NAME" for a positional argument.
     std::string name;
     /// Where the value goes; what it holds beforehand is the default. A bool makes a flag.
-    std::variant<bool*, unsigned*, std::optional<unsigned>*, double*, std::string*,
-                 std::optional<std::string>*, std::vector<std::string>*>
+    std::variant<bool*, unsigned*, std::optional<unsigned>*, double*, std::optional<double>*,
+                 std::string*, std::optional<std::string>*, std::vector<std::string>*>
         target;
+    /// An option that has none is left out of the help.
     std::string help;
     /// What the help calls the value, such as "FILE".
     std::string value_name{};

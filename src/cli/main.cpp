@@ -35,12 +35,13 @@ void declare(CLI::App& parser, const Option& option) {
             return parser.add_flag(option.name, *target, option.help);
         } else {
             // A repeated option takes one value each time, so it cannot swallow a positional one.
-            auto* added = parser.add_option(option.name, *target, option.help);
-            if (option.name.starts_with('-')) added->allow_extra_args(false);
-            return added->type_name(option.value_name);
+            auto* valued = parser.add_option(option.name, *target, option.help);
+            if (option.name.starts_with('-')) valued->allow_extra_args(false);
+            return valued->type_name(option.value_name);
         }
     };
-    std::visit(add, option.target)->required(option.required);
+    CLI::Option* added = std::visit(add, option.target)->required(option.required);
+    if (option.help.empty()) added->group("");
 }
 
 int run(int argc, char** argv) {
@@ -52,6 +53,8 @@ int run(int argc, char** argv) {
     const auto add = [&](CLI::App& parent, Command& command) {
         const Usage usage = command.usage();
         CLI::App* subparser = parent.add_subcommand(usage.name, usage.summary);
+        // Halmos has short flags of two letters.
+        subparser->allow_non_standard_option_names();
         for (const Option& option : usage.options) declare(*subparser, option);
         subparser->callback([&] { chosen = &command; });
     };

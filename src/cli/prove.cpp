@@ -1,23 +1,37 @@
 #include "check/prove.hpp"
 
+#include <fmt/format.h>
+
 #include <chrono>
 #include <iostream>
 #include <thread>
 
 #include "base/error.hpp"
 #include "cli/command.hpp"
+#include "cli/halmos_options.hpp"
+#include "cli/interrupt.hpp"
 #include "cli/solver_flags.hpp"
 #include "cli/verdict_status.hpp"
+#include "project/host.hpp"
 #include "project/load.hpp"
+#include "report/forge_test.hpp"
 #include "report/json.hpp"
+#include "report/junit.hpp"
+#include "report/lcov.hpp"
+#include "report/progress.hpp"
 #include "report/terminal.hpp"
 #include "report/text.hpp"
 
 namespace assay::cli {
 namespace {
 
-/// Keeps a deadline within what a clock can hold.
-constexpr double longest_timeout = 1e9;
+namespace fs = std::filesystem;
+using Clock = std::chrono::steady_clock;
+using Results = std::vector<check::Result>;
+
+double seconds_since(Clock::time_point start) {
+    return std::chrono::duration<double>(Clock::now() - start).count();
+}
 
 size_t longest_name(const std::vector<project::Test>& tests) {
     size_t longest = 0;
@@ -25,69 +39,170 @@ size_t longest_name(const std::vector<project::Test>& tests) {
     return longest;
 }
 
+/// The user is invited to paste it into a shell.
+std::string quoted_for_shell(const std::string& word) {
+    const auto is_plain = [](unsigned char letter) {
+        return std::isalnum(letter) != 0 || std::string_view("_-./").contains(letter);
+    };
+    if (std::ranges::all_of(word, is_plain)) return word;
+    std::string quoted = "'";
+    for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+    return quoted + "'";
+}
+
 class Prove final : public Command {
 public:
     Usage usage() override {
-        return solvers_.added_to(
-            {"prove",
-             "Prove a project's check_*, prove_* and invariant_* tests",
-             {{"PATH", &path_, "A Foundry project or one .sol file (default: this folder)"},
-              {"--contract", &options_.filter.contracts, "Only this contract; may be repeated",
-               "NAME"},
-              {"--match-test", &options_.filter.pattern, "Only tests whose name matches", "REGEX"},
-              {"--timeout", &options_.effort.timeout_seconds,
-               "The limit for each result; 0 means none (default: 60)", "SECONDS"},
-              {"--loop", &options_.effort.loop_turns,
-               "Turns of a loop to explore (default: up to 256, as time allows)", "N"},
-              {"--length", &options_.effort.length,
-               "Bytes to explore where each length needs its own path (default: 128)", "N"},
-              {"--invariant-depth", &options_.effort.invariant_depth,
-               "Calls to try before an invariant that has no proof (default: up to 8)", "N"},
-              {"--fuzz-calls", &options_.effort.fuzz_calls,
-               "Calls to fuzz for a result that the solver leaves open; 0 means none", "N"},
-              {"--seed", &options_.effort.seed, "The fuzzer's seed (default: 0)", "N"},
-              {"--jobs", &options_.jobs, "Threads (default: one for each core)", "N"},
-              {"--solc", &solc_, "The compiler (default: solc on the PATH)", "FILE"},
-              {"--json", &json_, "Print one JSON document, and nothing else"}}});
+        Usage usage{"prove",
+                    "Prove a project's check_*, prove_* and invariant_* tests",
+                    {{"PATH", &path_, "A Foundry project or one .sol file (default: this folder)"},
+                     {"--contract", &options_.filter.contracts,
+                      "Only this contract; may be repeated", "NAME"},
+                     {"-mt,--match-test", &options_.filter.pattern, "Only tests whose name matches",
+                      "REGEX"},
+                     {"--timeout", &timeout_,
+                      "The limit for each result; 0 means none (default: 60)", "SECONDS"},
+                     {"--loop", &options_.effort.loop_turns,
+                      "Turns of a loop to explore (default: up to 256, as time allows)", "N"},
+                     {"--length", &options_.effort.length,
+                      "Bytes to explore where each length needs its own path (default: 128)", "N"},
+                     {"--invariant-depth", &options_.effort.invariant_depth,
+                      "Calls to try before an invariant that has no proof (default: up to 8)", "N"},
+                     {"--fuzz-calls", &options_.effort.fuzz_calls,
+                      "Calls to fuzz for a result that the solver leaves open; 0 means none", "N"},
+                     {"--seed", &options_.effort.seed, "The fuzzer's seed (default: 0)", "N"},
+                     {"--jobs", &options_.jobs, "Threads (default: one for each core)", "N"},
+                     {"--solc", &solc_, "The compiler (default: solc on the PATH)", "FILE"},
+                     {"--json", &json_, "Print one JSON document, and nothing else"},
+                     {"--junit", &junit_file_, "Write the results as JUnit XML", "FILE"},
+                     {"--forge-tests", &tests_folder_,
+                      "Write each counterexample as a Foundry test, into test/assay for example",
+                      "FOLDER"}}};
+        usage = solvers_.added_to(usage);
+        halmos_.declare(usage.options);
+        return usage;
     }
 
     ExitStatus run() override {
-        settle_limits();
-        options_.effort.externals = solvers_.resolve();
-        const project::Project project = project::load(
-            path_, {.solc = solc_, .on_compile = [] { std::cerr << "Compiling...\n"; }});
+        const Interrupt interrupt;
+        options_.effort.stop = interrupt.token();
+        settle_options();
+        const Clock::time_point began = Clock::now();
+        project::Project project = load();
+        const double compiling = seconds_since(began);
+        const std::vector<project::Test> tests = project::find_tests(project, options_.filter);
+        project.warnings.append_range(options_.settings.review(project, tests));
         for (const std::string& warning : project.warnings) {
             std::cerr << "warning: " << report::printable(warning) << '\n';
         }
-        report::Terminal terminal(std::cout, report::wants_colour(stdout),
-                                  longest_name(project::find_tests(project, options_.filter)));
 
-        const auto start = std::chrono::steady_clock::now();
-        const auto results = check::prove(project, options_, [&](const check::Result& result) {
-            if (!json_) terminal.add(result);
-        });
-        const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+        report::Terminal terminal(std::cout, {report::wants_colour(stdout), longest_name(tests),
+                                              options_.settings.is_on("verbose")});
+        const Clock::time_point start = Clock::now();
+        const Results results = prove(project, tests.size(), terminal);
+        const double taken = seconds_since(start);
         if (json_) {
-            std::cout << report::to_json(results, project.warnings, taken.count()) << '\n';
+            std::cout << report::to_json(results, project.warnings, taken) << '\n';
         } else {
-            terminal.finish(results, taken.count());
+            terminal.finish(results, taken);
         }
+        if (options_.settings.is_on("statistics")) {
+            std::cerr << fmt::format("compiling: {:.2f}s, proving: {:.2f}s\n", compiling, taken);
+        }
+        write_files(project, results, taken);
         return exit_status(results);
     }
 
 private:
-    void settle_limits() {
-        double& timeout = options_.effort.timeout_seconds;
-        if (!(timeout >= 0)) throw InputError("--timeout must be a number of seconds, 0 or more");
-        if (timeout == 0 || timeout > longest_timeout) timeout = longest_timeout;
+    void settle_options() {
+        check::Settings& settings = options_.settings;
+        if (timeout_) {
+            if (!(*timeout_ >= 0))
+                throw InputError("--timeout must be a number of seconds, 0 or more");
+            const bool is_endless = *timeout_ == 0 || *timeout_ > check::longest_timeout;
+            options_.effort.timeout_seconds = is_endless ? check::longest_timeout : *timeout_;
+            settings.timeout_is_stated = true;
+        }
         if (options_.jobs == 0) throw InputError("--jobs must be at least 1");
+        options_.effort.externals = solvers_.resolve();
+        if (path_ && halmos_.value("root")) throw InputError("give PATH or --root, not both");
+        if (!path_) path_ = halmos_.value("root").value_or(".");
+        if (halmos_.value("coverage-output")) options_.coverage = &coverage_;
+
+        settings.command_line = halmos_.given();
+        const fs::path usual = project::root_of(*path_) / "halmos.toml";
+        if (const auto named = halmos_.value("config"); named || fs::is_regular_file(usual)) {
+            settings.file = project::read_halmos_config(named.value_or(usual));
+        }
+        settings.select(options_.filter);
     }
 
-    std::string path_ = ".";
+    /// An empty project if the compiler is interrupted.
+    project::Project load() {
+        const std::stop_token& stop = options_.effort.stop;
+        try {
+            return project::load(*path_, {solc_, [] { std::cerr << "Compiling...\n"; }, stop});
+        } catch (const InputError&) {
+            if (!stop.stop_requested()) throw;
+            options_.filter = {};
+            return {.warnings = {"interrupted while compiling"}};
+        }
+    }
+
+    Results prove(const project::Project& project, size_t count, report::Terminal& terminal) {
+        report::ProgressBar progress(stderr, count, "tests");
+        const bool shows_progress = !options_.settings.is_on("no-status");
+        std::vector<std::string> running;
+        const auto show_progress = [&](size_t done) {
+            if (shows_progress && !running.empty()) progress.show(done, running.front());
+        };
+        size_t done = 0;
+        options_.on_start = [&](const project::Test& test) {
+            running.push_back(test.function->name);
+            show_progress(done);
+        };
+        return check::prove(project, options_, [&](check::Result& result) {
+            if (result.counterexample && tests_folder_) write_test(project, result);
+            const auto finished = std::ranges::find(running, result.name);
+            if (finished != running.end()) running.erase(finished);
+            progress.erase();
+            if (!json_) terminal.add(result);
+            show_progress(++done);
+        });
+    }
+
+    void write_test(const project::Project& project, check::Result& result) const {
+        const auto file = report::write_forge_test(
+            result, fs::weakly_canonical(fs::absolute(*tests_folder_)), project.root);
+        if (file) {
+            result.counterexample->rerun = "forge test --match-path " + quoted_for_shell(*file);
+        } else {
+            result.counterexample->why_no_rerun = file.error();
+        }
+    }
+
+    void write_files(const project::Project& project, const Results& results,
+                     double seconds) const {
+        if (junit_file_) project::write_file(*junit_file_, report::to_junit(results, seconds));
+        if (const auto file = halmos_.value("json-output")) {
+            const bool is_minimal = options_.settings.is_on("minimal-json-output");
+            project::write_file(*file, report::to_halmos_json(results, is_minimal) + "\n");
+        }
+        if (const auto file = halmos_.value("coverage-output")) {
+            project::write_file(*file, report::to_lcov(coverage_.lines(project)));
+        }
+    }
+
+    std::optional<std::string> path_;
     std::optional<std::string> solc_;
+    std::optional<double> timeout_;
     check::ProveOptions options_{.jobs = std::max(1U, std::thread::hardware_concurrency())};
     SolverFlags solvers_;
+    HalmosOptions halmos_;
     bool json_ = false;
+    std::optional<std::string> junit_file_;
+    std::optional<std::string> tests_folder_;
+    check::Coverage coverage_;
 };
 
 }  // namespace

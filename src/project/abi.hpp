@@ -89,6 +89,8 @@ std::optional<std::vector<AbiValue>> decode(std::span<const AbiType> types, Byte
 /// Also nothing when the selector differs.
 std::optional<std::vector<AbiValue>> decode_call(const Signature& signature, ByteView data);
 
+/// In the mixed case of EIP-55, which Solidity demands of a literal.
+std::string with_checksum(const Address& account);
 /// Much as Solidity would write it: 5, -1, 2**256 - 1, true, 0x1f, "text", [1, 2], {x: 1}.
 std::string format_value(const AbiType& type, const AbiValue& value);
 /// "transfer(0x…, 5)"

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/hex.hpp"
+#include "crypto/keccak.hpp"
 #include "project/abi.hpp"
 
 namespace assay::project {
@@ -40,6 +41,15 @@ std::string format_items(std::span<const AbiType> types, std::span<const AbiValu
 }
 
 }  // namespace
+
+std::string with_checksum(const Address& account) {
+    std::string text = to_hex(account);
+    const std::string hash = to_hex(crypto::keccak256(as_bytes(text.substr(2))));
+    for (size_t i = 2; i < text.size(); ++i) {
+        if (text[i] >= 'a' && hash[i] >= '8') text[i] = static_cast<char>(text[i] - 'a' + 'A');
+    }
+    return text;
+}
 
 std::string format_value(const AbiType& type, const AbiValue& value) {
     const Hash encoded = to_hash(value.word);

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,7 @@ public:
     /// The absolute folder from which the paths of sources count.
     std::filesystem::path root;
     std::vector<std::string> warnings;
+    std::stop_token stop;
 };
 
 /// `target` is `root`, or the one file or folder in it that is wanted.

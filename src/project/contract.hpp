@@ -59,6 +59,11 @@ struct Function : Signature {
     std::map<std::string, std::string> devdoc;
 };
 
+struct Event : Signature {
+    /// For each input, whether it is a topic.
+    std::vector<bool> is_indexed;
+};
+
 /// A state variable, or a member of a struct (whose slot then counts from the struct's).
 struct StorageVariable {
     std::string name;
@@ -108,6 +113,7 @@ struct Contract {
     /// Empty for a library, whose functions do not follow the ABI.
     std::vector<Function> functions;
     std::vector<Signature> errors;
+    std::vector<Event> events;
     bool has_fallback = false;
     bool has_receive = false;
 

@@ -52,6 +52,11 @@ Signature read_signature(Element entry) {
     return signature;
 }
 
+Event read_event(Element entry) {
+    const auto is_indexed = [](Element input) { return input["indexed"].get_bool().value(); };
+    return {read_signature(entry), list_of(entry["inputs"], is_indexed)};
+}
+
 std::map<std::string, std::string> read_tags(Lookup devdoc) {
     std::map<std::string, std::string> tags;
     if (!devdoc.is_object()) return tags;
@@ -168,6 +173,7 @@ private:
                 contract.functions.push_back(read_function(item, entry));
             }
             if (type == "error") contract.errors.push_back(read_signature(item));
+            if (type == "event") contract.events.push_back(read_event(item));
             if (type == "constructor") contract.constructor_inputs = read_signature(item).inputs;
             contract.has_fallback |= type == "fallback";
             contract.has_receive |= type == "receive";

@@ -141,7 +141,8 @@ public:
             .arguments = {"build", "--root", copy, "--out", scratch.path() / "out", "--cache-path",
                           scratch.path() / "cache", "--build-info", "--build-info-path", reports},
             .environment = {"NO_COLOR=1", "GIT_CEILING_DIRECTORIES=" + scratch.path().string()},
-            .folder = copy};
+            .folder = copy,
+            .stop = stop};
         for (const std::string& source : sources) forge.arguments.push_back(copy / source);
         if (sources.empty() && target_ != root) {
             forge.arguments.push_back(mirror / target_.relative_path());

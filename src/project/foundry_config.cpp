@@ -8,8 +8,8 @@
 #include <sstream>
 
 #include "base/error.hpp"
-#include "base/file.hpp"
 #include "project/host.hpp"
+#include "project/toml_file.hpp"
 
 namespace assay::project {
 namespace {
@@ -52,18 +52,8 @@ std::string snake_case(std::string_view key) {
     return result;
 }
 
-toml::table parse(const fs::path& file) {
-    try {
-        return toml::parse(read_file(file));
-    } catch (const toml::parse_error& error) {
-        const auto [line, column] = error.source().begin;
-        throw InputError(
-            fmt::format("{}:{}:{}: {}", file.string(), line, column, error.description()));
-    }
-}
-
 toml::table read_profile(const fs::path& file) {
-    const toml::table document = parse(file);
+    const toml::table document = parse_toml(file);
     const std::string chosen = environment_variable("FOUNDRY_PROFILE").value_or("default");
     toml::table settings;
     // A bare [default] is the older spelling.

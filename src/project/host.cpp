@@ -6,12 +6,15 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstring>
 #include <fstream>
 #include <ranges>
 
 #include "base/error.hpp"
 #include "base/file.hpp"
+
+extern char** environ;  // NOLINT(readability-redundant-declaration): macOS has it in no header
 
 namespace assay::project {
 namespace {
@@ -45,6 +48,12 @@ std::optional<std::string> environment_variable(const char* name) {
     return value;
 }
 
+std::vector<std::string> whole_environment() {
+    std::vector<std::string> variables;
+    for (char** entry = environ; *entry != nullptr; ++entry) variables.emplace_back(*entry);
+    return variables;
+}
+
 std::optional<fs::path> find_program(const std::string& name) {
     if (name.contains('/')) {
         return is_program(name) ? std::optional{fs::absolute(name)} : std::nullopt;
@@ -76,8 +85,13 @@ Completion run(const Invocation& invocation) {
     const fs::path errors = streams.path() / "errors";
     write_file(input, invocation.input);
 
+    const bool has_own_group = invocation.stop.stop_possible();
+    sigset_t no_signals;
+    sigemptyset(&no_signals);
     const pid_t child = fork();
     if (child == 0) {
+        if (has_own_group) setpgid(0, 0);
+        sigprocmask(SIG_SETMASK, &no_signals, nullptr);
         if (redirect(STDIN_FILENO, input, O_RDONLY) &&
             redirect(STDOUT_FILENO, output, O_WRONLY | O_CREAT) &&
             redirect(STDERR_FILENO, errors, O_WRONLY | O_CREAT) &&
@@ -88,6 +102,9 @@ Completion run(const Invocation& invocation) {
         _exit(127);
     }
     if (child < 0) fail(invocation.program, "start");
+    // Both sides do this, so that it is done before either relies on it.
+    if (has_own_group) setpgid(child, child);
+    const std::stop_callback on_stop(invocation.stop, [child] { kill(-child, SIGKILL); });
     int status = 0;
     while (waitpid(child, &status, 0) < 0) {
         if (errno != EINTR) fail(invocation.program, "wait");

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,9 @@ namespace assay::project {
 
 /// Nothing when the variable is unset or empty.
 std::optional<std::string> environment_variable(const char* name);
+
+/// Each as "NAME=value".
+std::vector<std::string> whole_environment();
 
 /// The absolute path of an executable file, given its path or its name on the PATH.
 std::optional<std::filesystem::path> find_program(const std::string& name);
@@ -22,6 +26,8 @@ struct Invocation {
     std::vector<std::string> environment;
     std::filesystem::path folder = "/";
     std::string input;
+    /// Kills it, and all that it has started.
+    std::stop_token stop;
 };
 
 struct Completion {

@@ -20,10 +20,15 @@ std::optional<fs::path> enclosing_project(fs::path place) {
     return std::nullopt;
 }
 
-std::unique_ptr<Build> plan(const fs::path& path, const std::optional<std::string>& solc) {
+fs::path resolved(const fs::path& path) {
     std::error_code error;
-    const fs::path target = fs::canonical(path, error);
+    fs::path target = fs::canonical(path, error);
     if (error) throw InputError(fmt::format("{}: {}", path.string(), error.message()));
+    return target;
+}
+
+std::unique_ptr<Build> plan(const fs::path& path, const std::optional<std::string>& solc) {
+    const fs::path target = resolved(path);
     const bool is_folder = fs::is_directory(target);
     if (!is_folder && target.extension() != ".sol") {
         throw InputError(path.string() + ": is neither a Foundry project nor a .sol file");
@@ -41,9 +46,17 @@ std::unique_ptr<Build> plan(const fs::path& path, const std::optional<std::strin
 
 }  // namespace
 
+fs::path root_of(const fs::path& path) {
+    const fs::path target = resolved(path);
+    return enclosing_project(target).value_or(fs::is_directory(target) ? target
+                                                                       : target.parent_path());
+}
+
 Project load(const fs::path& path, const LoadOptions& options) try {
     const std::unique_ptr<Build> build = plan(path, options.solc);
+    build->stop = options.stop;
     Project project = build_with_cache(*build, options.on_compile);
+    project.root = build->root;
     for (Source& source : project.sources) source.role = build->role_of(source.path);
     for (const std::string& warning : build->warnings) project.warnings.push_back(warning);
     return project;

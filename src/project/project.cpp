@@ -35,6 +35,31 @@ const Signature* find_error(const std::vector<Contract>& contracts, Selector sel
     return nullptr;
 }
 
+/// Nothing unless the log has the event's shape.
+std::optional<std::string> describe_event(const Event& event, std::span<const Word> topics,
+                                          ByteView data) {
+    std::vector<AbiType> in_data;
+    for (size_t i = 0; i < event.inputs.size(); ++i) {
+        if (!event.is_indexed[i]) in_data.push_back(event.inputs[i]);
+    }
+    const auto values = decode(in_data, data);
+    if (!values || in_data.size() + topics.size() != event.inputs.size() + 1) return std::nullopt;
+    std::string list;
+    for (size_t i = 0, topic = 1, field = 0; i < event.inputs.size(); ++i) {
+        const AbiType& type = event.inputs[i];
+        if (i > 0) list += ", ";
+        if (!type.name.empty()) list += type.name + " = ";
+        if (!event.is_indexed[i]) {
+            list += format_value(type, (*values)[field++]);
+            continue;
+        }
+        const Word& word = topics[topic++];
+        const bool is_hashed = type.is_dynamic() || !type.components.empty();
+        list += is_hashed ? to_hex(to_hash(word)) : format_value(type, {.word = word});
+    }
+    return event.name + "(" + list + ")";
+}
+
 }  // namespace
 
 Location Project::locate(const SourceRange& range) const {
@@ -97,6 +122,18 @@ std::string Project::describe_revert(Selector selector) const {
     }
     const Signature* error = find_error(contracts, selector);
     return error != nullptr ? error->canonical() : fmt::format("0x{:08x}", selector);
+}
+
+std::string Project::describe_log(std::span<const Word> topics, ByteView data) const {
+    for (const Contract& contract : contracts) {
+        for (const Event& event : contract.events) {
+            if (topics.empty() || (topics[0] >> 224) != Word{event.selector}) continue;
+            if (const auto text = describe_event(event, topics, data)) return *text;
+        }
+    }
+    std::string list;
+    for (const Word& topic : topics) list += to_hex(topic) + ", ";
+    return "log(" + list + to_hex(data) + ")";
 }
 
 }  // namespace assay::project

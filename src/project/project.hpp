@@ -1,6 +1,7 @@
 // A compiled project. It never changes once loaded, so threads may share it.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,8 @@ struct Location {
 };
 
 struct Project {
+    /// The absolute folder from which the paths of sources count.
+    std::string root;
     std::vector<Source> sources;
     /// Dependencies' too; by file, then in the order of the source.
     std::vector<Contract> contracts;
@@ -49,6 +52,8 @@ struct Project {
     [[nodiscard]] std::string describe_revert(ByteView data) const;
     /// The same without a custom error's arguments, so that reverts can be counted by reason.
     [[nodiscard]] std::string describe_revert(Selector selector) const;
+    /// `Transfer(from = 0x…, to = 0x…, amount = 5)`, or else the words themselves.
+    [[nodiscard]] std::string describe_log(std::span<const Word> topics, ByteView data) const;
 };
 
 }  // namespace assay::project

@@ -47,7 +47,8 @@ public:
         const Completion done = run({.program = solc_.program,
                                      .arguments = {"--standard-json", "--allow-paths", "/"},
                                      .folder = root,
-                                     .input = solc_request(file_, remappings_)});
+                                     .input = solc_request(file_, remappings_),
+                                     .stop = stop});
         if (done.status != 0) {
             throw InputError(fmt::format("{}: {} ended with status {}\n{}", file_.string(),
                                          solc_.program.string(), done.status, done.errors));

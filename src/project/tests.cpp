@@ -41,14 +41,25 @@ std::vector<Test> find_tests(const Project& project, const TestFilter& filter) {
         named.insert(found.begin(), found.end());
     }
     const std::regex pattern = compile_pattern(filter.pattern.value_or(""));
+    const std::regex contract_pattern = compile_pattern(filter.contract_pattern.value_or(""));
+    const std::regex prefix = compile_pattern(filter.prefix.value_or(""));
+    const bool is_anchored = filter.pattern && filter.pattern->starts_with('^');
+    const auto is_test = [&](const Function& function, Source::Role role) {
+        if (function.is_getter) return false;
+        if (is_anchored && role == Source::Role::test) return true;
+        if (!filter.prefix) return is_test_name(function.name, role);
+        return std::regex_search(function.canonical(), prefix,
+                                 std::regex_constants::match_continuous);
+    };
 
     std::vector<Test> tests;
     for (const Contract& contract : project.contracts) {
         const Source::Role role = project.sources[contract.definition.source].role;
         if (role == Source::Role::dependency || contract.kind != Contract::Kind::contract) continue;
         if (!named.empty() && !named.contains(&contract)) continue;
+        if (!std::regex_search(contract.name, contract_pattern)) continue;
         for (const Function& function : contract.functions) {
-            if (function.is_getter || !is_test_name(function.name, role)) continue;
+            if (!is_test(function, role)) continue;
             if (std::regex_search(function.name, pattern) ||
                 std::regex_search(function.canonical(), pattern)) {
                 tests.push_back({&contract, &function});

@@ -15,13 +15,20 @@ struct Test {
     const Function* function = nullptr;
 
     [[nodiscard]] bool is_invariant() const { return function->name.starts_with("invariant"); }
+    /// One that Forge would run as a unit or fuzz test.
+    [[nodiscard]] bool is_forges() const { return function->name.starts_with("test"); }
 };
 
 struct TestFilter {
     /// Names or ids. None means every contract.
     std::vector<std::string> contracts;
-    /// A regular expression to be found in the function's name or signature.
+    /// A regular expression to be found in the function's name or signature. If it starts with
+    /// ^, it may pick any function of a test file, as under Halmos.
     std::optional<std::string> pattern;
+    /// One to be found in the contract's name.
+    std::optional<std::string> contract_pattern;
+    /// One that starts the names of tests, in place of the usual words.
+    std::optional<std::string> prefix;
 };
 
 /// The `check_*`, `prove_*` and `invariant_*` functions of the project's own deployable contracts,

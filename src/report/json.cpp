@@ -32,6 +32,13 @@ Json render_bound(const check::Bound& bound) {
             {"statedByUser", bound.stated_by_user}};
 }
 
+Json render_trace_line(const check::TraceLine& line) {
+    Json json = {{"depth", line.depth}, {"text", line.text}};
+    if (!line.outcome.empty()) json["outcome"] = line.outcome;
+    if (line.source) json["source"] = render_source(*line.source);
+    return json;
+}
+
 Json render_call(const check::Call& call) {
     Json json = {{"sender", to_hex(call.sender)},
                  {"to", to_hex(call.to)},
@@ -46,6 +53,7 @@ Json render_call(const check::Call& call) {
         json["function"] = call.function;
         json["arguments"] = render_all(call.arguments, render_value);
     }
+    json["trace"] = render_all(call.trace, render_trace_line);
     return json;
 }
 
@@ -57,6 +65,8 @@ Json render_counterexample(const check::Counterexample& counterexample) {
     json["calls"] = render_all(counterexample.calls, render_call);
     json["failure"] = counterexample.failure;
     if (counterexample.source) json["source"] = render_source(*counterexample.source);
+    if (!counterexample.rerun.empty()) json["rerun"] = counterexample.rerun;
+    if (!counterexample.why_no_rerun.empty()) json["whyNoRerun"] = counterexample.why_no_rerun;
     return json;
 }
 
@@ -71,10 +81,43 @@ Json render_result(const check::Result& result) {
                  {"bounds", render_all(result.bounds, render_bound)},
                  {"reverts", result.reverts}};
     if (result.fuzzed_calls != 0) json["fuzzedCalls"] = result.fuzzed_calls;
+    if (!result.signature.empty()) json["signature"] = result.signature;
+    if (!result.logs.empty()) json["logs"] = result.logs;
     if (!result.reason.empty()) json["reason"] = result.reason;
     if (result.counterexample)
         json["counterexample"] = render_counterexample(*result.counterexample);
     return json;
+}
+
+/// Halmos calls 2 a time-out, 3 being stuck, and 4 a test in which every path reverts.
+int halmos_exit_code(const check::Result& result) {
+    if (check::passes(result)) return 0;
+    if (result.verdict == check::Verdict::refuted) return 1;
+    if (result.verdict == check::Verdict::vacuous) return 4;
+    return result.reason.contains("timed out") || result.reason.contains("out of time") ? 2 : 3;
+}
+
+Json render_for_halmos(const check::Result& result, bool is_minimal) {
+    Json json = {
+        {"name", result.signature.empty() ? result.name : result.signature},
+        {"exitcode", halmos_exit_code(result)},
+        {"num_models", result.counterexample ? 1 : 0},
+        {"models", nullptr},
+        {"num_paths", nullptr},
+        {"time", nullptr},
+        {"num_bounded_loops", std::ranges::count(result.bounds, "--loop", &check::Bound::flag)},
+        {"verdict", name_of(result.verdict)}};
+    if (is_minimal) return json;
+    json["time"] = {result.seconds, result.seconds, 0};
+    json["models"] = Json::array();
+    if (result.counterexample)
+        json["models"].push_back(render_counterexample(*result.counterexample));
+    return json;
+}
+
+/// Revert messages are any bytes at all, and this text too may reach a terminal.
+std::string to_text(const Json& json) {
+    return json.dump(2, ' ', true, Json::error_handler_t::replace);
 }
 
 }  // namespace
@@ -86,8 +129,18 @@ std::string to_json(std::span<const check::Result> results, std::span<const std:
     json["seconds"] = seconds;
     json["warnings"] = warnings;
     json["results"] = render_all(results, render_result);
-    // Revert messages are any bytes at all, and this text too may reach a terminal.
-    return json.dump(2, ' ', true, Json::error_handler_t::replace);
+    return to_text(json);
+}
+
+std::string to_halmos_json(std::span<const check::Result> results, bool is_minimal) {
+    const bool all_pass = !results.empty() && std::ranges::all_of(results, check::passes);
+    Json json = {{"version", json_version},
+                 {"exitcode", all_pass ? 0 : 1},
+                 {"test_results", Json::object()}};
+    for (const check::Result& result : results) {
+        json["test_results"][result.contract_id()].push_back(render_for_halmos(result, is_minimal));
+    }
+    return to_text(json);
 }
 
 }  // namespace assay::report

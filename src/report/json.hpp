@@ -14,4 +14,7 @@ inline constexpr int json_version = 1;
 std::string to_json(std::span<const check::Result> results, std::span<const std::string> warnings,
                     double seconds);
 
+/// What Halmos writes for `--json-output`, so that scripts which read that go on working.
+std::string to_halmos_json(std::span<const check::Result> results, bool is_minimal);
+
 }  // namespace assay::report

@@ -3,10 +3,13 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <utility>
+
 namespace assay::report {
 namespace {
 
 constexpr size_t bar_width = 30;
+constexpr size_t longest_line = 79;
 constexpr std::chrono::milliseconds frame_time{80};
 
 }  // namespace
@@ -14,8 +17,10 @@ constexpr std::chrono::milliseconds frame_time{80};
 ProgressBar::ProgressBar(std::FILE* stream, size_t total, std::string_view unit)
     : terminal_(isatty(fileno(stream)) != 0 ? stream : nullptr), total_(total), unit_(unit) {}
 
-ProgressBar::~ProgressBar() {
-    if (terminal_ != nullptr && done_ > 0) std::fputs("\r\x1b[K", terminal_);
+ProgressBar::~ProgressBar() { erase(); }
+
+void ProgressBar::erase() {
+    if (std::exchange(is_drawn_, false)) std::fputs("\r\x1b[K", terminal_);
 }
 
 void ProgressBar::advance() {
@@ -23,8 +28,17 @@ void ProgressBar::advance() {
     const auto now = std::chrono::steady_clock::now();
     if (terminal_ == nullptr || now < next_frame_) return;
     next_frame_ = now + frame_time;
-    const std::string filled(bar_width * done_ / total_, '=');
-    fmt::print(terminal_, "\r[{:<{}}] {} of {} {}", filled, bar_width, done_, total_, unit_);
+    show(done_, "");
+}
+
+void ProgressBar::show(size_t done, std::string_view doing) {
+    if (terminal_ == nullptr) return;
+    const std::string filled(bar_width * done / total_, '=');
+    const std::string line =
+        fmt::format("[{:<{}}] {} of {} {}  {}", filled, bar_width, done, total_, unit_, doing);
+    // A line that wraps cannot be erased.
+    fmt::print(terminal_, "\r{}\x1b[K", line.substr(0, longest_line));
+    is_drawn_ = true;
     std::fflush(terminal_);
 }
 

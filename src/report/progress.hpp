@@ -17,12 +17,17 @@ public:
     ProgressBar& operator=(const ProgressBar&) = delete;
 
     void advance();
+    /// Draws the bar at once, with the name of what is being worked on.
+    void show(size_t done, std::string_view doing);
+    /// Makes way for other output.
+    void erase();
 
 private:
     std::FILE* terminal_;
     size_t total_;
     std::string unit_;
     size_t done_ = 0;
+    bool is_drawn_ = false;
     std::chrono::steady_clock::time_point next_frame_;
 };
 

@@ -13,6 +13,8 @@ using check::Verdict;
 
 constexpr std::string_view bold = "1";
 constexpr std::string_view faint = "2";
+constexpr size_t lines_of_last_call = 20;
+constexpr size_t lines_of_earlier_call = 5;
 
 std::string_view colour_of(Verdict verdict) {
     if (verdict == Verdict::proved) return "32";
@@ -84,7 +86,8 @@ std::string describe_reverts(const check::Result& result) {
 }  // namespace
 
 std::string Terminal::paint(std::string_view style, std::string_view text) const {
-    return colour_ ? fmt::format("\x1b[{}m{}\x1b[0m", style, printable(text)) : printable(text);
+    return style_.colour ? fmt::format("\x1b[{}m{}\x1b[0m", style, printable(text))
+                         : printable(text);
 }
 
 void Terminal::add(const check::Result& result) {
@@ -95,14 +98,39 @@ void Terminal::add(const check::Result& result) {
     out_ << fmt::format(
         "  {}  {:{}}  {}\n",
         paint(colour_of(result.verdict), fmt::format("{:7}", name_of(result.verdict))),
-        printable(result.name), name_width_, paint(faint, fmt::format("{:.2f}s", result.seconds)));
+        printable(result.name), style_.name_width,
+        paint(faint, fmt::format("{:.2f}s", result.seconds)));
     for (const std::string& note : notes_on(result)) out_ << "    " << printable(note) << '\n';
     if (!result.reverts.empty() && !result.counterexample) {
         out_ << "    " << paint(faint, describe_reverts(result)) << '\n';
     }
+    for (const std::string& line : result.logs)
+        out_ << "    console.log: " << printable(line) << '\n';
     if (result.counterexample) add_counterexample(*result.counterexample);
     after_blank_line_ = result.counterexample.has_value();
     out_.flush();
+}
+
+/// The end of a trace is what leads to the failure.
+void Terminal::add_trace(std::span<const check::TraceLine> trace, size_t most_lines) {
+    std::vector<const check::TraceLine*> lines;
+    for (const check::TraceLine& line : trace) {
+        if (style_.is_verbose || !line.is_detail) lines.push_back(&line);
+    }
+    if (!style_.is_verbose && lines.size() > most_lines + 1) {
+        const size_t hidden = lines.size() - most_lines;
+        out_ << "        "
+             << paint(faint, fmt::format("({} lines before these; -v shows them)", hidden)) << '\n';
+        lines.erase(lines.begin(), lines.begin() + hidden);
+    }
+    for (const check::TraceLine* line : lines) {
+        out_ << std::string(8 + (2 * line->depth), ' ') << printable(line->text);
+        if (!line->outcome.empty()) out_ << "  " << printable(line->outcome);
+        if (const auto& source = line->source) {
+            out_ << "  " << paint(faint, fmt::format("{}:{}", source->file, source->line));
+        }
+        out_ << '\n';
+    }
 }
 
 void Terminal::add_counterexample(const check::Counterexample& counterexample) {
@@ -120,9 +148,18 @@ void Terminal::add_counterexample(const check::Counterexample& counterexample) {
         std::ranges::for_each(circumstances_of(call), detail);
         // Who calls a test is of no interest; who makes the calls before it is.
         if (!call.is_wait) std::ranges::for_each(describe(call, call.is_move), detail);
+        const bool is_last = &call == &counterexample.calls.back();
+        add_trace(call.trace, is_last ? lines_of_last_call : lines_of_earlier_call);
     }
     out_ << "    Confirmed on the EVM" << (counterexample.failure.empty() ? "." : ": ")
-         << printable(counterexample.failure) << "\n\n";
+         << printable(counterexample.failure) << '\n';
+    if (!counterexample.rerun.empty()) {
+        out_ << "    To rerun it: " << printable(counterexample.rerun) << '\n';
+    } else if (!counterexample.why_no_rerun.empty()) {
+        out_ << "    No Foundry test is written: " << printable(counterexample.why_no_rerun)
+             << '\n';
+    }
+    out_ << '\n';
 }
 
 void Terminal::finish(std::span<const check::Result> results, double seconds) {

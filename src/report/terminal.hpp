@@ -12,9 +12,15 @@ namespace assay::report {
 /// Writes results for people, each as soon as it is added.
 class Terminal {
 public:
-    /// Names are padded to `name_width`, so that the times line up.
-    Terminal(std::ostream& out, bool colour, size_t name_width)
-        : out_(out), colour_(colour), name_width_(name_width) {}
+    struct Style {
+        bool colour = false;
+        /// Names are padded to this, so that the times line up.
+        size_t name_width = 0;
+        /// Otherwise a trace is cut short, and leaves out most cheatcodes.
+        bool is_verbose = false;
+    };
+
+    Terminal(std::ostream& out, Style style) : out_(out), style_(style) {}
 
     void add(const check::Result& result);
 
@@ -24,10 +30,10 @@ public:
 private:
     [[nodiscard]] std::string paint(std::string_view style, std::string_view text) const;
     void add_counterexample(const check::Counterexample& counterexample);
+    void add_trace(std::span<const check::TraceLine> trace, size_t most_lines);
 
     std::ostream& out_;
-    bool colour_;
-    size_t name_width_;
+    Style style_;
     /// The heading that the last result stands under.
     std::optional<std::string> contract_;
     bool after_blank_line_ = true;

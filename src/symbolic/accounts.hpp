@@ -36,12 +36,11 @@ public:
     Bool is_doomed(Term account);
 
     // Since Spurious Dragon, code cannot tell an absent account from an empty one. Nor can it see
-    // refunds or logs.
+    // refunds.
     static Bool account_exists(Term account);
     static void touch(Term /*account*/) {}
     static Bool is_touched(Term /*account*/) { return false; }
     static void adjust_refund(const Nat& /*gain*/, const Nat& /*loss*/) {}
-    static void add_log(Term /*account*/, Words /*topics*/, const Data& /*data*/) {}
 
     /// Ends a transaction, and deletes the accounts that are doomed.
     void commit();

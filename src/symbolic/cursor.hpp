@@ -17,6 +17,7 @@ struct Settings {
     solve::Limits limits;
     /// The greatest size that is tried where each size needs a path of its own.
     uint64_t largest_size = 128;
+    bool shows_instructions = false;
 };
 
 /// Thrown when a path has forked at one site as often as it may for now.

@@ -40,6 +40,9 @@ struct Data {
     Layers layers;
     Term offset;
     Term size;
+
+    /// Whether they are the same window on the same log.
+    friend bool operator==(const Data&, const Data&) = default;
 };
 
 /// Runs that count from `base`. What is between them shows through.

@@ -21,6 +21,11 @@ public:
     virtual std::optional<Exit> enter_frame(Domain& domain) = 0;
     /// Comes after `finish_frame` and before `leave_frame`, and gives the exit to leave with.
     virtual Exit exit_frame(Domain& domain, Exit exit) = 0;
+    /// It must not fork.
+    virtual void log(Domain& /*domain*/, Term /*account*/, std::span<const Term> /*topics*/,
+                     const Data& /*data*/) {}
+    /// Called only with `Settings::shows_instructions`. It must not fork.
+    virtual void before_instruction(Domain& /*domain*/) {}
 };
 
 class Domain final : public Accounts {
@@ -97,6 +102,9 @@ public:
     }
 
     Slot find_own_slot(Term key);
+    void add_log(Term account, Words topics, const Data& data) {
+        if (interceptor_ != nullptr) interceptor_->log(*this, account, topics, data);
+    }
 
     // The environment
 

@@ -20,6 +20,8 @@ constexpr std::chrono::milliseconds mining_budget{500};
 constexpr uint64_t first_spare_key = 0xa55a1;
 /// No point of the curve has this x, so a signature with it as r has no signer.
 constexpr uint64_t r_off_the_curve = 5;
+/// Its y is even.
+constexpr Word generator_x = 0x79be667ef9dcbbac55a06295ce870b07029bfcdb2dce28d959f2815b16f81798_w;
 
 class Repair {
 public:
@@ -121,6 +123,10 @@ private:
 
     /// What is signed often names its signer, so signers are settled before any hash.
     void choose_signers() {
+        for (const Term key : theory_.signatures.keys) {
+            const Term address = theory_.signatures.address_of(key);
+            if (std::ranges::contains(applications_, address)) fix(address);
+        }
         for (const Term application : applications_) {
             if (!theory_.signatures.is_recovery(application)) continue;
             const Word signer = model_->evaluate(application);
@@ -151,8 +157,17 @@ private:
         if (!key) return false;
         const crypto::SignedHash made = *crypto::sign(to_hash(hash), *key);
         const Word parity = made.parity ? 1 : 0;
-        return pin(recovery, {hash, parity, made.r, made.s}) ||
-               pin(recovery, {hash, 1 - parity, made.r, crypto::secp256k1_order - made.s});
+        if (pin_either_form(recovery, hash, parity, made.r, made.s)) return true;
+        // A signer can make many signatures of one hash. This is the one with a nonce of 1.
+        const Word& order = crypto::secp256k1_order;
+        return pin_either_form(recovery, hash, 0, generator_x,
+                               addmod(hash, mulmod(generator_x, *key, order), order));
+    }
+
+    bool pin_either_form(Term recovery, const Word& hash, const Word& parity, const Word& r,
+                         const Word& s) {
+        return pin(recovery, {hash, parity, r, s}) ||
+               pin(recovery, {hash, 1 - parity, r, crypto::secp256k1_order - s});
     }
 
     Theory& theory_;

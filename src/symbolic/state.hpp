@@ -138,6 +138,8 @@ struct Machine {
     BlockEnvironment block;
     TransactionEnvironment transaction;
     std::shared_ptr<const Attachment> attachment;
+    /// For an interceptor that counts them.
+    uint64_t instructions = 0;
 };
 
 struct State {

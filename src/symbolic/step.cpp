@@ -53,6 +53,7 @@ Exit Domain::run_instructions() {
 Exit Domain::run_instruction() {
     Frame& running = frame();
     running.pc = running.next_pc;
+    if (settings.shows_instructions) interceptor_->before_instruction(*this);
     const uint8_t opcode = running.code->opcode_at(running.pc);
     const generated::OpcodeInfo& info = generated::opcode_table[opcode];
     if (!info.exists_in(settings.rules.fork)) return Exit::invalid_opcode;

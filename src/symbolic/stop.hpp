@@ -21,6 +21,8 @@ struct Stop {
     Kind kind = Kind::unknown;
     std::string reason;
     uint64_t limit = 0;
+    /// The flag with which the user set that limit, if they did.
+    std::string flag{};
 };
 
 [[noreturn]] inline void unsupported(const std::string& what) {

@@ -1,8 +1,6 @@
 // `assay prove` through the built program.
-#include <nlohmann/json.hpp>
-
+#include "prove.hpp"
 #include "cli/verdict_status.hpp"
-#include "solidity.hpp"
 
 namespace assay::cli {
 namespace {
@@ -10,15 +8,7 @@ namespace {
 using nlohmann::json;
 using project::Completion;
 using test::has;
-
-Completion prove(std::vector<std::string> arguments) {
-    arguments.insert(arguments.begin(), "prove");
-    const std::string cache = project::environment_variable("XDG_CACHE_HOME").value_or("");
-    return project::run({.program = ASSAY_PROGRAM,
-                         .arguments = arguments,
-                         .environment = {"XDG_CACHE_HOME=" + cache},
-                         .folder = std::filesystem::current_path()});
-}
+using test::prove;
 
 TEST(ProveExamples, TheVaultIsProved) {
     const Completion done = prove({"examples/vault"});

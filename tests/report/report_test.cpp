@@ -41,7 +41,7 @@ std::vector<Result> sample() {
 
 std::string on_terminal(const std::vector<Result>& results, bool colour = false) {
     std::ostringstream out;
-    Terminal terminal(out, colour, 8);
+    Terminal terminal(out, {colour, 8});
     for (const Result& result : results) terminal.add(result);
     terminal.finish(results, 0.15);
     return out.str();

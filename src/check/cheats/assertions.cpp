@@ -27,14 +27,23 @@ void add(Cheatcodes& table, const std::string& name, const std::string& paramete
     table.push_back({name + "(" + parameters + ",string)", run});
 }
 
-Term equal_data(Host& host, const Data& a, const Data& b) {
-    if (!host.decide(host.store.eq(a.size, b.size))) return term::zero;
-    const int64_t size = host.choose_size(a.size, "bytes of a compared value");
-    const std::vector<Term> first = words_of(host.path, a, size);
-    const std::vector<Term> second = words_of(host.path, b, size);
+/// For `bytes[]` and `string[]`.
+Term equal_lists(const Cheat& cheat) {
+    Host& host = cheat.host;
+    const auto count_of = [&](size_t index) { return cheat.bytes(index).size; };
+    if (!host.decide(host.store.eq(count_of(0), count_of(1)))) return term::zero;
+    // The items are laid out as the arguments of a call are.
+    const auto items_of = [&](size_t index) {
+        const Term start = host.store.add(cheat.word(index), term::small(symbolic::word_size));
+        Cheat items = cheat;
+        items.arguments = slice(host.path, cheat.arguments, start, cheat.arguments.size);
+        return items;
+    };
+    const Cheat first = items_of(0);
+    const Cheat second = items_of(1);
     Term all = term::one;
-    for (size_t i = 0; i < first.size(); ++i) {
-        all = host.store.both(all, host.theory.hashes.equal(host.path, first[i], second[i]));
+    for (int64_t i = host.choose_size(count_of(0), "items of a compared list"); i-- > 0;) {
+        all = host.store.both(all, equal_data(host, first.bytes(i), second.bytes(i)));
     }
     return all;
 }
@@ -44,6 +53,8 @@ Term are_equal(const Cheat& cheat) {
     if (!type.is_dynamic()) {
         return cheat.host.theory.hashes.equal(cheat.host.path, cheat.word(0), cheat.word(1));
     }
+    if (type.kind == Kind::dynamic_array && type.components[0].is_dynamic())
+        return equal_lists(cheat);
     const unsigned item_size = type.kind == Kind::dynamic_array ? symbolic::word_size : 1;
     return equal_data(cheat.host, cheat.bytes(0, item_size), cheat.bytes(1, item_size));
 }
@@ -54,12 +65,30 @@ Term is_less(const Cheat& cheat, size_t left, size_t right) {
                                  cheat.word(right));
 }
 
-Term are_close(const Cheat& cheat) {
+Term distance(const Cheat& cheat) {
     term::Store& store = cheat.host.store;
     const Term a = cheat.word(0);
     const Term b = cheat.word(1);
-    return store.le(store.ite(is_less(cheat, 0, 1), store.sub(b, a), store.sub(a, b)),
-                    cheat.word(2));
+    return store.ite(is_less(cheat, 0, 1), store.sub(b, a), store.sub(a, b));
+}
+
+Term are_close(const Cheat& cheat) { return cheat.host.store.le(distance(cheat), cheat.word(2)); }
+
+/// The distance is measured against the second value, and 10^18 is all of it.
+Term are_relatively_close(const Cheat& cheat) {
+    term::Store& store = cheat.host.store;
+    Term size = cheat.word(1);
+    if (cheat.host.decide(store.is_zero(size))) return store.is_zero(cheat.word(0));
+    if (cheat.signature.inputs[1].kind == Kind::signed_integer) {
+        const Term is_negative = store.make(term::Op::Slt, size, term::zero);
+        size = store.ite(is_negative, store.sub(term::zero, size), size);
+    }
+    const Term whole = store.constant(1'000'000'000'000'000'000);
+    if (!cheat.host.decide(
+            store.le(distance(cheat), store.div(store.constant(Word::max()), whole)))) {
+        symbolic::unsupported("vm.assertApproxEqRel of values that are 2^196 apart");
+    }
+    return store.le(store.div(store.mul(distance(cheat), whole), size), cheat.word(2));
 }
 
 Claim negated(const Claim& claim) {
@@ -77,18 +106,27 @@ Cheatcodes assertion_cheatcodes() {
     add(table, "assertFalse", "bool", negated(is_true));
     for (const std::string type :
          {"bool", "uint256", "int256", "address", "bytes32", "bytes", "string", "bool[]",
-          "uint256[]", "int256[]", "address[]", "bytes32[]"}) {
+          "uint256[]", "int256[]", "address[]", "bytes32[]", "bytes[]", "string[]"}) {
         add(table, "assertEq", type + "," + type, are_equal);
         add(table, "assertNotEq", type + "," + type, negated(are_equal));
     }
     const Claim less = [](const Cheat& cheat) { return is_less(cheat, 0, 1); };
     const Claim greater = [](const Cheat& cheat) { return is_less(cheat, 1, 0); };
     for (const std::string pair : {"uint256,uint256", "int256,int256"}) {
-        add(table, "assertLt", pair, less);
-        add(table, "assertGt", pair, greater);
-        add(table, "assertLe", pair, negated(greater));
-        add(table, "assertGe", pair, negated(less));
-        add(table, "assertApproxEqAbs", pair + ",uint256", are_close);
+        // The number of decimals only shapes Forge's message.
+        const auto add_both = [&](const std::string& name, const std::string& more,
+                                  const Claim& claim) {
+            add(table, name, pair + more, claim);
+            add(table, name + "Decimal", pair + more + ",uint256", claim);
+        };
+        add_both("assertLt", "", less);
+        add_both("assertGt", "", greater);
+        add_both("assertLe", "", negated(greater));
+        add_both("assertGe", "", negated(less));
+        add_both("assertApproxEqAbs", ",uint256", are_close);
+        add_both("assertApproxEqRel", ",uint256", are_relatively_close);
+        add(table, "assertEqDecimal", pair + ",uint256", are_equal);
+        add(table, "assertNotEqDecimal", pair + ",uint256", negated(are_equal));
     }
     return table;
 }

@@ -19,13 +19,21 @@ struct Known {
 std::map<Selector, Known> make_table() {
     std::map<Selector, Known> table;
     for (const auto family :
-         {assertion_cheatcodes, environment_cheatcodes, input_cheatcodes, prank_cheatcodes}) {
+         {assertion_cheatcodes, call_cheatcodes, environment_cheatcodes, history_cheatcodes,
+          input_cheatcodes, log_cheatcodes, outside_cheatcodes, prank_cheatcodes, revert_cheatcodes,
+          text_cheatcodes}) {
         for (Cheatcode& cheatcode : family()) {
             const project::Signature signature = project::parse_signature(cheatcode.signature);
             table.try_emplace(signature.selector, signature, std::move(cheatcode.run));
         }
     }
     return table;
+}
+
+const Known* look_up(Selector selector) {
+    static const std::map<Selector, Known> table = make_table();
+    const auto entry = table.find(selector);
+    return entry == table.end() ? nullptr : &entry->second;
 }
 
 /// The project declares the interface through which it calls.
@@ -50,6 +58,11 @@ Data Cheat::bytes(size_t index, unsigned item_size) const {
     if (!host.decide(fits)) unsupported("a malformed argument of " + signature.name);
     return slice(host.path, arguments, store.add(offset, term::small(word_size)),
                  store.mul(count, term::small(item_size)));
+}
+
+Data Cheat::selector_or_bytes(size_t index) const {
+    if (signature.inputs[index].is_dynamic()) return bytes(index);
+    return symbolic::word_data(host.store.shr(word(index), term::small(224)), sizeof(Selector));
 }
 
 uint64_t Cheat::number(size_t index, uint64_t greatest) const {
@@ -82,8 +95,33 @@ void Cheat::answer_bytes(const Data& data) const {
     host.set_output(buffer.read(host.path, term::zero, size));
 }
 
-Exit run_cheatcode(Host& host, const project::Project& project, const Word& callee) {
-    static const std::map<Selector, Known> table = make_table();
+Term equal_data(Host& host, const Data& a, const Data& b) {
+    if (!host.decide(host.store.eq(a.size, b.size))) return term::zero;
+    const int64_t size = host.choose_size(a.size, "bytes of a compared value");
+    const std::vector<Term> first = words_of(host.path, a, size);
+    const std::vector<Term> second = words_of(host.path, b, size);
+    Term all = term::one;
+    for (size_t i = 0; i < first.size(); ++i) {
+        all = host.store.both(all, host.theory.hashes.equal(host.path, first[i], second[i]));
+    }
+    return all;
+}
+
+Term starts_with(Host& host, const Data& data, const Data& prefix) {
+    const Term is_long_enough = host.store.le(prefix.size, data.size);
+    if (is_long_enough == term::zero) return term::zero;
+    const Data start = slice(host.path, data, term::zero, prefix.size);
+    return host.store.both(is_long_enough, equal_data(host, start, prefix));
+}
+
+const project::Signature* find_cheatcode(ByteView calldata) {
+    const auto selector = project::leading_selector(calldata);
+    const Known* known = selector ? look_up(*selector) : nullptr;
+    return known != nullptr ? &known->signature : nullptr;
+}
+
+Exit run_cheatcode(Host& host, const Start& start, const Conduct& conduct, const Word& callee) {
+    const project::Project& project = *start.project;
     term::Store& store = host.store;
     const Data data = host.calldata();
     const Term selector_size = term::small(sizeof(Selector));
@@ -91,14 +129,14 @@ Exit run_cheatcode(Host& host, const project::Project& project, const Word& call
     const Term head = store.shr(word_at(host.path, data, term::zero), term::small(224));
     if (!head.is_constant()) unsupported("a cheatcode with a symbolic selector");
     const auto selector = static_cast<Selector>(store.value(head).low());
-    const auto entry = table.find(selector);
-    if (entry == table.end()) {
+    const Known* known = look_up(selector);
+    if (known == nullptr) {
         const std::string object = callee == vm_address ? "vm." : "svm.";
         unsupported("the cheatcode " + object + name_in(project, selector));
     }
     const Data arguments{data.layers, store.add(data.offset, selector_size),
                          store.sub(data.size, selector_size)};
-    entry->second.run({host, project, entry->second.signature, arguments});
+    known->run({host, project, start, conduct, known->signature, arguments});
     return Exit::success;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "check/host.hpp"
+#include "check/obligation.hpp"
 
 namespace assay::check {
 
@@ -17,6 +18,8 @@ inline constexpr Word console_address = 0x636f6e736f6c652e6c6f67_w;
 struct Cheat {
     Host& host;
     const project::Project& project;
+    const Start& start;
+    const Conduct& conduct;
     const project::Signature& signature;
     /// What follows the selector.
     Data arguments;
@@ -25,6 +28,8 @@ struct Cheat {
     [[nodiscard]] Term address(size_t index) const { return host.store.slice(word(index), 0, 160); }
     /// The contents of a string, or of an array whose items are `item_size` bytes each.
     [[nodiscard]] Data bytes(size_t index, unsigned item_size = 1) const;
+    /// A `bytes`, or the four bytes of a `bytes4`.
+    [[nodiscard]] Data selector_or_bytes(size_t index) const;
     // These two must be constant.
     [[nodiscard]] uint64_t number(size_t index, uint64_t greatest) const;
     [[nodiscard]] std::string text(size_t index) const;
@@ -41,11 +46,24 @@ struct Cheatcode {
 using Cheatcodes = std::vector<Cheatcode>;
 
 Cheatcodes assertion_cheatcodes();
+Cheatcodes call_cheatcodes();
 Cheatcodes environment_cheatcodes();
+Cheatcodes history_cheatcodes();
 Cheatcodes input_cheatcodes();
+Cheatcodes log_cheatcodes();
+Cheatcodes outside_cheatcodes();
 Cheatcodes prank_cheatcodes();
+Cheatcodes revert_cheatcodes();
+Cheatcodes text_cheatcodes();
+
+/// The one that calldata selects, or null.
+const project::Signature* find_cheatcode(ByteView calldata);
+
+// These give a condition, and may fork on a size.
+Term equal_data(Host& host, const Data& a, const Data& b);
+Term starts_with(Host& host, const Data& data, const Data& prefix);
 
 /// Answers the current frame, which calls `callee`. One that is not in the table stops the path.
-Exit run_cheatcode(Host& host, const project::Project& project, const Word& callee);
+Exit run_cheatcode(Host& host, const Start& start, const Conduct& conduct, const Word& callee);
 
 }  // namespace assay::check

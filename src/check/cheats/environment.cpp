@@ -109,6 +109,8 @@ Cheatcodes environment_cheatcodes() {
         {"addr(uint256)", addr},
         {"sign(uint256,bytes32)", sign},
         {"label(address,string)", ignore},
+        {"pauseTracing()", ignore},
+        {"resumeTracing()", ignore},
     };
 }
 

@@ -1,13 +1,16 @@
 // Cheatcodes that make symbolic values: Halmos's `svm.create*`, and Forge's `vm.random*`.
 #include <algorithm>
+#include <set>
 
 #include "check/cheats/cheatcodes.hpp"
+#include "check/foundry.hpp"
 #include "symbolic/stop.hpp"
 
 namespace assay::check {
 namespace {
 
 using project::AbiType;
+using Contracts = std::vector<const project::Contract*>;
 using Kind = AbiType::Kind;
 
 constexpr uint64_t most_bytes = 1U << 16U;
@@ -57,6 +60,25 @@ const project::Contract* deployed_at(const Cheat& cheat) {
     return cheat.project.find_by_runtime_code(cheat.host.code(cheat.address(0)));
 }
 
+/// Of contracts that share a name, those whose files the test imports most directly.
+Contracts nearest(const Cheat& cheat, const Contracts& namesakes) {
+    const std::vector<project::Source>& sources = cheat.project.sources;
+    std::set<std::string> files{
+        sources[cheat.start.calls.front().contract->definition.source].path};
+    for (size_t known = 0; known < files.size();) {
+        known = files.size();
+        Contracts found = namesakes;
+        std::erase_if(found, [&](const project::Contract* contract) {
+            return !files.contains(sources[contract->definition.source].path);
+        });
+        if (!found.empty()) return found;
+        for (const std::string& file : std::set(files)) {
+            files.insert_range(std::ranges::find(sources, file, &project::Source::path)->imports);
+        }
+    }
+    return namesakes;
+}
+
 /// The first arguments are an address, a name, or a file and a name.
 const project::Contract& chosen_contract(const Cheat& cheat) {
     const auto& inputs = cheat.signature.inputs;
@@ -66,7 +88,7 @@ const project::Contract& chosen_contract(const Cheat& cheat) {
     }
     const bool has_file = inputs.size() > 1 && inputs[1].kind == Kind::string;
     const std::string name = has_file ? cheat.text(0) + ":" + cheat.text(1) : cheat.text(0);
-    const auto found = cheat.project.find_contracts(name);
+    const auto found = nearest(cheat, cheat.project.find_contracts(name));
     if (found.size() == 1) return *found.front();
     throw symbolic::Stop{
         symbolic::Stop::Kind::unknown,
@@ -77,8 +99,10 @@ void calldata(const Cheat& cheat) {
     const auto& inputs = cheat.signature.inputs;
     const bool with_views =
         inputs.back().kind == Kind::boolean && cheat.host.decide(cheat.word(inputs.size() - 1));
-    Wish wish{
-        .kind = Wish::Kind::calldata, .name = "calldata", .contract = &chosen_contract(cheat)};
+    Wish wish{.kind = Wish::Kind::calldata,
+              .name = "calldata",
+              .contract = &chosen_contract(cheat),
+              .lengths = &cheat.conduct.lengths};
     for (const project::Function& function : wish.contract->functions) {
         const bool writes = function.mutability >= project::Mutability::nonpayable;
         if (writes || with_views) wish.functions.push_back(&function);
@@ -86,8 +110,22 @@ void calldata(const Cheat& cheat) {
     cheat.answer_bytes(cheat.host.grant(std::move(wish)));
 }
 
+/// DSTest's failure flag is no part of the state under test, so it keeps its value.
 void storage(const Cheat& cheat) {
-    cheat.host.make_storage_arbitrary(cheat.address(0), deployed_at(cheat));
+    Host& host = cheat.host;
+    term::Store& store = host.store;
+    const Term account = cheat.address(0);
+    const project::Contract* contract = deployed_at(cheat);
+    const project::StorageVariable* flag = contract ? find_failure_flag(*contract) : nullptr;
+    if (flag == nullptr) return host.make_storage_arbitrary(account, contract);
+    const Term slot = store.constant(flag->slot);
+    const Word mask = Word{0xff} << (8 * flag->offset);
+    const auto part = [&](const Word& bits) {
+        return store.make(term::Op::And, host.storage(account, slot), store.constant(bits));
+    };
+    const Term kept = part(mask);
+    host.make_storage_arbitrary(account, contract);
+    host.set_storage(account, slot, store.make(term::Op::Or, kept, part(~mask)));
 }
 
 }  // namespace

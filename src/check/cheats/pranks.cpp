@@ -20,7 +20,10 @@ auto start(bool lasts) {
         const FrameView frame = cheat.host.frame();
         CheatState state = cheat.host.cheats();
         const auto earlier = std::ranges::find_if(state.pranks, made_by(frame));
-        if (earlier != state.pranks.end() && !(earlier->lasts && lasts)) {
+        // Halmos forgets what `setUp` leaves, so its tests may start afresh. Forge's may not.
+        const bool may_replace = earlier == state.pranks.end() || (earlier->lasts && lasts) ||
+                                 (earlier->is_left_over && !cheat.conduct.reverts_fail);
+        if (!may_replace) {
             symbolic::unsupported("vm." + cheat.signature.name + " during another prank");
         }
         std::erase_if(state.pranks, made_by(frame));
@@ -61,6 +64,13 @@ void restore_origin(Host& host, const FrameView& frame) {
     CheatState state = host.cheats();
     host.set(Setting::origin, state.origins.back().second);
     state.origins.pop_back();
+    host.set_cheats(std::move(state));
+}
+
+void leave_pranks_over(Host& host) {
+    if (std::ranges::all_of(host.cheats().pranks, &Prank::is_left_over)) return;
+    CheatState state = host.cheats();
+    for (Prank& prank : state.pranks) prank.is_left_over = true;
     host.set_cheats(std::move(state));
 }
 

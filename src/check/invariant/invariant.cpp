@@ -24,10 +24,22 @@ void merge(Findings& all, Findings part) {
     }
 }
 
+void set_conduct(System& system, const Conduct& conduct) {
+    system.claim.conduct = conduct;
+    for (Invocation& move : system.moves) move.conduct = conduct;
+    if (!system.moves_of_new_contract) return;
+    system.moves_of_new_contract = [conduct, plain = system.moves_of_new_contract](
+                                       const Address& address, ByteView code) {
+        std::vector<Invocation> moves = plain(address, code);
+        for (Invocation& move : moves) move.conduct = conduct;
+        return moves;
+    };
+}
+
 }  // namespace
 
 void decide_invariant(const ExploredStart& start, const project::Test& test, const Effort& effort,
-                      Result& result) {
+                      const Conduct& conduct, Result& result) {
     const solve::Limits limits = limits_from_now(effort);
     Findings findings = start.findings();
     // Each state that `setUp` can end in has its own targets, and its own proof.
@@ -42,7 +54,8 @@ void decide_invariant(const ExploredStart& start, const project::Test& test, con
             symbolic::within(limits, (limits.deadline - solve::Clock::now()) / std::ssize(states));
         symbolic::State state = states.front();
         if (state.path.check(theory, runner.limits).status == solve::Status::Unsat) continue;
-        const auto system = system_of(runner, test, state);
+        auto system = system_of(runner, test, state);
+        if (system) set_conduct(*system, conduct);
         merge(findings,
               system ? decide_system(runner, *system, state) : Findings{.doubt = system.error()});
     }

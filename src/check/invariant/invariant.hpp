@@ -8,6 +8,6 @@ namespace assay::check {
 
 /// Fills in the verdict on the test after any calls from its start, and all that qualifies it.
 void decide_invariant(const ExploredStart& start, const project::Test& test, const Effort& effort,
-                      Result& result);
+                      const Conduct& conduct, Result& result);
 
 }  // namespace assay::check

@@ -135,7 +135,7 @@ void Deepening::record(const Question& question) {
     } else if (stop.reason == loop_turns_reason) {
         add_bound({what, stop.limit, "--loop", effort.loop_turns.has_value()});
     } else {
-        add_bound({.what = what, .limit = stop.limit});
+        add_bound({what, stop.limit, stop.flag, !stop.flag.empty()});
     }
 }
 

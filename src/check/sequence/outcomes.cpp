@@ -23,7 +23,11 @@ Outcomes Runner::run(const Invocation& call, symbolic::State state, uint32_t mos
     Referee referee(obligation);
     referee.step = start->calls.size();
     SymbolicInterceptor interceptor(referee);
-    symbolic::Explorer explorer(theory, settings(), &interceptor);
+    interceptor.coverage = start->coverage;
+    interceptor.most_instructions = effort.instructions;
+    symbolic::Settings watched = settings();
+    watched.shows_instructions = start->coverage != nullptr || effort.instructions;
+    symbolic::Explorer explorer(theory, watched, &interceptor);
     explorer.start(std::move(state), message_for(theory.store, call));
 
     Outcomes outcomes;

@@ -23,7 +23,7 @@ interface Vm {
     function assertEq(bytes calldata, bytes calldata) external pure;
     function assertEq(uint256[] calldata, uint256[] calldata) external pure;
     function assertApproxEqAbs(int256, int256, uint256) external pure;
-    function ffi(string[] calldata) external returns (bytes memory);
+    function createFork(string calldata) external returns (uint256);
 }
 
 interface Svm {

@@ -45,19 +45,19 @@ contract Verdicts is Cheats {
         assert(total == 2 * uint256(n));
     }
 
-    /// @custom:expect unknown; vm.ffi(string[]) is not supported
+    /// @custom:expect unknown; vm.createFork(string) is not supported
     function check_unsupportedCheatcode(bool use) public {
-        if (use) vm.ffi(new string[](0));
+        if (use) vm.createFork("");
     }
 
     /// @custom:expect proved
     function check_unreachableCheatcode(uint256 x) public {
-        if (x > 9) if (x < 3) vm.ffi(new string[](0));
+        if (x > 9) if (x < 3) vm.createFork("");
     }
 
     /// @custom:expect refuted
     function check_failureBesideUnsupported(bool use) public {
-        if (!use) vm.ffi(new string[](0));
+        if (!use) vm.createFork("");
         assert(false);
     }
 

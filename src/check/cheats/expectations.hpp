@@ -1,0 +1,21 @@
+// Forge's `expect*` and `mockCall*`. An expectation that is not met fails the test at once.
+#pragma once
+
+#include "check/host.hpp"
+
+namespace assay::check {
+
+/// Counts a call that is being entered, and answers it if it is mocked.
+std::optional<Exit> watch_call(Host& host, const FrameView& frame);
+/// Fails unless the calls of the transaction that is ending were as expected.
+void check_calls(Host& host);
+
+/// Only needed while the state `watches_logs`.
+void watch_log(Host& host, LogEntry log);
+/// For a frame that is ending with the exit that its caller will see.
+void check_logs(Host& host, const FrameView& frame, Exit exit);
+
+/// Undoes a frame whose failure was expected, and gives the exit that its caller sees.
+Exit check_revert(Host& host, const project::Project& project, const FrameView& frame, Exit exit);
+
+}  // namespace assay::check

@@ -1,0 +1,128 @@
+// What cheatcodes remember. A revert does not undo it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "symbolic/data.hpp"
+
+namespace assay::check {
+
+using symbolic::Data;
+using term::Term;
+
+/// A change of sender for the calls that one account makes at one depth.
+struct Prank {
+    uint64_t depth = 0;
+    Term account;
+    Term sender;
+    std::optional<Term> origin;
+    bool lasts = false;
+    /// From an earlier transaction.
+    bool is_left_over = false;
+
+    friend bool operator==(const Prank&, const Prank&) = default;
+};
+
+struct ExpectedRevert {
+    /// Of the calls that must revert.
+    uint64_t depth = 0;
+    uint64_t calls_left = 1;
+    std::optional<Data> data;
+    /// Whether the data need only start the output.
+    bool is_partial = false;
+    std::optional<Term> reverter;
+    /// Whose code has been the first to revert.
+    std::optional<Term> first_to_revert;
+
+    friend bool operator==(const ExpectedRevert&, const ExpectedRevert&) = default;
+};
+
+struct LogEntry {
+    Term emitter;
+    std::vector<Term> topics;
+    Data data;
+
+    friend bool operator==(const LogEntry&, const LogEntry&) = default;
+};
+
+struct ExpectedLog {
+    /// Of the call that must emit it.
+    uint64_t depth = 0;
+    /// Whether to compare each of the four topics, and then the data.
+    std::array<bool, 5> checks{true, true, true, true, true};
+    std::optional<Term> emitter;
+    /// The next log that the test emits.
+    std::optional<LogEntry> model;
+    /// How many logs had been seen by then.
+    size_t first_candidate = 0;
+
+    friend bool operator==(const ExpectedLog&, const ExpectedLog&) = default;
+};
+
+struct CallPattern {
+    Term callee;
+    std::optional<Term> value;
+    /// Its size is constant.
+    Data prefix;
+
+    friend bool operator==(const CallPattern&, const CallPattern&) = default;
+};
+
+struct ExpectedCall {
+    CallPattern pattern;
+    Term count;
+    /// Otherwise there may be more.
+    bool is_exact = false;
+    Term seen;
+
+    friend bool operator==(const ExpectedCall&, const ExpectedCall&) = default;
+};
+
+struct Mock {
+    CallPattern pattern;
+    Data output;
+    bool reverts = false;
+
+    friend bool operator==(const Mock&, const Mock&) = default;
+};
+
+/// The accounts and the block at one moment, as one of the two machines keeps them.
+struct Snapshot {
+    virtual ~Snapshot() = default;
+};
+
+struct StorageSnapshot {
+    std::shared_ptr<const Snapshot> world;
+    Term account;
+
+    friend bool operator==(const StorageSnapshot&, const StorageSnapshot&) = default;
+};
+
+struct CheatState {
+    std::vector<Prank> pranks;
+    /// The origin to put back when the frame at each depth ends.
+    std::vector<std::pair<uint64_t, Term>> origins;
+
+    std::optional<ExpectedRevert> expected_revert;
+    std::vector<ExpectedLog> expected_logs;
+    /// Those since the first of `expected_logs`.
+    std::vector<LogEntry> seen_logs;
+    std::optional<std::vector<LogEntry>> recorded_logs;
+    std::vector<ExpectedCall> expected_calls;
+    /// In the order in which they are tried.
+    std::vector<Mock> mocks;
+
+    /// By id; null once deleted.
+    std::vector<std::shared_ptr<const Snapshot>> snapshots;
+    std::vector<StorageSnapshot> storage_snapshots;
+
+    [[nodiscard]] bool watches_logs() const { return !expected_logs.empty() || recorded_logs; }
+
+    friend bool operator==(const CheatState&, const CheatState&) = default;
+};
+
+}  // namespace assay::check

@@ -1,0 +1,19 @@
+// A counterexample as a Foundry test.
+#pragma once
+
+#include <expected>
+#include <filesystem>
+#include <string>
+
+#include "check/result.hpp"
+
+namespace assay::report {
+
+/// Writes a test into the folder that fails under `forge test` for as long as the counterexample
+/// holds. Gives its path from the project's root, or why there is no test. Both folders are
+/// absolute. It replaces no file but one that it wrote.
+std::expected<std::filesystem::path, std::string> write_forge_test(
+    const check::Result& result, const std::filesystem::path& folder,
+    const std::filesystem::path& root);
+
+}  // namespace assay::report

@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: MIT
+pragma solidity ^0.8.24;
+
+interface Vm {
+    struct Log {
+        bytes32[] topics;
+        bytes data;
+        address emitter;
+    }
+
+    function assume(bool) external pure;
+    function deal(address, uint256) external;
+    function warp(uint256) external;
+    function expectRevert() external;
+    function expectRevert(bytes4) external;
+    function expectRevert(bytes calldata) external;
+    function expectRevert(bytes4, address) external;
+    function expectRevert(bytes calldata, uint64) external;
+    function expectPartialRevert(bytes4) external;
+    function expectEmit() external;
+    function expectEmit(address) external;
+    function expectEmit(bool, bool, bool, bool) external;
+    function expectCall(address, bytes calldata) external;
+    function expectCall(address, bytes calldata, uint64) external;
+    function expectCall(address, uint256, bytes calldata) external;
+    function mockCall(address, bytes calldata, bytes calldata) external;
+    function mockCall(address, uint256, bytes calldata, bytes calldata) external;
+    function mockCallRevert(address, bytes calldata, bytes calldata) external;
+    function clearMockedCalls() external;
+    function snapshotState() external returns (uint256);
+    function revertToState(uint256) external returns (bool);
+    function revertToStateAndDelete(uint256) external returns (bool);
+    function recordLogs() external;
+    function getRecordedLogs() external returns (Log[] memory);
+    function getCode(string calldata) external view returns (bytes memory);
+    function envOr(string calldata, string calldata) external view returns (string memory);
+    function toString(int256) external pure returns (string memory);
+    function toString(address) external pure returns (string memory);
+    function assertEq(string calldata, string calldata) external pure;
+    function assertEq(string[] calldata, string[] calldata) external pure;
+    function assertApproxEqRel(uint256, uint256, uint256) external pure;
+}
+
+contract Box {
+    error TooLarge(uint256 value);
+    error Empty();
+
+    event Set(address indexed by, uint256 value);
+    event Other();
+
+    uint256 public value;
+
+    function set(uint256 next) external payable returns (uint256) {
+        value = next;
+        if (next > 100) revert TooLarge(next);
+        require(next != 13, "unlucky");
+        emit Other();
+        emit Set(msg.sender, next);
+        return next;
+    }
+
+    function refuse() external pure {
+        revert Empty();
+    }
+
+    function relay(Box other) external pure {
+        other.refuse();
+    }
+}
+
+contract Unborn {
+    constructor() {
+        revert("no");
+    }
+}
+
+abstract contract World {
+    Vm constant vm = Vm(address(uint160(uint256(keccak256("hevm cheat code")))));
+    Box box = new Box();
+    Box other = new Box();
+}
