@@ -86,7 +86,8 @@ bool read_point(ByteView input, typename Group::Affine& point) {
 
 template <typename Group>
 bool read_member(ByteView input, typename Group::Affine& point) {
-    return read_point<Group>(input, point) && Group::in_group(&point);
+    return read_point<Group>(input, point) &&
+           (Group::is_infinity(&point) || Group::in_group(&point));
 }
 
 template <typename Group>
