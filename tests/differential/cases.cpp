@@ -54,6 +54,7 @@ void add_accounts(const Scene& scene, Case& made) {
         });
         if (choices.one_in(20)) occupy_next_address(scene, made, address);
     }
+    if (choices.one_in(2)) put(made, cast::storer, 1, 0, Bytes{PUSH1, 0, DUP1, SSTORE});
     Bytes delegation;
     if (choices.one_in(scene.rules.delegation ? 2 : 30)) {
         const Word last_contract = cast::first_contract + scene.contracts - 1;
@@ -64,6 +65,9 @@ void add_accounts(const Scene& scene, Case& made) {
     // EIP-7523: no empty account outlived the Merge, and EELS counts on that.
     if (scene.audience == Audience::eels && scene.rules.proof_of_stake) return;
     if (choices.one_in(3)) put(made, cast::maybe_empty, 0, 0);
+    // EELS forgets a touch of this account when the outermost frame fails, and the specification
+    // does not.
+    if (scene.audience == Audience::eels && scene.rules.clears_empty_accounts) return;
     if (choices.one_in(5)) put(made, 3, 0, 0);
 }
 
@@ -88,7 +92,8 @@ void make_deposit(const Scene& scene, Case& made, evm::Transaction& tx) {
 void add_system_contract(const Scene& scene, Case& made, const Word& address) {
     // It stores and returns all that it can tell of how it was called.
     Assembler code;
-    code.emit(GAS, CALLER, ADD, ORIGIN, ADD, GASPRICE, ADD, PUSH1, 0, CALLDATALOAD, ADD, DUP1);
+    code.emit(GAS, CALLVALUE, ADD, CALLER, ADD, ORIGIN, ADD, GASPRICE, ADD, PUSH1, 0, CALLDATALOAD,
+              ADD, DUP1);
     code.emit(PUSH1, 0, SSTORE, PUSH1, 0, MSTORE, PUSH1, scene.choices.pick<uint8_t>({32, 0}),
               PUSH1, 0, RETURN);
     const size_t kind = scene.choices.weighted({16, 3, 1});
@@ -145,13 +150,23 @@ void add_transactions(const Scene& scene, Case& made, evm::Evm& evm) {
     }
 }
 
-void make_bottomless_case(const Scene& scene, Case& made) {
-    // A frame keeps a 64th, so it takes this much to get to the bottom with any left.
+/// Calls a multiplication precompile with each number of pairs that has a discount, all zeros.
+Bytes discount_survey(bool is_g2) {
+    Assembler code;
+    code.emit(PUSH1, 130, JUMPDEST, PUSH1, 0, DUP1, DUP3);
+    code.push(is_g2 ? 288 : 160);
+    code.emit(MUL, DUP2, PUSH1, is_g2 ? 14 : 12, GAS, STATICCALL, POP, PUSH1, 1, SWAP1, SUB, DUP1,
+              PUSH1, 2, JUMPI);
+    return code.finish();
+}
+
+void make_costly_case(Case& made, const Bytes& code) {
+    // A frame keeps a 64th, so it takes this much to get to the greatest depth with any left.
     constexpr uint64_t gas = uint64_t{1} << 50U;
     made.header.gas_limit.value = gas;
     made.header.base_fee = 0;
     put(made, cast::sender, 0, 1);
-    put(made, cast::first_contract, 1, 0, bottomless_contract(scene));
+    put(made, cast::first_contract, 1, 0, code);
     made.transactions.push_back({.sender = to_address(Word{cast::sender}),
                                  .gas = Natural{gas},
                                  .to = to_address(Word{cast::first_contract})});
@@ -170,7 +185,11 @@ Case random_case(drt::Choices& choices, evm::Evm& evm, Audience audience) {
     }
     made.header = random_environment(scene);
     if (kind == 3) {
-        make_bottomless_case(scene, made);
+        const bool surveys = made.fork >= Fork::prague && audience == Audience::assay;
+        // Osaka allows too little gas for either.
+        if (made.fork == Fork::osaka) made.fork = Fork::prague;
+        make_costly_case(made,
+                         surveys ? discount_survey(choices.one_in(2)) : bottomless_contract(scene));
         return made;
     }
     add_accounts(scene, made);

@@ -70,8 +70,12 @@ void Expressions::operation(unsigned depth) {
     const uint8_t opcode = choices.pick(arithmetic);
     if (!may_use(opcode)) return constant(scene.word());
     const bool takes_count = opcode == SIGNEXTEND || (opcode >= BYTE && opcode <= SAR);
+    const bool is_tiny = choices.one_in(8);
     for (size_t left = generated::opcode_table[opcode].stack_need; left > 0; --left) {
-        if (left == 1 && takes_count && !choices.one_in(4)) {
+        if (is_tiny) {
+            // So that operands, and their sums and products, meet.
+            push(choices.below(4));
+        } else if (left == 1 && takes_count && !choices.one_in(4)) {
             push(scene.number(0, opcode <= BYTE ? 33 : 257));
         } else if (choices.one_in(3)) {
             value(depth - 1);

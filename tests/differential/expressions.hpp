@@ -10,9 +10,11 @@ class Expressions : public Assembler {
 public:
     explicit Expressions(const Scene& given) : scene(given), choices(given.choices) {}
 
-    /// Whether to use an opcode. Now and then it is one that the fork lacks.
+    /// Whether to use an opcode. Now and then it is one that the fork lacks, most often the next's.
     bool may_use(uint8_t opcode) {
-        return generated::opcode_table[opcode].exists_in(scene.rules.fork) || choices.one_in(40);
+        const int wait = static_cast<int>(generated::opcode_table[opcode].since) -
+                         static_cast<int>(scene.rules.fork);
+        return wait <= 0 || choices.one_in(wait == 1 ? 4 : 100);
     }
 
     void value(unsigned depth = 2);

@@ -35,6 +35,13 @@ evm::Header random_parent(const Scene& scene, const evm::Rules& rules) {
     if (rules.blobs) {
         parent.blob_gas_used.value = gas_per_blob * choices.below(rules.max_blobs.value + 1);
         parent.excess_blob_gas.value = gas_per_blob * scene.number(0, choices.one_in(2) ? 8 : 900);
+        if (choices.one_in(3)) {
+            // Where the reserve price of EIP-7918 sets in.
+            evm::Values values;
+            parent.base_fee =
+                (16 * generated::blob_gas_price(values, rules, parent.excess_blob_gas)) +
+                choices.below(2);
+        }
     }
     return parent;
 }

@@ -17,10 +17,21 @@ constexpr const char* usage = R"(usage: assay-differential serve
 serve answers requests with the C++ EVM. The others generate cases that suit assay or EELS.
 detect is compare without shrinking or saving.)";
 
+/// A case runs as users run it, and in one of the ways that short code on this processor would not.
 int serve() {
-    evm::Evm evm;
+    using enum evm::Decoding;
+    constexpr crypto::Cpu portable = crypto::Cpu::portable;
+    evm::Evm usual;
+    std::array others = {evm::Evm(crypto::this_cpu(), at_once), evm::Evm(portable, at_once),
+                         evm::Evm(portable, when_hot), evm::Evm()};
+    // With a tracer, it steps.
+    evm::Tracer idle;
+    others.back().set_tracer(&idle);
     for (std::string line; std::getline(std::cin, line);) {
-        std::cout << reply_to(evm, read_case(line)) << '\n';
+        const Case asked = read_case(line);
+        const std::string reply = reply_to(usual, asked);
+        const std::string second = reply_to(others[line.size() % others.size()], asked);
+        std::cout << (reply == second ? reply : "[" + reply + "," + second + "]") << '\n';
         if (std::cin.rdbuf()->in_avail() <= 0) std::cout.flush();
     }
     return 0;

@@ -29,9 +29,10 @@ Bytes ecrecover_input(const Scene& scene) {
 /// The sizes lie around those at which the price changes its formula.
 PrecompileCall modexp_call(const Scene& scene) {
     const auto size = [&](uint64_t longest) -> Word {
-        switch (scene.choices.weighted({40, 6, 1})) {
+        switch (scene.choices.weighted({24, 16, 6, 1})) {
             case 0: return scene.number(0, 66);
-            case 1:
+            case 1: return scene.choices.pick<uint64_t>({1, 31, 32, 33, 64, 65});
+            case 2:
                 return scene.choices.pick<uint64_t>(
                     {longest / 4, longest - 1, longest, longest + 1});
             default: return scene.choices.between(Word{1} << 32U, Word::max());
@@ -113,7 +114,7 @@ PrecompileCall random_precompile_call(const Scene& scene) {
     drt::Choices& choices = scene.choices;
     const uint64_t last = scene.rules.p256_precompile ? 18 : scene.rules.last_precompile.value;
     uint64_t address = 1 + choices.below(choices.one_in(10) ? 18 : last);
-    if (last >= 5 && choices.one_in(8)) address = 5;
+    if (last >= 5 && choices.one_in(5)) address = 5;
     // EELS takes seconds over a pairing.
     const bool is_slow = address == 8 || address == 10 || address == 12 || address >= 14;
     if (scene.audience == Audience::eels && is_slow && !choices.one_in(30)) address = 4;

@@ -77,7 +77,7 @@ private:
         const unsigned calling = place_ + 1 < scene.contracts ? 30 : 10;
         switch (
             choices.weighted({50, 20, 20, 14, 1 + (34 * writing), 1 + (8 * writing), calling, 16,
-                              generations_ == 0 ? 0 : 1 + (12 * writing), 14 * depth, 6, 3})) {
+                              generations_ == 0 ? 0 : 1 + (12 * writing), 14 * depth, 6, 4, 3})) {
             case 0: value(); return absorb();
             case 1: fused_sequence(); return absorb();
             case 2: return store_in_memory();
@@ -89,6 +89,7 @@ private:
             case 8: return generations_ == 0 ? log() : create();
             case 9: return depth == 0 ? log() : control(depth - 1);
             case 10: return shuffle();
+            case 11: return multiply_in_field();
             default: return hazard();
         }
     }
@@ -241,13 +242,34 @@ private:
             return land(skip);
         }
         // The count of turns lies under the digest.
-        emit(PUSH1, 2 + choices.below(2), SWAP1);
+        const bool gets_hot = choices.one_in(30);
+        emit(PUSH1, gets_hot ? 60 : 2 + choices.below(2), SWAP1);
         const size_t start = position();
         emit(JUMPDEST);
-        statements(2, depth);
+        if (gets_hot) {
+            // Enough code is run for the interpreter to start decoding it on the way.
+            push(Word::max());
+            emit(XOR);
+            fused_sequence();
+            absorb();
+        } else {
+            statements(2, depth);
+        }
         emit(PUSH1, 1, DUP3, SUB, SWAP2, POP, DUP2);
         push(start);
         emit(JUMPI, SWAP1, POP);
+    }
+
+    /// The EVM changes its method when a modulus comes again.
+    void multiply_in_field() {
+        const Word modulus = choices.between(0, Word::max());
+        choices.repeat({.least = 2, .most = 4}, [&] {
+            push(modulus);
+            push(choices.between(0, Word::max()));
+            push(choices.between(0, Word::max()));
+            emit(MULMOD);
+            absorb();
+        });
     }
 
     void shuffle() {
@@ -259,7 +281,7 @@ private:
 
     /// Something that is at the edge of failing.
     void hazard() {
-        switch (choices.weighted({4, 4, 4, 1})) {
+        switch (choices.weighted({4, 4, 4, 4, 1})) {
             case 0: {
                 // A JUMPDEST, real or in the data of a PUSH, at the place jumped to or 2^64 from
                 // it.
@@ -280,6 +302,12 @@ private:
                 return emit(choices.pick<uint8_t>(
                     {ADD, DUP2, SWAP1, MSTORE, CALL, LOG0, INVALID, 0x0c, 0x21, 0xef}));
             case 2: value(0); return emit(PUSH1, 0, SWAP1, JUMPI);
+            case 3:
+                // SSTORE fails unless more than the stipend is left.
+                emit(PUSH1, 0, DUP1, DUP1, DUP1, DUP1, PUSH1, cast::storer);
+                push(generated::gas::call_stipend.value + 5 + choices.below(3));
+                emit(CALL);
+                return absorb();
             default:
                 for (uint64_t i = generated::stack_limit - 4 + choices.below(5); i > 0; --i)
                     emit(PC);

@@ -26,6 +26,8 @@ inline constexpr Word user = 0xe0e1e2e3e4e5e6e7e8e9eaebecedeeeff0f1f2f3_w;
 inline constexpr uint64_t absent = 0xab;
 inline constexpr uint64_t maybe_empty = 0xee;
 inline constexpr uint64_t coinbase = 0xcb;
+/// It reaches an SSTORE that changes nothing after 6 gas.
+inline constexpr uint64_t storer = 0x57;
 }  // namespace cast
 
 struct Scene {
@@ -44,10 +46,13 @@ struct Scene {
 };
 
 inline Word Scene::word() const {
-    switch (choices.weighted({3, 4, 1, 2})) {
+    switch (choices.weighted({3, 4, 1, 1, 2})) {
         case 0: return choices.below(4);
         case 1: return choices.between(0, Word::max());
-        case 2: return ~choices.between(0, 40);
+        case 2:
+            return ~choices.between(0, 40);
+            // It looks small to code that reads only its lowest limb.
+        case 3: return (Word{1} << choices.pick<uint64_t>({64, 128, 192, 255})) + choices.below(8);
         default: return choices.between(0, 258);
     }
 }

@@ -101,8 +101,11 @@ void spoil_extras(const Scene& scene, Transaction& tx) {
     if (tx.blob_hashes.empty()) return;
     switch (scene.choices.below(4)) {
         case 0: tx.blob_hashes.clear(); break;
-        case 1: tx.blob_hashes.back() <<= 1; break;
-        case 2: tx.max_fee_per_blob_gas = Word{1} << 250U; break;
+        case 1:
+            tx.blob_hashes.back() <<= 1;
+            break;
+            // With one blob, the cost wraps to exactly zero.
+        case 2: tx.max_fee_per_blob_gas = Word{1} << 239U; break;
         default: tx.max_fee_per_blob_gas -= 1; break;
     }
 }
@@ -132,8 +135,11 @@ void push_to_limit(const Scene& scene, const Case& made, const evm::State& state
                            (blob_gas * tx.max_fee_per_blob_gas);
             }
             break;
-        // The cost wraps.
-        case 7: set_fee(Word{1} << 250U); break;
+        case 7:
+            // The cost wraps to exactly zero, or to a little more.
+            tx.gas.value = 1U << 22U;
+            set_fee((Word{1} << 234U) + past);
+            break;
         case 8:
             // EELS checks a chain's id as part of the signature.
             if (scene.audience == Audience::eels) break;
