@@ -13,7 +13,8 @@ def parseSelection (selection : Selection) : List String → Except String Selec
   | "--every" :: count :: rest => do
     let some (every + 1) := count.toNat? | throw "--every needs a number, 1 or more"
     parseSelection { selection with every := every + 1 } rest
-  | "--skip" :: text :: rest => parseSelection { selection with skip := text :: selection.skip } rest
+  | "--skip" :: text :: rest =>
+    parseSelection { selection with skip := text :: selection.skip } rest
   | "--fail-fast" :: rest => parseSelection { selection with failFast := true } rest
   | path :: rest =>
     if path.startsWith "-" then throw usage

@@ -3,7 +3,8 @@ enable_language(C)
 find_library(uv_LIBRARY uv HINTS ${LEAN_PREFIX}/lib REQUIRED)
 
 set(spec ${PROJECT_SOURCE_DIR}/spec)
-file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${spec} ${spec}/Evm/*.lean ${spec}/Runner/*.lean)
+file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${spec}
+  ${spec}/Evm/*.lean ${spec}/Runner/*.lean)
 list(APPEND modules Evm.lean Runner.lean)
 list(TRANSFORM modules REPLACE "(.+)\\.lean" "${spec}/.lake/build/ir/\\1.c" OUTPUT_VARIABLE printed)
 list(TRANSFORM modules PREPEND ${spec}/)

@@ -93,7 +93,8 @@ def runFile (path : FilePath) (text : String) (tally : Tally) : Except String Ta
         tally := match test.check fork entry with
           | .ok () => { tally with passed := tally.passed + 1 }
           | .error cause =>
-            { tally with failures := tally.failures.push s!"{path}: {name} {fork} {index}: {cause}" }
+            let failure := s!"{path}: {name} {fork} {index}: {cause}"
+            { tally with failures := tally.failures.push failure }
   return tally
 
 structure Selection where

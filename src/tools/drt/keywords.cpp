@@ -83,6 +83,8 @@ std::optional<std::string> mismatch(const Keyword& keyword, const Json& value) {
     if (keyword.name == "multipleOf") {
         return unless(is_number && rough_value(value) > 1e-70L, "a number above zero");
     }
+    if (keyword.name == "type")
+        return unless(value.kind == Kind::array, "a type's name, or several");
     switch (keyword.holds) {
         case Holds::anything: return std::nullopt;
         case Holds::number: return unless(is_number, "a number");

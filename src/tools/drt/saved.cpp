@@ -48,7 +48,7 @@ std::vector<std::string> load_inputs(const std::filesystem::path& path) {
     const Json saved = read_json_file(path);
     const Json* version = saved.find("version");
     const Json* inputs = saved.find("inputs");
-    if (version && to_text(*version) != format_version) {
+    if (version && find_difference(*version, *parse_json(format_version))) {
         throw InputError(fmt::format("{}: its version is {}, and this assay reads version {}",
                                      path.string(), to_text(*version), format_version));
     }
