@@ -118,10 +118,7 @@ class PlainCopy:
             return "it cannot be printed"
         printed = self.scratch / "printed"
         require("lake", "env", "lean", "--run", "Emit.lean", printed, folder=self.scratch / "spec")
-        others = ["-x", "CMakeLists.txt", "-x", "ledger.hpp"]
-        command = ["diff", "-rq", *others, f"{printed}", f"{ROOT}/src/generated"]
-        return (
-            "the printed C++ differs"
-            if subprocess.run(command, capture_output=True).stdout
-            else None
-        )
+        files = (file.relative_to(printed) for file in printed.rglob("*") if file.is_file())
+        committed = ROOT / "src/generated"
+        changed = (f for f in files if (printed / f).read_bytes() != (committed / f).read_bytes())
+        return next((f"{file} differs" for file in changed), None)
