@@ -1,6 +1,7 @@
 import Emit.Actions
 import Emit.Contract
 import Emit.Files
+import Emit.Integers
 import Emit.Limbs
 import Emit.Opcodes
 import Emit.Rewrites
@@ -43,6 +44,7 @@ def files : Except String (List (String × String)) := do
   let definitions := state.definitions.toList
   let modules := (definitions.map (·.origin.module)).eraseDups
   return modules.map (fun module => (headerOf module, moduleHeader definitions module)) ++ [
+    ("integers.hpp", Integers.header),
     ("exit.hpp", exitHeader), ("rules.hpp", ← rulesHeader), ("records.hpp", recordsHeader),
     ("domain.hpp", domainHeader), ("opcodes.hpp", opcodesHeader), ("execute.hpp", executeHeader),
     ("rewrites.hpp", Rewrites.rulesHeader), ("term_samples.hpp", Rewrites.samplesHeader),

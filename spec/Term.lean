@@ -1,1 +1,2 @@
+import Term.Integers
 import Term.Rules

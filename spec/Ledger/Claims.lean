@@ -33,6 +33,8 @@ def checks : List Check := [
    "tests/solve/encode_test.cpp", "KeepsTheSetOfModels"⟩,
   ⟨"The integer encoding, with its lemmas, admits the value of random terms.",
    "tests/solve/encode_test.cpp", "AdmitsTheValueOfEveryOperation"⟩,
+  ⟨"Each operation means the same when its query is printed as SMT-LIB.",
+   "tests/solve/externals_test.cpp", "EveryOperationMeansTheSameInPrint"⟩,
   ⟨"The bit-vector encoding gives the value of random terms.",
    "tests/solve/encode_test.cpp", "IsExactButForPowers"⟩,
   ⟨"The solver and its encodings agree with trying every value.",
@@ -41,7 +43,8 @@ def checks : List Check := [
 def trusted : List Entry := [
   ("The specification says what EELS and the EIPs say. Tests compare them; nothing proves it.",
    "spec/Evm"),
-  ("The printer writes C++ that means what the IR and the rewrite rules mean.", "spec/Emit"),
+  ("The printer writes C++ that means what the IR, the rewrite rules and the lemmas mean.",
+   "spec/Emit"),
   ("Each domain's hand-written primitives mean what their Lean namesakes do.",
    ", ".intercalate survey.primitives),
   ("The hand-written loops follow `Step.lean` and `BasicBlock.lean`: decoding, dispatch, and the \
@@ -55,11 +58,11 @@ def trusted : List Entry := [
   ("Terms are built, matched and evaluated as `spec/Term` says, and the ranges and known bits \
     that the rules' conditions read are true. This is hand-written, and only tested.",
    "src/term: facts, meaning, model, rewrite, store, walk"),
-  ("Slicing, narrowing, simplifying, splitting and encoding a query lose none of its models. This \
-    is hand-written, and only tested.",
-   "src/solve: bounds, circuit, encode_bit_vectors, encode_integers, enumerate, linear, \
-    portfolio, simplify, smt, solver"),
-  ("A query that the solver calls unsatisfiable is so.", "Z3"),
+  ("Slicing, narrowing, simplifying, splitting and encoding a query lose none of its models. But \
+    for the integer lemmas, this is hand-written, and only tested.",
+   "src/solve: bounds, circuit, encode_bit_vectors, encode_integers, enumerate, \
+    integer_arithmetic, linear, portfolio, race, simplify, smt, smtlib, solver"),
+  ("A query that the solver calls unsatisfiable is so.", "Z3, and any given by `--solver`"),
   ("The C++ compiler, its libraries and the processor.", "Clang"),
   ("Lean's kernel, with these axioms.", ", ".intercalate survey.axioms)
 ].map fun (claim, evidence) => { status := .trusted, claim, evidence }

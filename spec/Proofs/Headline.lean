@@ -1,4 +1,5 @@
 import Proofs.BasicBlock
+import Proofs.Integers
 import Proofs.Limbs.Arithmetic
 import Proofs.Limbs.Shifts
 import Proofs.Rewrites
@@ -78,6 +79,18 @@ theorem basic_block_equals_stepping (sequences : List (List Handler)) (machine :
     (bounded : machine.registers.stack.length ≤ stackLimit) :
     SameUpToFault (runBlock sequences machine) (runInstructions sequences.flatten.length machine) :=
   block_equals_stepping sequences machine lies bounded
+
+open Term.Integers in
+/--
+Each lemma of the integer encoding holds for the true value of its operation, provided that what the
+encoder has learnt from ranges is true.
+-/
+theorem integer_lemmas_hold (s : Setting) (truthful : s.Truthful) :
+    (∀ number ∈ value s.op, number.Is s s.result.toNat) ∧
+    (∀ stated ∈ test s.op, s.Holds stated.1 → stated.2.Is s s.result) ∧
+    ∀ stated ∈ facts s.op ++ divisionFacts, s.Holds stated.1 → stated.2.IsTrue s :=
+  ⟨Integers.value_is_result truthful, Integers.test_is_result truthful,
+   List.forall_mem_append.2 ⟨Integers.facts_hold truthful, Integers.division_facts_hold truthful⟩⟩
 
 /-- Adding, subtracting, multiplying and comparing limbs equals doing so on `BitVec 256`. -/
 theorem limb_arithmetic_is_exact (a b : Limbs) :

@@ -187,6 +187,27 @@ TEST(IntegerEncoding, AdmitsTheValueOfBitwiseOperations) {
     compare_with_evaluator(Engine::Linear, std::array{And, Or, Xor, Xor}, false, 100);
 }
 
+/// Some lemmas speak of an operand's own operands, and random terms seldom have such a shape.
+TEST(IntegerEncoding, AdmitsTheValueOfNestedOperations) {
+    Smt smt;
+    for (uint64_t seed = 0; seed < 60; ++seed) {
+        Sample sample(seed, {}, 0);
+        Store& store = sample.store;
+        const Term x = sample.variables[0];
+        const Term y = sample.variables[1];
+        const Term z = sample.terms.back();
+        for (const Term term : {store.make_verbatim(Mul, store.make_verbatim(Sdiv, x, y), y),
+                                store.make_verbatim(Mul, y, store.make_verbatim(Sdiv, x, y)),
+                                store.make_verbatim(AddMod, store.make_verbatim(Mod, x, y), z, y),
+                                store.make_verbatim(MulMod, z, store.make_verbatim(Mod, x, y), y),
+                                store.make_verbatim(Exp, sample.variables[2], x)}) {
+            ASSERT_EQ(decide(smt, sample, {sample.has_its_value(term)}, Engine::Nonlinear),
+                      Status::Sat)
+                << "seed " << seed << ": " << to_string(store, term);
+        }
+    }
+}
+
 TEST(BitVectorEncoding, IsExactButForPowers) {
     std::vector<Op> ops = all_operations();
     std::erase(ops, Exp);

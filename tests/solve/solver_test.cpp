@@ -168,6 +168,19 @@ TEST_F(Solving, AHugeQueryIsRefused) {
               "a query has more than 50000 terms");
 }
 
+TEST_F(Solving, ReducingAnOperandFirstChangesNothing) {
+    EXPECT_EQ(status({s.ne(s.addmod(x, y, z), s.addmod(s.mod(y, z), s.mod(x, z), z))}),
+              Status::Unsat);
+    EXPECT_EQ(status({s.ne(s.mulmod(x, y, z), s.mulmod(s.mod(x, z), y, z))}), Status::Unsat);
+    EXPECT_EQ(status({s.ne(s.mulmod(x, y, z), s.mulmod(s.mod(x, y), y, z))}), Status::Sat);
+}
+
+TEST_F(Solving, ASignedQuotientAndRemainderGiveBackTheDividend) {
+    const Term differs = s.ne(s.add(s.mul(s.sdiv(x, y), y), s.smod(x, y)), x);
+    EXPECT_EQ(status({y, differs}), Status::Unsat);
+    EXPECT_EQ(status({differs}), Status::Sat);
+}
+
 TEST_F(Solving, AMemoryLimitGivesUnknown) {
     EXPECT_EQ(solver.check(factoring(), nullptr, {.z3_bytes = 1}).reason,
               "the solver ran out of memory");
