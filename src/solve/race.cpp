@@ -78,10 +78,10 @@ void Race::start() {
 
 void Race::run(const ExternalSolver& solver, const Script& script, const std::stop_token& stop) {
     const Limits limits{.deadline = limits_.deadline, .stop = stop};
-    auto result = ask(solver, script, limits);
+    const auto result = ask(solver, script, limits);
     const std::scoped_lock lock(mutex_);
     if (result && result->status != Status::Unknown) {
-        results_.push_back(*std::move(result));
+        results_.push_back(*result);
         turn_.request_stop();
     }
     if (!result && !limits.reached()) {
