@@ -50,7 +50,7 @@ std::optional<Schedule> find_transition(std::string_view name, const std::option
     } else {
         (by_time ? schedule.activations[1].time : schedule.activations[1].block) = *point;
     }
-    if (target == "Dao") schedule.dao_block = *point;
+    if (target == "Dao") schedule.dao_block = point;
     return schedule;
 }
 
