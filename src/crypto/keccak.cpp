@@ -179,6 +179,7 @@ template <typename Lane>
 }  // namespace
 
 Hash keccak256(ByteView input, Cpu cpu) {
+    if (input.empty()) return empty_keccak256;
     if (cpu == Cpu::avx512) return hash_with_avx512(input);
     if (cpu == Cpu::bmi) return hash_with_bmi(input);
     return hash_one<uint64_t>(input);

@@ -17,7 +17,8 @@ Bytes counting_bytes(size_t size) {
 
 TEST(Keccak, MatchesKnownHashes) {
     for (const Cpu cpu : available_cpus()) {
-        EXPECT_EQ(keccak256({}, cpu), empty_keccak256);
+        EXPECT_EQ(to_hex(keccak256({}, cpu)),
+                  "0xc5d2460186f7233c927e7db2dcc703c0e500b653ca82273b7bfad8045d85a470");
         EXPECT_EQ(to_hex(keccak256(as_bytes("Transfer(address,address,uint256)"), cpu)),
                   "0xddf252ad1be2c89b69c2b068fc378daa952ba7f163c4a11628f55a4df523b3ef");
         // Every size up to three blocks. The expected hash is from OpenSSL.

@@ -4,6 +4,7 @@
 #include "evm/threaded/decoder.hpp"
 
 #include <bit>
+#include <cstring>
 #include <memory>
 #include <ranges>
 #include <utility>
@@ -26,6 +27,13 @@ constexpr auto data_masks = [] {
     std::array<Word, sizeof(Word) + 1> masks;
     for (size_t size = 0; size < masks.size(); ++size) masks[size] = ~(Word::max() << (8 * size));
     return masks;
+}();
+
+constexpr uint32_t stride = 31;
+constexpr auto long_run = [] {
+    std::array<uint8_t, stride + 1> run{};
+    run.fill(op::JUMPDEST);
+    return run;
 }();
 
 /// A domain without primitives. A handler that compiles on it does nothing.
@@ -130,14 +138,14 @@ Block* Decoder::decode(ByteView code, uint64_t pc) {
 
     const uint8_t* next = code.data() + pc;
     const uint8_t* const limit = next + longest_block;
-    const auto pass_jump_destination = [&] [[gnu::always_inline]] {
+    const auto pass_jump_destinations = [&] [[gnu::always_inline]] (uint32_t number) {
         Inert inert;
         generated::execute<op::JUMPDEST>(inert);
-        count(shapes_[op::JUMPDEST]);
-        ++next;
+        base_gas += number * shapes_[op::JUMPDEST].base_gas;
+        next += number;
     };
 
-    if (*next == op::JUMPDEST) pass_jump_destination();
+    if (*next == op::JUMPDEST) pass_jump_destinations(1);
     while (true) {
         const uint8_t* const here = next;
         const Shape& shape = shapes_[*here];
@@ -152,8 +160,13 @@ Block* Decoder::decode(ByteView code, uint64_t pc) {
         }
         if (here >= limit || *here == op::JUMPDEST) {
             // A run of JUMPDESTs belongs to the block before it, but for its last.
+            // Code can enter a run at each of its bytes with too little gas to go on, so long ones
+            // are passed in strides.
+            while (next + stride <= limit && std::memcmp(next, long_run.data(), stride + 1) == 0) {
+                pass_jump_destinations(stride);
+            }
             while (next < limit && next[0] == op::JUMPDEST && next[1] == op::JUMPDEST) {
-                pass_jump_destination();
+                pass_jump_destinations(1);
             }
             writer.add(fall_through);
             break;
