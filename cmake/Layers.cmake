@@ -2,6 +2,8 @@ if(BUILD_TESTING)
   find_package(GTest REQUIRED)
 endif()
 
+set(ASSAY_THREAD_SANITIZED "" CACHE STRING "The layers that ThreadSanitizer instruments")
+
 # Makes the current folder of src/ the library assay_NAME, and tests/NAME the program test_NAME.
 #   USES     layers and libraries that its headers include
 #   PRIVATE  those that only its source files include
@@ -19,6 +21,9 @@ function(assay_layer name)
     add_library(assay_${name} STATIC ${sources})
     target_include_directories(assay_${name} PUBLIC ${include_root})
     target_link_libraries(assay_${name} PUBLIC ${ARG_USES} PRIVATE ${ARG_PRIVATE})
+    if(name IN_LIST ASSAY_THREAD_SANITIZED)
+      target_compile_options(assay_${name} PRIVATE -O1 -g1 -fsanitize=thread)
+    endif()
   else()
     add_library(assay_${name} INTERFACE)
     target_include_directories(assay_${name} INTERFACE ${include_root})

@@ -1,13 +1,17 @@
 #include "chain/replay/replay.hpp"
 
 #include <iostream>
+#include <map>
 
 #include "base/error.hpp"
 #include "chain/files.hpp"
 #include "chain/json/genesis.hpp"
 #include "cli/command.hpp"
 #include "cli/jobs.hpp"
+#include "cli/parallel.hpp"
+#include "project/host.hpp"
 #include "report/chain_json.hpp"
+#include "report/conflicts.hpp"
 #include "report/progress.hpp"
 #include "report/replay.hpp"
 #include "report/text.hpp"
@@ -28,11 +32,15 @@ public:
                   "FILE"},
                  {"--fork", &fork_, "Run every block under this fork", "NAME"},
                  jobs_.option(),
+                 parallel_.option(),
+                 {"--conflicts", &conflicts_,
+                  "Write here which transactions depend on which, as JSON and DOT", "FOLDER"},
                  {"--json", &json_, "Print one JSON document, and nothing else"}}};
     }
 
     ExitStatus run() override {
         const chain::ReplayResult result = replay();
+        if (conflicts_) write_conflicts(result);
         std::cout << (json_ ? report::to_json(result)
                             : report::replay_text(result, report::wants_colour(stdout)));
         return result.ok() ? exit_passed : exit_failed;
@@ -46,8 +54,24 @@ private:
         return chain::read_schedule(chain::JsonFile(*genesis_).root()["config"]);
     }
 
+    void write_conflicts(const chain::ReplayResult& result) const {
+        std::map<uint64_t, unsigned> seen;
+        for (const chain::BlockResult& block : result.blocks) {
+            std::string name = "conflicts-" + std::to_string(block.number);
+            const unsigned count = ++seen[block.number];
+            if (count > 1) name += "-" + std::to_string(count);
+            const std::filesystem::path folder = *conflicts_;
+            project::write_file(folder / (name + ".json"), report::conflicts_json(block));
+            project::write_file(folder / (name + ".dot"), report::conflicts_dot(block));
+        }
+    }
+
     [[nodiscard]] chain::ReplayResult replay() const {
-        chain::ReplayOptions options{schedule(), witnesses_, jobs_.count(), {}};
+        chain::ReplayOptions options{.schedule = schedule(),
+                                     .witnesses = witnesses_,
+                                     .jobs = jobs_.count(),
+                                     .is_parallel = parallel_.is_on(),
+                                     .finds_conflicts = conflicts_.has_value()};
         std::vector<std::filesystem::path> files =
             chain::json_files(sources_, chain::Subfolders::skip);
         // A chain's genesis is often kept beside its blocks.
@@ -66,7 +90,9 @@ private:
     std::optional<std::string> witnesses_;
     std::optional<std::string> genesis_;
     std::optional<std::string> fork_;
+    std::optional<std::string> conflicts_;
     Jobs jobs_;
+    Parallel parallel_;
     bool json_ = false;
 };
 

@@ -11,6 +11,7 @@
 #include "cli/command.hpp"
 #include "cli/evm_flags.hpp"
 #include "cli/jobs.hpp"
+#include "cli/parallel.hpp"
 #include "report/evm_json.hpp"
 #include "report/progress.hpp"
 #include "report/text.hpp"
@@ -55,6 +56,7 @@ public:
             {"--dump", &dumps_, "Add the final state to each result"},
             {"--human", &for_people_, "Print lines of text in place of JSON"},
             jobs_.option()};
+        if (has_blocks()) options.push_back(parallel_.option());
         trace_.add_to(options);
         return {name_, "Run " + kind_ + ", and print a JSON array with one result for each case",
                 options};
@@ -69,6 +71,8 @@ public:
     }
 
 private:
+    [[nodiscard]] bool has_blocks() const { return runner_ == chain::run_block_test; }
+
     /// Answers each name before it reads the next, up to an empty line.
     [[nodiscard]] ExitStatus run_batch() const {
         std::optional<bool> all_passed;
@@ -106,6 +110,7 @@ private:
         chain::VectorOptions options{.fork = fork_,
                                      .index = index_,
                                      .jobs = jobs_.count(),
+                                     .is_parallel = has_blocks() && parallel_.is_on(),
                                      .keeps_states = dumps_,
                                      .tracer = tracer.get()};
         if (pattern_) options.matches_name = name_filter(*pattern_);
@@ -129,6 +134,7 @@ private:
     bool dumps_ = false;
     bool for_people_ = false;
     Jobs jobs_;
+    Parallel parallel_;
     TraceFlags trace_;
 };
 

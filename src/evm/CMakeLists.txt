@@ -1,6 +1,8 @@
+find_package(Threads REQUIRED)
+
 assay_layer(evm
   USES assay_base assay_crypto assay_generated
-  PRIVATE gmp::gmp)
+  PRIVATE gmp::gmp Threads::Threads)
 
 target_compile_options(assay_evm PRIVATE ${ASSAY_SCALAR_WORDS})
 

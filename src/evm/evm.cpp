@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "evm/machine.hpp"
+#include "evm/parallel/scheduler.hpp"
 #include "generated/block.hpp"
 #include "generated/header.hpp"
 #include "generated/transaction.hpp"
@@ -20,7 +21,19 @@ void Evm::set_rules(const Rules& rules) { machine_->set_rules(rules); }
 void Evm::set_block_hashes(BlockHashes hashes) { machine_->block_hashes_ = std::move(hashes); }
 void Evm::set_interceptor(Interceptor* interceptor) { machine_->interceptor_ = interceptor; }
 void Evm::set_tracer(Tracer* tracer) { machine_->tracer_ = tracer; }
-void Evm::clear_cache() { machine_->programs_.clear(); }
+
+void Evm::set_parallelism(const std::optional<Parallelism>& parallelism) {
+    scheduler_ = parallelism ? std::make_unique<Scheduler>(*parallelism) : nullptr;
+}
+
+ParallelCounts Evm::parallel_counts() const {
+    return scheduler_ ? scheduler_->counts() : ParallelCounts{};
+}
+
+void Evm::clear_cache() {
+    machine_->programs_.clear();
+    if (scheduler_) scheduler_->clear_caches();
+}
 
 template <typename Action>
 auto Evm::run(Action action) {
@@ -53,6 +66,13 @@ void Evm::begin_block(const Word& chain_id, const Header& header, bool is_dao_bl
 Exit Evm::process_transaction(const Transaction& transaction) {
     return run(
         [&](Machine& machine) { return generated::process_transaction(machine, transaction); });
+}
+
+std::optional<Rejection> Evm::process_transactions(std::span<const Transaction* const> transactions,
+                                                   const std::function<void()>& after_each) {
+    const bool is_observed = machine_->tracer_ != nullptr || machine_->interceptor_ != nullptr;
+    if (scheduler_ && !is_observed) return scheduler_->run(*this, transactions, after_each);
+    return run_in_order(*this, transactions, after_each);
 }
 
 Exit Evm::end_block(const Address& deposit_contract, std::span<const Header> ommers,

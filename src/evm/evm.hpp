@@ -23,6 +23,29 @@ struct Outcome {
     std::span<const Log> logs;
 };
 
+/// How the transactions of one block share threads. The results are the same in each case.
+struct Parallelism {
+    /// The calling thread is one of them.
+    unsigned threads = 2;
+    /// For tests: run transactions in an order drawn from this seed, however little that gains.
+    std::optional<uint64_t> shuffle;
+};
+
+/// How many transactions took effect in each way.
+struct ParallelCounts {
+    uint64_t at_first_try = 0;
+    uint64_t at_second_try = 0;
+    uint64_t directly = 0;
+};
+
+/// The first invalid transaction of a list.
+struct Rejection {
+    size_t index = 0;
+    Exit reason = Exit::none;
+};
+
+class Scheduler;
+
 /// One for each thread. It keeps the code that it has decoded, from one block or state to the next.
 ///
 /// A function that returns an Exit gives `Exit::none`, or the reason why its input is invalid.
@@ -43,6 +66,10 @@ public:
     // These stay the caller's, and may be null.
     void set_interceptor(Interceptor* interceptor);
     void set_tracer(Tracer* tracer);
+    /// Starts threads for `process_transactions`, or ends them. An observer leaves them idle.
+    void set_parallelism(const std::optional<Parallelism>& parallelism);
+    [[nodiscard]] bool is_parallel() const { return scheduler_ != nullptr; }
+    [[nodiscard]] ParallelCounts parallel_counts() const;
     /// Drops all decoded code.
     void clear_cache();
 
@@ -56,6 +83,10 @@ public:
     void begin_block(const Word& chain_id, const Header& header, bool is_dao_block);
     /// Adds a receipt, unless the transaction is invalid: then nothing changes.
     Exit process_transaction(const Transaction& transaction);
+    /// The same for each in turn, up to an invalid one; `after_each` may be empty. With threads, it
+    /// and the Source are called by any one of them at a time, and `output` is not kept.
+    std::optional<Rejection> process_transactions(std::span<const Transaction* const> transactions,
+                                                  const std::function<void()>& after_each);
     /// Pays rewards and withdrawals, and collects requests.
     Exit end_block(const Address& deposit_contract, std::span<const Header> ommers,
                    std::span<const Withdrawal> withdrawals);
@@ -82,6 +113,7 @@ private:
     auto run(Action action);
 
     std::unique_ptr<Machine> machine_;
+    std::unique_ptr<Scheduler> scheduler_;
 };
 
 }  // namespace assay::evm

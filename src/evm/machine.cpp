@@ -39,6 +39,21 @@ void Machine::set_rules(const Rules& rules) {
     rules_ = rules;
 }
 
+void Machine::set_balance(const Address& address, const Word& balance) {
+    // A speculative run hands on the difference from the old balance, which must then be exact.
+    get_balance(address).pin();
+    World::set_balance(address, balance);
+}
+
+void Machine::set_balance(const Address& address, const Balance& balance) {
+    if (const Word* own = balance.to_write_back(index_of(address))) {
+        World::set_balance(address, *own);
+    } else {
+        const Word word = balance;
+        set_balance(address, word);
+    }
+}
+
 Machine::Words Machine::pop_many(size_t count) {
     frame_->top -= count;
     std::reverse(frame_->top, frame_->top + count);

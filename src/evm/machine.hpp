@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "crypto/cpu.hpp"
+#include "evm/balance.hpp"
 #include "evm/frame.hpp"
 #include "evm/modulus.hpp"
 #include "evm/observers.hpp"
@@ -38,6 +39,26 @@ public:
     Word mulmod(const Word& a, const Word& b, const Word& modulus) {
         return multiplier_.multiply(a, b, modulus);
     }
+
+    // Balances, which note what a speculative run relies on.
+
+    Balance get_balance(const Address& address) {
+        const AccountEntry& account = read(address);
+        return {account.balance, index_of(address), reliances_};
+    }
+    void set_balance(const Address& address, const Word& balance);
+    void set_balance(const Address& address, const Balance& balance);
+    using Oracles::add, Oracles::sub, Oracles::ule, Oracles::eq;
+    static Balance add(const Balance& balance, const Word& amount) { return balance.plus(amount); }
+    static Balance sub(const Balance& balance, const Word& amount) { return balance.minus(amount); }
+    static bool ule(const Word& bound, const Balance& balance) {
+        return balance.is_at_least(bound);
+    }
+    static bool eq(const Balance& balance, const Word& word) {
+        return balance.is_at_least(word) && (word == Word::max() || !balance.is_at_least(word + 1));
+    }
+    /// The list stays the caller's, and may be null.
+    void note_reliances_in(std::vector<Reliance>* reliances) { reliances_ = reliances; }
 
     // The stack and gas. Whoever runs a handler has checked the stack.
 
@@ -198,6 +219,7 @@ private:
     Nat blob_gas_used_;
     std::vector<Receipt> receipts_;
     Requests requests_;
+    std::vector<Reliance>* reliances_ = nullptr;
 };
 
 }  // namespace assay::evm

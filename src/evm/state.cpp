@@ -44,6 +44,13 @@ void State::forget_changes() {
     changed_slots_.clear();
 }
 
+void State::clear() {
+    accounts_.clear();
+    slots_.clear();
+    changed_accounts_.clear();
+    changed_slots_.clear();
+}
+
 Index State::add_account(const Address& address) {
     AccountEntry entry;
     entry.address = address;

@@ -106,8 +106,11 @@ public:
     /// Indices into slots() of those that some transaction left changed, other than by a wipe.
     [[nodiscard]] std::span<const Index> changed_slots() const { return changed_slots_; }
     void forget_changes();
+    /// Drops all but the Source.
+    void clear();
 
 private:
+    friend class Speculation;
     friend class World;
 
     [[nodiscard]] Index find_account(const Address& address) const {

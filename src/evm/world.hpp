@@ -26,13 +26,13 @@ public:
     /// Only between transactions.
     void set_state(State& state);
     [[nodiscard]] const State& state() const { return *state_; }
+    /// Only between transactions.
+    State& edit_state() { return *state_; }
 
     bool account_exists(const Address& address) { return read(address).exists; }
     /// This cannot be undone. The specification does it only just before it commits.
     void destroy_account(const Address& address);
 
-    Word get_balance(const Address& address) { return read(address).balance; }
-    void set_balance(const Address& address, const Word& balance);
     Natural get_nonce(const Address& address) { return Natural{read(address).nonce}; }
     void set_nonce(const Address& address, Natural nonce);
     ByteView get_code(const Address& address) { return read(address).code_bytes(); }
@@ -74,6 +74,8 @@ public:
     void commit();
 
 protected:
+    void set_balance(const Address& address, const Word& balance);
+
     [[nodiscard]] Checkpoint checkpoint() const {
         return {journal_.size(), logs_.size(), refund_, log_data_.mark()};
     }

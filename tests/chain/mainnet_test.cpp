@@ -32,6 +32,19 @@ TEST_F(Mainnet, EveryBlockMatches) {
     }
 }
 
+TEST_F(Mainnet, EveryBlockMatchesInParallel) {
+    const auto files = json_files(std::array{(folder / "blocks").string()}, Subfolders::skip);
+    ReplayOptions options{.witnesses = folder / "witnesses"};
+    const ReplayResult in_order = replay_files(files, options);
+    options.is_parallel = true;
+    const ReplayResult parallel = replay_files(files, options);
+    for (size_t i = 0; i < files.size(); ++i) {
+        EXPECT_TRUE(parallel.blocks[i].ok()) << parallel.blocks[i].source;
+        EXPECT_EQ(parallel.blocks[i].checked, in_order.blocks[i].checked);
+        EXPECT_EQ(parallel.blocks[i].unproved, in_order.blocks[i].unproved);
+    }
+}
+
 TEST_F(Mainnet, TheGenesisFileGivesTheRootAndTheSchedule) {
     const JsonFile genesis(folder / "genesis.json");
     EXPECT_EQ(to_hex(state_root(read_accounts(genesis.root()["alloc"]))),

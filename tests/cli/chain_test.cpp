@@ -70,6 +70,20 @@ protected:
 
 using Fields = std::vector<std::string>;
 
+TEST_F(Replay, ConflictsAreWrittenWithTheirCriticalPath) {
+    const Completion done =
+        assay({"replay", "examples/chain", "--parallel", "--conflicts", folder / "graphs"});
+    EXPECT_EQ(done.status, 0);
+    // The first two transfers share a holder. The third shares only the token and the coinbase.
+    const json graph = json::parse(read_file(folder / "graphs/conflicts-30000002.json"));
+    ASSERT_EQ(graph.at("edges").size(), 1);
+    EXPECT_TRUE(has(graph["edges"][0].at("places").at(0).get<std::string>(), ".storage."));
+    EXPECT_EQ(graph.at("criticalPath").at("transactions"), json::array({0, 1}));
+    EXPECT_EQ(graph["criticalPath"].at("gasUsed"), 53497 + 24169);
+    EXPECT_TRUE(has(read_file(folder / "graphs/conflicts-30000002.dot"), "0 -> 1 ["));
+    expect_refusal(run({"--conflicts", folder / "block.json"}), "write");
+}
+
 TEST_F(Replay, TheExamplesMatchInEveryField) {
     const Completion done = assay(
         {"replay", "examples/chain", "--witnesses", "examples/chain/witnesses", "--jobs", "3"});

@@ -24,6 +24,9 @@ std::vector<CaseResult> run_vectors(std::span<const std::filesystem::path> files
     const unsigned jobs = options.tracer != nullptr ? 1 : options.jobs;
     for_each_in_parallel<evm::Evm>(files.size(), jobs, [&](evm::Evm& evm, size_t index) {
         evm.set_tracer(options.tracer);
+        if (options.is_parallel && !evm.is_parallel()) {
+            evm.set_parallelism(evm::Parallelism{.threads = 2, .shuffle = index});
+        }
         const JsonFile file(files[index]);
         for (const JsonMember& test : file.root().members()) {
             if (options.matches_name && !options.matches_name(test.key)) continue;

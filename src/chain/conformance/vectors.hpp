@@ -23,6 +23,8 @@ struct VectorOptions {
     std::function<bool(std::string_view name)> matches_name;
 
     unsigned jobs = 1;
+    /// Whether the transactions of each block run on two threads, in a shuffled order.
+    bool is_parallel = false;
     bool keeps_states = false;
     /// With a tracer, files run one by one.
     evm::Tracer* tracer = nullptr;

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <chrono>
+#include <functional>
 #include <mutex>
+#include <numeric>
 #include <utility>
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
+#include "chain/replay/conflicts.hpp"
 #include "chain/replay/replay_block.hpp"
 
 namespace assay::chain {
@@ -34,10 +37,25 @@ BlockResult replay_file(evm::Evm& evm, const fs::path& path, const ReplayOptions
     if (options.witnesses) {
         witness = find_witness(*options.witnesses, path, file.block.header.number.value);
     }
+    std::optional<ConflictGraph> conflicts;
+    if (options.finds_conflicts) conflicts = find_conflicts(file, options.schedule);
     BlockResult result =
         replay_block(evm, std::move(file), witness ? &*witness : nullptr, options.schedule);
     result.source = path.string();
+    result.conflicts = std::move(conflicts);
     return result;
+}
+
+/// The indices of the files, so that no thread is left with a long one at the end.
+std::vector<size_t> largest_first(std::span<const fs::path> files) {
+    std::vector<uintmax_t> sizes;
+    // One that cannot be read counts as the largest, and so fails at once.
+    std::error_code error;
+    for (const fs::path& file : files) sizes.push_back(fs::file_size(file, error));
+    std::vector<size_t> order(files.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater{}, [&](size_t index) { return sizes[index]; });
+    return order;
 }
 
 }  // namespace
@@ -49,7 +67,13 @@ ReplayResult replay_files(std::span<const fs::path> files, const ReplayOptions& 
     const auto start = std::chrono::steady_clock::now();
     ReplayResult result{.blocks = std::vector<BlockResult>(files.size())};
     std::mutex observer;
-    for_each_in_parallel<evm::Evm>(files.size(), options.jobs, [&](evm::Evm& evm, size_t index) {
+    const std::vector<size_t> order = largest_first(files);
+    for_each_in_parallel<evm::Evm>(files.size(), options.jobs, [&](evm::Evm& evm, size_t turn) {
+        if (options.is_parallel && !evm.is_parallel()) {
+            const unsigned threads = std::max<size_t>(2, options.jobs / files.size());
+            evm.set_parallelism(evm::Parallelism{.threads = threads});
+        }
+        const size_t index = order[turn];
         result.blocks[index] = replay_file(evm, files[index], options);
         const std::scoped_lock lock(observer);
         if (options.on_block) options.on_block(result.blocks[index]);

@@ -17,6 +17,9 @@ struct ReplayOptions {
     unsigned jobs = 1;
     /// Called as each block ends, by one thread at a time.
     std::function<void(const BlockResult&)> on_block;
+    /// Whether the transactions of each block also run side by side, on at least two threads.
+    bool is_parallel = false;
+    bool finds_conflicts = false;
 };
 
 /// Each file brings its own pre-state, so blocks run side by side. Throws InputError.

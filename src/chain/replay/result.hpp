@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/bytes.hpp"
+#include "chain/replay/conflict_graph.hpp"
 
 namespace assay::chain {
 
@@ -36,6 +37,8 @@ struct BlockResult {
     std::vector<std::string> unproved;
     /// Why the checks could not go on: the block is invalid, or its inputs are incomplete.
     std::optional<std::string> error;
+    /// If they were asked for.
+    std::optional<ConflictGraph> conflicts;
 
     [[nodiscard]] bool ok() const { return mismatches.empty() && !error; }
 };
