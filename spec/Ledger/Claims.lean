@@ -15,6 +15,8 @@ def checks : List Check := [
    "tests/evm/loops_test.cpp", "AgreeOnRandomPrograms"⟩,
   ⟨"Each fused sequence, as compiled, agrees with stepping.",
    "tests/evm/loops_test.cpp", "AgreeOnEachFusedSequence"⟩,
+  ⟨"Parallel execution agrees with running in order, on random blocks and schedules.",
+   "tests/evm/parallel_test.cpp", "AgreesWithRunningInOrderOnRandomSchedules"⟩,
   ⟨"Word division and modular arithmetic agree with the compiler's wide integers.",
    "tests/base/word_test.cpp", "DivisionMatchesTheOracle"⟩,
   ⟨"Vectorised signature recovery agrees with libsecp256k1.",
@@ -49,6 +51,9 @@ def trusted : List Entry := [
    ", ".intercalate survey.primitives),
   ("The hand-written loops follow `Step.lean` and `BasicBlock.lean`: decoding, dispatch, and the \
     stack held in locals during a fused sequence.", "src/evm, src/symbolic"),
+  ("Parallel execution follows its model, which is not derived from the specification: a run \
+    notes all that it reads of the state, only the printed checks read the block's totals, and \
+    the locks keep commits apart.", "src/evm/parallel, src/evm/balance.hpp"),
   ("A concrete natural number saturates at 2^64 - 1. That is exact for all gas below 2^55, which \
     is more than a machine has the memory or time to spend.", "src/base/natural.hpp"),
   ("The carry primitives under the limb arithmetic, and division.",

@@ -3,6 +3,7 @@ import Proofs.Integers
 import Proofs.Limbs.Arithmetic
 import Proofs.Limbs.Shifts
 import Proofs.Rewrites
+import Proofs.Speculation
 
 /-!
 What is proved. `assay ledger` lists each theorem here, with its comment as the claim.
@@ -91,6 +92,16 @@ theorem integer_lemmas_hold (s : Setting) (truthful : s.Truthful) :
     ∀ stated ∈ facts s.op ++ divisionFacts, s.Holds stated.1 → stated.2.IsTrue s :=
   ⟨Integers.value_is_result truthful, Integers.test_is_result truthful,
    List.forall_mem_append.2 ⟨Integers.facts_hold truthful, Integers.division_facts_hold truthful⟩⟩
+/--
+In a model of parallel execution, where a transaction is any program that reads, writes, adds to and
+tests words: running each on any guessed values, and committing in order the runs that pass
+validation, with credits as differences, gives the results and the state of running them in order.
+-/
+theorem validated_schedule_equals_order {Place Result : Type} [DecidableEq Place]
+    (schedule : List (Speculation.Program Place Result × List (Speculation.State Place)))
+    (state : Speculation.State Place) :
+    Speculation.runSchedule schedule state = Speculation.runInOrder (schedule.map (·.1)) state :=
+  Speculation.schedule_equals_order schedule state
 
 /-- Adding, subtracting, multiplying and comparing limbs equals doing so on `BitVec 256`. -/
 theorem limb_arithmetic_is_exact (a b : Limbs) :
