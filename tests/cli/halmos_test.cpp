@@ -12,7 +12,7 @@ using test::has;
 using test::prove;
 using test::results_of;
 
-constexpr const char* source = R"(
+constexpr const char* source = R"sol(
 interface Vm {
     function ffi(string[] calldata) external returns (bytes memory);
     function envUint(string calldata) external view returns (uint256);
@@ -50,30 +50,27 @@ contract Plain {
             stored = 1;
         }
         CONSOLE.staticcall(abi.encodeWithSignature("log(string,uint256,bool)", "x", x, true));
-}
-function check_variables() public view {
-    assert(vm.envUint("LIMIT") == 16 && vm.envOr("LIST", ",", new int256[](0))[1] == -2);
-}
-function check_snapshots(uint256 x) public {
-    uint256 before = svm.snapshotStorage(address(this));
-    stored = x;
-    assert((svm.snapshotStorage(address(this)) == before) == (x == 0));
-}
-/// @custom:halmos --ffi --solver-command ./solver --json-output results.json
-function check_command() public {
-    string[] memory command = new string[](1);
-    command[0] = "./command";
-    assert(keccak256(vm.ffi(command)) == keccak256(hex "2a"));
-}
-function spin_first() public pure {}
-function spin_second(bool spins) public pure {
-    while (spins) {
     }
-}
-function spin_third() public pure {}
+    function check_variables() public view {
+        assert(vm.envUint("LIMIT") == 16 && vm.envOr("LIST", ",", new int256[](0))[1] == -2);
+    }
+    function check_snapshots(uint256 x) public {
+        uint256 before = svm.snapshotStorage(address(this));
+        stored = x;
+        assert((svm.snapshotStorage(address(this)) == before) == (x == 0));
+    }
+    /// @custom:halmos --ffi --solver-command ./solver --json-output results.json
+    function check_command() public {
+        string[] memory command = new string[](1);
+        command[0] = "./command";
+        assert(keccak256(vm.ffi(command)) == keccak256(hex"2a"));
+    }
+    function spin_first() public pure {}
+    function spin_second(bool spins) public pure { while (spins) {} }
+    function spin_third() public pure {}
 }
 address constant CONSOLE = 0x000000000000000000636F6e736F6c652e6c6f67;
-)";
+)sol";
 
 struct Halmos : testing::Test {
     void configure(const std::string& text) const {
