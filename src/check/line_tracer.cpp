@@ -40,6 +40,9 @@ void LineTracer::before_instruction(evm::Machine& machine, const evm::Step& step
     const project::SourceMap* map = maps_[step.depth];
     const Range range = map == nullptr ? std::nullopt : map->at(step.pc);
     if (!range || range == last_) return;
+    // Code that the compiler adds, or shares between functions, maps to a whole contract.
+    const std::string_view text = project_.sources[range->source].text;
+    if (last_ && text.substr(range->offset).starts_with("contract ")) return;
     const auto holds_it = [&](const project::SourceRange& test) { return contains(test, *range); };
     if (std::ranges::any_of(passed_over_, holds_it)) return;
     last_ = range;

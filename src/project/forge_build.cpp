@@ -149,6 +149,10 @@ public:
         }
         if (solc_) forge.environment.push_back("FOUNDRY_SOLC=" + solc_->program.string());
         Completion done = run(forge);
+        if (done.status != 0 && forge_may_choose_ && done.errors.contains("version")) {
+            forge.environment.pop_back();
+            done = run(forge);
+        }
         if (done.status != 0) {
             std::string& message = done.errors.empty() ? done.output : done.errors;
             for (size_t at = 0; (at = message.find(mirror, at)) != std::string::npos;) {
@@ -203,10 +207,12 @@ private:
                                 "are about the code from {}",
                                 wanted, solc_->version));
             }
-        } else if (wanted.empty()) {
-            // Forge then picks, for each file, among the compilers that it has.
+        }
+        if (wanted.empty() && !named_solc && !environment_variable("FOUNDRY_SOLC")) {
+            // Forge can pick, for each file, among the compilers that it has.
             for (const fs::path& program : compilers_installed_by_forge()) {
                 programs_ += program_fingerprint(program);
+                forge_may_choose_ = solc_.has_value();
             }
         }
         if (programs_.empty()) {
@@ -245,6 +251,8 @@ private:
     fs::path target_;
     FoundryConfig config_;
     std::optional<Compiler> solc_;
+    /// If the compiler on the PATH does not suit every file.
+    bool forge_may_choose_ = false;
     fs::path forge_;
     std::string programs_;
     std::vector<fs::path> inputs_;

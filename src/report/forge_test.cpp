@@ -20,10 +20,9 @@ using project::with_checksum;
 
 constexpr std::string_view mark = "// Written by assay, which may replace this file.\n";
 
-// It suits every compiler since 0.5.3, and needs no library.
+// It needs no library. It suits every compiler since 0.5.3, or since 0.8 if `svm` is used.
 constexpr std::string_view layout = R"({mark}// SPDX-License-Identifier: UNLICENSED
 pragma solidity >=0.5.3;
-pragma experimental ABIEncoderV2;
 
 import {{{contract} as Subject}} from "{path}";
 
@@ -31,7 +30,6 @@ interface AssayVm {{
     function chainId(uint256) external;
     function deal(address, uint256) external;
     function etch(address, bytes calldata) external;
-    function mockCalls(address, bytes calldata, bytes[] calldata) external;
     function prank(address, address) external;
     function roll(uint256) external;
     function setNonceUnsafe(address, uint64) external;
@@ -88,6 +86,10 @@ contract {name} {{
 {stand_in})";
 
 constexpr std::string_view stand_in_layout = R"(
+interface AssayMocks {{
+    function mockCalls(address, bytes calldata, bytes[] calldata) external;
+}}
+
 // Stands at the address of `svm`. The calls that return a value are mocked.
 contract AssaySvm {{
     AssayVm constant vm = AssayVm(0x7109709ECfa91a80626fF3989D68f67F5b1DD12D);
@@ -131,7 +133,8 @@ public:
         for (const check::NamedValue& value : found.values) {
             add("// " + commented(value.name + " = " + value.value));
         }
-        if (needs_stand_in(script)) add_answers(script);
+        needs_stand_in(script) ? add_answers(script)
+                               : add(fmt::format("vm.etch({}, hex\"00\");", svm));
         add("deploy();");
         for (const Bytes& calldata : script.set_up) {
             add("(ok, output) = send(SENDER, SENDER, SUBJECT, 0, " + literal(calldata) + ");");
@@ -158,7 +161,8 @@ private:
             for (size_t i = 0; i < answers.size(); ++i) {
                 add(fmt::format("answers[{}] = {};", i, literal(answers[i])));
             }
-            add(fmt::format("vm.mockCalls({}, {}, answers);", svm, literal(request)));
+            add(fmt::format("AssayMocks(address(vm)).mockCalls({}, {}, answers);", svm,
+                            literal(request)));
         }
     }
 

@@ -87,6 +87,21 @@ TEST(Limits, ATimeOutIsUnknown) {
     }
 }
 
+// Before 0.5.13, solc gives no storage layout.
+TEST(DsTest, FailsWithoutAStorageLayout) {
+    project::Project project = test::compile(R"(
+        contract Old {
+            bool public IS_TEST;
+            bool public failed;
+            function check_false(uint256 x) public { if (x == 5) failed = true; }
+            function check_true() public {}
+        })");
+    project.contracts.at(0).storage = {};
+    const std::vector<Result> results = run(project, {});
+    EXPECT_EQ(results.at(0).verdict, Verdict::refuted);
+    EXPECT_EQ(results.at(1).verdict, Verdict::proved);
+}
+
 TEST(Clauses, AreNotPassedOver) {
     const project::Project project = test::compile(R"(
         /// @custom:invariant total == 0

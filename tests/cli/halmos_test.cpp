@@ -78,7 +78,8 @@ struct Halmos : testing::Test {
     }
 
     [[nodiscard]] json result(const std::string& name, std::vector<std::string> flags = {}) const {
-        flags.insert(flags.end(), {"--root", root, "-mt", name + "$"});
+        // The fuzzer would find the failures that lie beyond the bounds.
+        flags.insert(flags.end(), {"--fuzz-calls", "0", "--root", root, "-mt", name + "$"});
         const auto results = results_of(flags);
         EXPECT_EQ(results.size(), 1U);
         return results.begin()->second;
@@ -94,7 +95,7 @@ TEST_F(Halmos, TheNearestSettingWins) {
     EXPECT_EQ(result("contract")["bounds"][0]["limit"], 3);
     EXPECT_EQ(result("function")["verdict"], "refuted");
     EXPECT_EQ(result("function", {"--loop", "1"})["bounds"][0]["limit"], 1);
-    EXPECT_EQ(prove({root, "-mt", "file"}).status, 0);
+    EXPECT_EQ(prove({root, "-mt", "file", "--fuzz-calls", "0"}).status, 0);
 }
 
 TEST_F(Halmos, SelectsTests) {
@@ -113,10 +114,11 @@ TEST_F(Halmos, PanicCodesChooseTheFailures) {
 }
 
 TEST_F(Halmos, WhatABoundCutsOffIsNeverProved) {
+    EXPECT_EQ(prove({root, "-mt", "lengths", "--fuzz-calls", "2000"}).status, 0);
     EXPECT_EQ(result("lengths")["verdict"], "bounded");
     EXPECT_EQ(result("lengths", {"--array-lengths", "xs=0"})["verdict"], "refuted");
     for (const char* flag : {"--width", "--depth"}) {
-        const json cut = result("file", {flag, flag == std::string("--width") ? "3" : "400"});
+        json cut = result("file", {flag, flag == std::string("--width") ? "2" : "250"});
         EXPECT_EQ(cut["verdict"], "bounded") << cut;
         EXPECT_EQ(cut["bounds"][0]["flag"], flag);
     }

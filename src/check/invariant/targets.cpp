@@ -54,8 +54,10 @@ public:
             }
         }
         std::vector<Invocation> moves;
-        TargetLists::Selectors taken = listed(lists_.excluded_selectors, address);
         const bool is_whole = chosen.empty();
+        // Forge calls a selector that is both listed and excluded.
+        TargetLists::Selectors taken;
+        if (is_whole) taken = listed(lists_.excluded_selectors, address);
         for (const Contract* contract : interfaces) {
             for (const Function& function : contract->functions) {
                 const bool is_wanted =
@@ -78,7 +80,7 @@ public:
         return moves;
     }
 
-    /// The first listed selector that no move has, unless it is excluded too.
+    /// The first listed selector that no move has.
     [[nodiscard]] std::optional<std::string> missing_from(std::span<const Invocation> moves) const {
         for (const auto& [address, selectors] : lists_.selectors) {
             for (const project::Selector selector : selectors) {
@@ -87,7 +89,6 @@ public:
                            move.function->selector == selector;
                 };
                 if (std::ranges::any_of(moves, is_it)) continue;
-                if (listed(lists_.excluded_selectors, address).contains(selector)) continue;
                 return to_hex(address) + " has no function with the selector " +
                        to_hex(Word{selector});
             }

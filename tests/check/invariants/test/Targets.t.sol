@@ -74,6 +74,12 @@ contract ExcludeSelectorTest is LeftOnly {
     }
 }
 
+contract ListedAndExcludedTest is TargetSelectorTest {
+    function excludeSelectors() public view returns (Selectors[] memory) {
+        return targetSelectors();
+    }
+}
+
 contract ArtifactSelectorTest is LeftOnly {
     function targetArtifactSelectors() public pure returns (ArtifactSelectors[] memory list) {
         list = new ArtifactSelectors[](1);
