@@ -20,6 +20,7 @@ constexpr auto longest_wait = 1s;
 constexpr auto eager_time = 1s;
 constexpr int rest_per_burst = 7;
 
+/// Those that wait for the fuzzer. Until it wakes, no more are worked out.
 constexpr size_t most_offers = 64;
 constexpr uint64_t largest_offer = 4096;
 constexpr size_t most_passes = 16;
@@ -79,7 +80,7 @@ bool Companion::has_counterexample() const {
 
 void Companion::offer(term::Store& store, std::span<const Invocation> moves,
                       const symbolic::State& state) {
-    if (!thread_.joinable() || offered_ == most_offers) return;
+    if (!thread_.joinable() || offered_ >= most_offers + taken_) return;
     if (state.path.standing != symbolic::Path::Standing::witnessed) return;
     ++offered_;
     auto inputs = givens_in(store, *state.path.witness, state, largest_offer);
@@ -140,6 +141,7 @@ void Companion::fuzz() {
     while (!fuzzer.is_done()) {
         std::unique_lock lock(mutex_);
         const std::vector<Offer> offers = std::exchange(offers_, {});
+        taken_ += offers.size();
         const std::optional<Clock::time_point> awaited_since = awaited_since_;
         for (std::vector<Given>& inputs : std::exchange(fuzzer.passes, {})) {
             if (passes_.size() < most_passes) passes_.push_back(std::move(inputs));

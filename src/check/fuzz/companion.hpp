@@ -2,6 +2,7 @@
 // in which the solver decides most claims, and it takes less of a core the longer it finds nothing.
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
@@ -53,6 +54,7 @@ private:
     std::stop_source stops_fuzzer_;
     std::stop_callback<std::function<void()>> on_cancel_;
     size_t offered_ = 0;
+    std::atomic<size_t> taken_ = 0;
 
     mutable std::mutex mutex_;
     std::condition_variable wakes_;

@@ -25,7 +25,7 @@ Feedback::Feedback() : seen_(features), turns_(places), nearest_(places) {}
 
 void Feedback::note(uint64_t feature) {
     auto seen = seen_[feature % features];
-    has_news_ |= !seen;
+    if (!seen) news_ = News::new_ground;
     seen = true;
 }
 
@@ -42,9 +42,9 @@ void Feedback::compare(uint64_t place, const Word& a, const Word& b) {
     Nearest& nearest = nearest_[place % places];
     if (bits < nearest.bits || difference < nearest.difference) {
         nearest = {std::min(bits, nearest.bits), std::min(difference, nearest.difference)};
-        has_news_ = true;
+        news_ = std::max(news_, News::closer);
     }
-    if (bits != 0) comparisons_[place % kept_comparisons] = {a, b};
+    if (bits != 0) comparisons_[comparison_count_++ % kept_comparisons] = {a, b};
 }
 
 void Feedback::before_instruction(evm::Machine& machine, const evm::Step& step) {
@@ -71,20 +71,17 @@ void Feedback::before_instruction(evm::Machine& machine, const evm::Step& step) 
     }
 }
 
-bool Feedback::take_news() {
+News Feedback::take_news() {
     for (const uint32_t place : visited_) {
         note(mix(place, std::bit_width(std::exchange(turns_[place], 0))));
     }
     visited_.clear();
-    return std::exchange(has_news_, false);
+    return std::exchange(news_, News::none);
 }
 
 std::vector<Comparison> Feedback::take_comparisons() {
-    std::vector<Comparison> taken;
-    for (Comparison& comparison : comparisons_) {
-        if (comparison.first != comparison.second) taken.push_back(std::exchange(comparison, {}));
-    }
-    return taken;
+    const size_t count = std::min(std::exchange(comparison_count_, 0), kept_comparisons);
+    return {comparisons_.data(), comparisons_.data() + count};
 }
 
 }  // namespace assay::check

@@ -14,13 +14,16 @@ namespace assay::check {
 /// Two words that code compared, and found to differ.
 using Comparison = std::pair<Word, Word>;
 
+/// In rising order of worth.
+enum class News : uint8_t { none, closer, new_ground };
+
 class Feedback final : public evm::Tracer {
 public:
     Feedback();
 
-    /// Ends a transaction, and says whether it did anything new.
-    bool take_news();
-    /// The last comparison at each place, since they were last taken.
+    /// Ends a transaction.
+    News take_news();
+    /// The last ones of the transaction.
     std::vector<Comparison> take_comparisons();
 
     void before_instruction(evm::Machine& machine, const evm::Step& step) override;
@@ -33,7 +36,7 @@ private:
     };
 
     static constexpr size_t places = size_t{1} << 15U;
-    static constexpr size_t kept_comparisons = 128;
+    static constexpr size_t kept_comparisons = 48;
 
     void note(uint64_t feature);
     void count(uint64_t place);
@@ -44,7 +47,8 @@ private:
     std::vector<uint32_t> visited_;
     std::vector<Nearest> nearest_;
     std::array<Comparison, kept_comparisons> comparisons_{};
-    bool has_news_ = false;
+    size_t comparison_count_ = 0;
+    News news_ = News::none;
 };
 
 }  // namespace assay::check

@@ -11,7 +11,7 @@ constexpr uint64_t calls_of_one_run = 20'000;
 constexpr uint64_t calls_until_stale = 500;
 constexpr uint64_t least_traced_share = 16;
 constexpr size_t most_moves = 128;
-constexpr size_t most_trials = 4096;
+constexpr size_t most_trials = 1024;
 constexpr size_t newest_trials = 4;
 constexpr unsigned most_false_alarms = 8;
 
@@ -81,8 +81,9 @@ void Fuzzer::mutate_moves(std::vector<Trial::Step>& moves) {
 Trial Fuzzer::next_trial() {
     Trial trial;
     if (!corpus_.empty() && !mutator_.one_in(8)) {
-        const size_t choice = mutator_.one_in(2) ? newest_trials : corpus_.size();
-        trial = mutator_.pick(std::span(corpus_).last(std::min(choice, corpus_.size())));
+        const std::span kept = !approaches_.empty() && mutator_.one_in(3) ? approaches_ : corpus_;
+        const size_t choice = mutator_.one_in(2) ? newest_trials : kept.size();
+        trial = mutator_.pick(kept.last(std::min(choice, kept.size())));
         mutate_moves(trial.moves);
         if (!trial.start.empty() && mutator_.one_in(3)) {
             mark_victim(trial.start[mutator_.below(trial.start.size())]);
@@ -101,15 +102,14 @@ void Fuzzer::attempt(Trial trial, bool is_traced, std::span<const Given> spare) 
     const TrialRun::Ending ending = run_->run(trial, is_traced ? &feedback_ : nullptr, spare);
     calls_ += std::max<uint64_t>(run_->calls - before, 1);
     if (ending == TrialRun::Ending::fails) return report(std::move(trial));
-    if (!run_->has_news) return;
+    if (run_->news == News::none) return;
     calls_at_news_ = calls_;
     if (ending == TrialRun::Ending::passes && repertoire_.system.moves.empty()) {
         passes.push_back(run_->inputs_of(trial));
     }
-    trial.comparisons = feedback_.take_comparisons();
-    for (const auto& [a, b] : trial.comparisons) mutator_.learn(mutator_.one_in(2) ? a : b);
-    if (corpus_.size() == most_trials) corpus_.erase(corpus_.begin());
-    corpus_.push_back(std::move(trial));
+    std::vector<Trial>& kept = run_->news == News::new_ground ? corpus_ : approaches_;
+    if (kept.size() == most_trials) kept.erase(kept.begin());
+    kept.push_back(std::move(trial));
 }
 
 void Fuzzer::report(Trial trial) {

@@ -45,6 +45,8 @@ private:
     std::unique_ptr<TrialRun> run_;
 
     std::vector<Trial> corpus_;
+    /// Those that only brought a comparison closer. They are many, and would crowd out the others.
+    std::vector<Trial> approaches_;
     uint64_t calls_ = 0;
     uint64_t calls_at_news_ = 0;
     unsigned false_alarms_ = 0;

@@ -183,25 +183,21 @@ Word Mutator::nudge(const Word& word, unsigned bits) {
     }
 }
 
-/// Puts one side of a comparison where the other is, or else moves a word by their difference.
-bool Mutator::steer(std::span<uint8_t> words, const Comparison& comparison) {
-    const size_t count = words.size() / word_bytes;
-    const auto& [a, b] = comparison;
-    const Word slack = one_in(2) ? Word{} : Word{below(3)} - 1;
-    const size_t first = below(count);
-    for (size_t i = 0; i < count; ++i) {
-        uint8_t* place = &words[(first + i) % count * word_bytes];
-        const Word word = Word::load(place);
-        if (word != a && word != b) continue;
-        ((word == a ? b : a) + slack).store(place);
-        return true;
+bool Mutator::steer(Bytes& bytes, std::span<const Comparison> comparisons) {
+    uint8_t* chosen = nullptr;
+    Word other;
+    uint64_t matches = 0;
+    // The words count from the end, since a selector may come before them.
+    for (size_t at = bytes.size() % word_bytes; at < bytes.size(); at += word_bytes) {
+        const Word word = Word::load(&bytes[at]);
+        for (const auto& [a, b] : comparisons) {
+            if ((word != a && word != b) || !one_in(++matches)) continue;
+            chosen = &bytes[at];
+            other = word == a ? b : a;
+        }
     }
-    if (one_in(2)) return false;
-    uint8_t* place = &words[first * word_bytes];
-    const Word word = Word::load(place);
-    const std::array moved{word + a - b, word + b - a, word ^ a ^ b, a, b};
-    (pick(moved) + slack).store(place);
-    return true;
+    if (chosen != nullptr) (one_in(3) ? other + below(3) - 1 : other).store(chosen);
+    return chosen != nullptr;
 }
 
 void Mutator::mutate(const Wish& wish, Bytes& bytes, std::span<const Comparison> comparisons) {
@@ -213,11 +209,17 @@ void Mutator::mutate(const Wish& wish, Bytes& bytes, std::span<const Comparison>
         return;
     }
     const std::span<uint8_t> words = std::span(bytes).subspan(first);
-    if (!comparisons.empty() && one_in(2) && steer(words, pick(comparisons))) return;
+    if (one_in(4) && steer(bytes, comparisons)) return;
     const size_t index = below(words.size() / word_bytes);
     uint8_t* place = &words[index * word_bytes];
     const AbiType* type = is_flat && index < wish.types.size() ? &wish.types[index] : nullptr;
-    if (one_in(2) && (type == nullptr || type->kind != Kind::address)) {
+    if (!comparisons.empty() && one_in(3)) {
+        // This closes the gap if the word is part of a sum that is compared.
+        const auto& [a, b] = pick(comparisons);
+        const Word old = Word::load(place);
+        const std::array moved{old + a - b, old + b - a, old ^ a ^ b, a, b};
+        (one_in(3) ? pick(moved) + below(3) - 1 : pick(moved)).store(place);
+    } else if (one_in(2) && (type == nullptr || type->kind != Kind::address)) {
         const bool is_narrow = type != nullptr && !is_left_aligned(*type);
         nudge(Word::load(place), is_narrow ? bits_of(*type) : 256).store(place);
     } else {

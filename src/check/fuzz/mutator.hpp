@@ -41,6 +41,8 @@ public:
     Bytes make(const Wish& wish);
     /// The result may need `conform`.
     void mutate(const Wish& wish, Bytes& bytes, std::span<const Comparison> comparisons);
+    /// Where the bytes hold one side of a comparison, puts the other. False if they hold none.
+    bool steer(Bytes& bytes, std::span<const Comparison> comparisons);
 
 private:
     Word number(unsigned bits);
@@ -48,7 +50,6 @@ private:
     Bytes values(std::span<const project::AbiType> types);
     Bytes any_bytes(size_t size);
     Word nudge(const Word& word, unsigned bits);
-    bool steer(std::span<uint8_t> words, const Comparison& comparison);
 
     std::mt19937_64 random_;
     std::vector<Word> dictionary_;

@@ -40,7 +40,6 @@ public:
         : best(std::move(trial)), run_(run), limits_(limits), last_call_(run.calls + most_calls) {}
 
     void shrink() {
-        best.comparisons.clear();
         // This drops the moves that revert, which a replay would stop at.
         run_.run(best, nullptr);
         do {

@@ -72,6 +72,8 @@ void TrialRun::learn_from_state() {
         mutator_.learn_address(account.address);
         mutator_.learn_constants(account.code_bytes());
     }
+    // Whoever deploys a contract often owns it.
+    mutator_.learn_actor(repertoire_.system.claim.target);
     for (const Invocation& move : repertoire_.system.moves) {
         if (!move.senders) continue;
         for (const Address& sender : move.senders->only) mutator_.learn_actor(sender);
@@ -93,13 +95,16 @@ ByteView TrialRun::supply(const Wish& wish) {
     const size_t position = position_;
     bool is_new = false;
     Bytes& bytes = next_input(is_new).bytes;
+    const bool is_circumstances = position == 0 && *step_->call > repertoire_.claim();
     if (!is_new && step_->victim == position) {
         step_->victim.reset();
-        mutator_.mutate(wish, bytes, trial_->comparisons);
+        is_new = is_circumstances && mutator_.one_in(2);
+        // An argument may matter only once the claim compares what it has led to.
+        const auto& seen = mutator_.one_in(4) ? trial_->claim.comparisons : step_->comparisons;
+        mutator_.mutate(wish, bytes, seen ? *seen : std::span<const Comparison>{});
     }
     if (is_new || !conform(wish, bytes)) {
-        const bool is_first_of_move = position == 0 && *step_->call > repertoire_.claim();
-        bytes = is_first_of_move ? make_circumstances(wish) : mutator_.make(wish);
+        bytes = is_circumstances ? make_circumstances(wish) : mutator_.make(wish);
     }
     return bytes;
 }
@@ -176,8 +181,17 @@ TrialRun::Ending TrialRun::take(Trial::Step& step) {
     }
     // The claim runs again later in the trial, when it may ask for more.
     if (*step.call != repertoire_.claim()) step.inputs.resize(position_);
-    step_has_news_ = feedback_ != nullptr && feedback_->take_news();
-    has_news |= step_has_news_;
+    const News latest = feedback_ != nullptr ? feedback_->take_news() : News::none;
+    step_has_news_ = latest != News::none;
+    news = std::max(news, latest);
+    if (feedback_ != nullptr) {
+        step.comparisons = std::make_shared<std::vector<Comparison>>(feedback_->take_comparisons());
+        if (step_has_news_ && !step.comparisons->empty()) {
+            const auto& [a, b] = mutator_.pick(*step.comparisons);
+            mutator_.learn(a);
+            mutator_.learn(b);
+        }
+    }
     if (ending != Ending::passes || *step.call == repertoire_.claim()) {
         machine.edit_block() = block;
         machine.set_transaction(transaction);
@@ -195,6 +209,26 @@ void TrialRun::recruit() {
     }
 }
 
+TrialRun::Ending TrialRun::make_move(Trial& trial, Trial::Step step) {
+    ++calls;
+    Ending ending = take(step);
+    // Knowing what it compared its arguments with, the same call may get further at once.
+    std::optional<Trial::Step> again;
+    if (feedback_ != nullptr && step.inputs.size() > 1 && mutator_.one_in(3)) {
+        again = step;
+        if (!mutator_.steer(again->inputs[1].bytes, *step.comparisons)) again.reset();
+    }
+    // A move that reverts in a new way may be on the way to one that does not.
+    if (ending != Ending::is_discarded || step_has_news_) trial.moves.push_back(std::move(step));
+    if (step_has_news_) useful_moves_ = trial.moves.size();
+    if (ending == Ending::passes) {
+        recruit();
+        ending = take(trial.claim);
+        if (step_has_news_) useful_moves_ = trial.moves.size();
+    }
+    return ending == Ending::fails || !again ? ending : make_move(trial, *std::move(again));
+}
+
 TrialRun::Ending TrialRun::run_moves(Trial& trial) {
     available_.clear();
     for (size_t i = 1; i <= repertoire_.system.moves.size(); ++i) {
@@ -202,19 +236,13 @@ TrialRun::Ending TrialRun::run_moves(Trial& trial) {
     }
     std::vector<Trial::Step> planned = std::exchange(trial.moves, {});
     trial.moves.reserve(planned.size());
+    useful_moves_ = 0;
     for (Trial::Step& step : planned) {
         if (!step.call) step.call = mutator_.pick(available_);
         if (!std::ranges::contains(available_, *step.call)) continue;
-        ++calls;
-        const Ending ending = take(step);
-        // A move that reverts in a new way may be on the way to one that does not.
-        if (ending != Ending::is_discarded || step_has_news_)
-            trial.moves.push_back(std::move(step));
-        if (ending == Ending::is_discarded) continue;
-        if (ending == Ending::fails) return ending;
-        recruit();
-        if (take(trial.claim) == Ending::fails) return Ending::fails;
+        if (make_move(trial, std::move(step)) == Ending::fails) return Ending::fails;
     }
+    if (news != News::none) trial.moves.resize(useful_moves_);
     return Ending::passes;
 }
 
@@ -223,7 +251,7 @@ TrialRun::Ending TrialRun::run(Trial& trial, Feedback* feedback, std::span<const
     trial_ = &trial;
     feedback_ = feedback;
     spare_ = spare.subspan(std::min(spare.size(), shared_inputs_.size()));
-    has_news = false;
+    news = News::none;
     evm_.set_tracer(nullptr);
     trial.start.resize(repertoire_.claim() - shared_calls_);
     trial.claim.call = repertoire_.claim();

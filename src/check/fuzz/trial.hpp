@@ -20,13 +20,14 @@ struct Trial {
         std::vector<Given> inputs;
         /// Which input to mutate when it is asked for, since only then is its type known.
         std::optional<size_t> victim;
+        /// What it compared when it was last traced.
+        std::shared_ptr<const std::vector<Comparison>> comparisons;
     };
 
     /// The calls of the start, from the first that has inputs.
     std::vector<Step> start;
     std::vector<Step> moves;
     Step claim;
-    std::vector<Comparison> comparisons;
 };
 
 /// Every call that a trial may make: those of the start, the claim, and then the moves.
@@ -63,8 +64,8 @@ public:
     /// Replays the last trial, which has failed.
     [[nodiscard]] std::optional<Counterexample> confirm(const Trial& trial) const;
 
-    /// Whether the last trial did anything new.
-    bool has_news = false;
+    /// The best of the last trial.
+    News news = News::none;
     /// How many moves have been made, or claims where there are no moves.
     uint64_t calls = 0;
 
@@ -75,6 +76,7 @@ private:
     Exit exit_frame(evm::Machine& machine, Exit exit) override;
 
     Ending take(Trial::Step& step);
+    Ending make_move(Trial& trial, Trial::Step step);
     Ending run_moves(Trial& trial);
     Bytes make_circumstances(const Wish& wish);
     void recruit();
@@ -89,7 +91,9 @@ private:
     std::vector<Given> shared_inputs_;
     Snapshot shared_;
 
-    Trial* trial_ = nullptr;
+    const Trial* trial_ = nullptr;
+    /// How many of its moves lead up to the last news.
+    size_t useful_moves_ = 0;
     Trial::Step* step_ = nullptr;
     size_t position_ = 0;
     std::span<const Given> spare_;

@@ -19,16 +19,6 @@ constexpr auto arbitrary = symbolic::Symbols::Nature::arbitrary;
 constexpr Word all_ether = Word{1} << 128;
 /// More than any few balances add up to.
 constexpr Word beyond_all_ether = Word{1} << 136;
-/// Time and the block number, which change with every move.
-constexpr size_t clock_count = 2;
-
-/// What cheatcodes can set, and lasts into the next transaction.
-auto settings_in(symbolic::Machine& machine) {
-    symbolic::BlockEnvironment& block = machine.block;
-    return std::array{&block.timestamp, &block.number,        &block.chain_id,
-                      &block.coinbase,  &block.difficulty,    &block.prev_randao,
-                      &block.base_fee,  &block.blob_base_fee, &machine.transaction.gas_price};
-}
 
 std::string setting_name(size_t index) { return "setting#" + std::to_string(index); }
 
@@ -141,6 +131,22 @@ bool Abstraction::widen(const State& after) {
         }
     }
     return grew;
+}
+
+void Abstraction::assume_short_arrays(State& after) {
+    for (size_t i = 0; i < storages_.size(); ++i) {
+        const Storage& storage = storages_[i];
+        if (storage.layout == nullptr || !storage.has_short_arrays) continue;
+        for (const auto& [slot, value] : after.machine.world->accounts[i]->storage) {
+            const Term is_short = store_.le(value, store_.constant(UINT64_MAX));
+            const Term is_length = is_array_length(theory_, *storage.layout, slot);
+            after.path.add(store_, store_.implies(is_length, is_short));
+        }
+    }
+    // It may no longer be feasible, which is for the solver to find.
+    if (after.path.standing == symbolic::Path::Standing::unchecked) {
+        after.path.standing = symbolic::Path::Standing::undecided;
+    }
 }
 
 bool Abstraction::widen_storage(Storage& storage, Reasoner& path, const symbolic::Entry& write) {

@@ -14,6 +14,7 @@
 
 #include "check/induction/slots.hpp"
 #include "check/sequence/outcomes.hpp"
+#include "check/sequence/settings.hpp"
 #include "symbolic/accounts.hpp"
 
 namespace assay::check {
@@ -43,6 +44,8 @@ public:
     [[nodiscard]] std::optional<std::string> escape_in(const symbolic::State& after) const;
     /// Covers the state that a move has led to. Says whether that took any change.
     bool widen(const symbolic::State& after);
+    /// Rules out a push that makes an array 2^64 long, as every proof does.
+    void assume_short_arrays(symbolic::State& after);
 
     Term read(const Storage& storage, symbolic::Reasoner& path, Term slot);
     [[nodiscard]] const std::vector<Storage>& storages() const { return storages_; }
@@ -55,8 +58,6 @@ public:
 
 private:
     friend class Moment;
-
-    static constexpr size_t setting_count = 9;
 
     Term read_at_start(const Storage& storage, symbolic::Reasoner& path, Term slot);
     void declare_balances(const Word& greatest);

@@ -106,15 +106,30 @@ void Candidates::gather_slot(const Abstraction::Storage& storage, Term slot) {
     for (const GhostSum& sum : ghosts_.sums()) {
         if (sum.storage != &storage || !is_entry(theory_, sum.pattern, slot)) continue;
         add({sum.total, sum.is_known});
-        term::Substitution keys;
-        for (const Term part : term::subterms(store_, {&sum.pattern, 1})) {
-            if (store_.op(part) == Op::Variable) keys.emplace(part, any_key_);
+        for (const Term any_slot : entries_like(sum.pattern)) {
+            const Term word = abstraction_.read(storage, nothing_known_, any_slot);
+            add({.value = sum.field.in(store_, word), .is_entry = true});
         }
-        if (keys.size() != 1) continue;
-        const Term any_slot = term::substitute(store_, sum.pattern, keys);
-        const Term word = abstraction_.read(storage, nothing_known_, any_slot);
-        add({.value = sum.field.in(store_, word), .is_entry = true});
     }
+}
+
+/// `m[key]`; or for a mapping of mappings, such as allowances, `m[contract][key]` for each
+/// contract.
+std::vector<Term> Candidates::entries_like(Term pattern) {
+    std::vector<Term> keys = term::subterms(store_, {&pattern, 1});
+    std::erase_if(keys, [&](Term part) { return store_.op(part) != Op::Variable; });
+    if (keys.size() == 1) return {term::substitute(store_, pattern, {{keys[0], any_key_}})};
+    if (keys.size() != 2) return {};
+    if (keys[0] != theory_.hashes.derive(pattern)->input.words[0]) std::swap(keys[0], keys[1]);
+    std::vector<Term> slots;
+    for (const Abstraction::Storage& owner : abstraction_.storages()) {
+        if (owner.written.empty()) continue;
+        Moment moment(abstraction_, abstraction_.state());
+        moment.define(keys[0], any_key_);
+        moment.define(keys[1], owner.at_start->address);
+        slots.push_back(moment(pattern));
+    }
+    return slots;
 }
 
 void Candidates::gather_comparison(Term comparison) {

@@ -28,6 +28,7 @@ private:
     bool is_about_state(Term term);
     void gather(std::span<const Term> terms);
     void gather_slot(const Abstraction::Storage& storage, Term slot);
+    std::vector<Term> entries_like(Term pattern);
     void gather_comparison(Term comparison);
     void add(Quantity quantity);
     std::vector<const Quantity*> numbers(size_t most) const;

@@ -7,11 +7,15 @@
 namespace assay::check {
 namespace {
 
+using namespace std::chrono_literals;
 using solve::Status;
 
 constexpr size_t most_keys = 6;
 /// One query may take this share of the time that is left.
 constexpr int query_share = 4;
+/// Candidates that are hard together are mostly easy apart, and one hard guess may not be needed.
+constexpr auto group_budget = 150ms;
+constexpr auto guess_budget = 2s;
 
 }  // namespace
 
@@ -30,12 +34,15 @@ Houdini::Houdini(Runner& runner, Abstraction& abstraction, Ghosts& ghosts, const
     for (const Transition& escape : moves.escapes) escapes_.emplace_back(escape, abstraction);
 }
 
-solve::Answer Houdini::ask(const Moment& moment, std::span<const Term> query) {
-    const solve::Limits& limits = runner_.limits;
-    if (limits.reached()) throw symbolic::OutOfTime{};
-    const auto share = (limits.deadline - solve::Clock::now()) / query_share;
-    return runner_.theory.solver.check(query, moment.route().witness,
-                                       symbolic::within(limits, share));
+solve::Answer Houdini::ask(const Moment& moment, std::span<const Term> query, Care care) {
+    if (runner_.limits.reached()) throw symbolic::OutOfTime{};
+    const auto left = runner_.limits.deadline - solve::Clock::now();
+    solve::Clock::duration budget = left / query_share;
+    if (care == Care::for_guess) budget = std::min<solve::Clock::duration>(budget, guess_budget);
+    if (care == Care::for_group) budget = std::min<solve::Clock::duration>(budget, group_budget);
+    solve::Limits limits = symbolic::within(runner_.limits, budget);
+    limits.cheap_only = care == Care::cheap;
+    return runner_.theory.solver.check(query, moment.route().witness, limits);
 }
 
 /// The keys of the mappings that the terms read.
@@ -75,7 +82,8 @@ std::vector<Term> Houdini::premises(Moment& moment, std::span<const Term> assume
     return all;
 }
 
-bool Houdini::prune(Moment& moment, std::vector<Term>& candidates, bool is_start) {
+bool Houdini::prune(Moment& moment, std::vector<Term>& candidates, Term goal, bool is_cheap) {
+    const bool is_start = &moment == &start_;
     const size_t count = candidates.size();
     std::erase_if(candidates, [&](Term candidate) { return moment(candidate) == term::zero; });
     std::vector<Term> open = candidates;
@@ -93,7 +101,9 @@ bool Houdini::prune(Moment& moment, std::vector<Term>& candidates, bool is_start
         std::vector<Term> query =
             is_start ? moment.route().conditions : premises(moment, candidates, goals);
         query.push_back(store_.is_zero(all));
-        const solve::Answer answer = ask(moment, query);
+        Care care = asked.front() == goal ? Care::full : Care::for_guess;
+        if (asked.size() > 1) care = Care::for_group;
+        const solve::Answer answer = ask(moment, query, is_cheap ? Care::cheap : care);
         if (answer.status == Status::Sat) {
             const auto is_broken = [&](Term term) { return !answer.model->holds(moment(term)); };
             std::erase_if(candidates, [&](Term candidate) {
@@ -102,8 +112,10 @@ bool Houdini::prune(Moment& moment, std::vector<Term>& candidates, bool is_start
             std::erase_if(open, is_broken);
         } else if (answer.status == Status::Unsat) {
             open.erase(open.begin(), open.begin() + std::ssize(asked));
+        } else if (is_cheap) {
+            break;
         } else if (asked.size() > 1) {
-            group = (asked.size() + 3) / 4;
+            group = (asked.size() + 7) / 8;
         } else {
             was_decided_ = false;
             std::erase(candidates, Term{open.front()});
@@ -119,21 +131,24 @@ void Houdini::prove(std::vector<Term> candidates, Term goal, bool persists) {
     const auto loses_goal = [&] {
         return has_goal && !(has_goal = std::ranges::contains(candidates, goal));
     };
-    prune(start_, candidates, true);
+    prune(start_, candidates, goal, false);
     if (loses_goal()) {
         culprit_ = "it was not shown to hold at the start";
         if (!persists) return;
     }
-    // A step that drops a candidate has weakened its own premises too, so it must come up again.
-    for (size_t clean = 0, next = 0; clean < steps_.size(); ++next) {
-        Step& step = steps_[next % steps_.size()];
-        was_decided_ = true;
-        clean = prune(step.after, candidates, false) ? 0 : clean + 1;
-        if (!loses_goal()) continue;
-        culprit_ = step.transition.description +
-                   (was_decided_ ? " does not keep it from every state, reachable or not"
-                                 : " was too hard for the solver");
-        if (!persists) return;
+    // Most guesses fall to the solver's cheap means, and a proof made before that would be wasted.
+    for (const bool is_cheap : {true, false}) {
+        // A step that drops a candidate has weakened its own premises, so it must come up again.
+        for (size_t clean = 0, next = 0; clean < steps_.size(); ++next) {
+            Step& step = steps_[next % steps_.size()];
+            was_decided_ = true;
+            clean = prune(step.after, candidates, goal, is_cheap) ? 0 : clean + 1;
+            if (!loses_goal()) continue;
+            culprit_ = step.transition.description +
+                       (was_decided_ ? " does not keep it from every state, reachable or not"
+                                     : " was too hard for the solver");
+            if (!persists) return;
+        }
     }
     proved_.append_range(candidates);
 }
@@ -141,7 +156,7 @@ void Houdini::prove(std::vector<Term> candidates, Term goal, bool persists) {
 std::optional<std::string> Houdini::obstacle_to(Term goal) {
     if (!std::ranges::contains(proved_, goal)) return culprit_;
     for (Step& escape : escapes_) {
-        if (ask(escape.after, premises(escape.after, {}, {})).status != Status::Unsat) {
+        if (ask(escape.after, premises(escape.after, {}, {}), Care::full).status != Status::Unsat) {
             return escape.transition.description;
         }
     }

@@ -45,12 +45,15 @@ private:
         Moment after;
     };
 
-    /// Says whether any candidate was dropped.
-    bool prune(Moment& moment, std::vector<Term>& candidates, bool is_start);
+    enum class Care : uint8_t { cheap, for_group, for_guess, full };
+
+    /// Says whether any candidate was dropped. Unless it is cheap, those that stay are shown to
+    /// hold at that moment, given all that there were before.
+    bool prune(Moment& moment, std::vector<Term>& candidates, Term goal, bool is_cheap);
     std::vector<Term> premises(Moment& moment, std::span<const Term> assumed,
                                std::span<const Term> goals);
     std::vector<Term> keys_in(std::span<const Term> terms);
-    solve::Answer ask(const Moment& moment, std::span<const Term> query);
+    solve::Answer ask(const Moment& moment, std::span<const Term> query, Care care);
 
     Runner& runner_;
     term::Store& store_;

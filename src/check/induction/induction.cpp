@@ -43,6 +43,7 @@ Induction::Attempt Induction::find_transitions() {
                 transitions_.escapes.push_back({name + " " + *escape, std::move(state)});
             } else {
                 grew |= abstraction_->widen(state);
+                abstraction_->assume_short_arrays(state);
                 transitions_.steps.push_back({name, std::move(state)});
             }
         }

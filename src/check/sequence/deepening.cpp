@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "check/confirm.hpp"
+#include "check/sequence/settings.hpp"
+#include "check/symbolic_host.hpp"
 
 namespace assay::check {
 namespace {
@@ -17,6 +19,27 @@ constexpr auto first_budget = 250ms;
 constexpr uint32_t exits_of_move = 3;
 constexpr uint32_t exits_of_claim = 32;
 constexpr size_t most_nodes = 20'000;
+
+/// Whether a move has only let time pass, so that a wait in its place does as much.
+bool is_idle(const term::Store& store, const State& before, const State& after) {
+    const auto has_only_risen = [&](Term old, Term now) {
+        return store.op(now) == term::Op::Ite && std::ranges::contains(store.operands(now), old);
+    };
+    const auto is_same = [](const auto& a, const auto& b) {
+        return a->code == b->code && a->storage == b->storage && a->arbitrary == b->arbitrary;
+    };
+    symbolic::Machine old = before.machine;
+    symbolic::Machine now = after.machine;
+    const auto old_settings = settings_in(old);
+    const auto new_settings = settings_in(now);
+    for (size_t i = 0; i < setting_count; ++i) {
+        if (*old_settings[i] == *new_settings[i]) continue;
+        if (i >= clock_count || !has_only_risen(*old_settings[i], *new_settings[i])) return false;
+    }
+    return old.world->balances == now.world->balances && old.world->nonces == now.world->nonces &&
+           std::ranges::equal(old.world->accounts, now.world->accounts, is_same) &&
+           cheats_of(before) == cheats_of(after);
+}
 
 }  // namespace
 
@@ -69,6 +92,8 @@ bool Deepening::expand(const Node& node, Brood& brood) {
         Outcomes outcomes = runner_.run(move, node.state, exits_of_move);
         if (!take_stops(outcomes, calls, brood)) return false;
         for (State& state : outcomes.successes) {
+            const bool is_wait = move.role == Invocation::Role::wait;
+            if (!is_wait && is_idle(runner_.theory.store, node.state, state)) continue;
             on_sequence_(calls, state);
             if (!judge({calls, std::move(state)}, brood)) return false;
         }

@@ -166,7 +166,7 @@ contract Lists {
     uint256[] public items;
     uint256[6] public fixedItems;
     address public keeper = ALICE;
-    uint256 next;
+    uint256 public next;
 
     function push() external { items.push(7); fixedItems[next++] = 7; }
     function count() external view returns (uint256) { return items.length; }
@@ -180,6 +180,9 @@ contract ArrayTest {
 
     /// @custom:expect refuted; 5 moves
     function invariant_fixedItems() public view { assert(lists.fixedItems(4) == 0); }
+
+    /// @custom:expect proved
+    function invariant_counted() public view { assert(lists.count() == lists.next()); }
 
     /// @custom:expect proved
     function invariant_keeper() public view { assert(lists.keeper() == ALICE); }

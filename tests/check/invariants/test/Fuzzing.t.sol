@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-// With two turns of each loop, the solver leaves all of these open.
+// With two turns of each loop and three calls, the solver leaves all of these open.
 pragma solidity ^0.8.24;
 
 import "./Base.sol";
@@ -35,4 +35,20 @@ contract FuzzTest {
         for (uint256 i; i < turns; i++) state = state * 5 % 13;
         assert(state != 2);
     }
+}
+
+contract Safe {
+    uint256 public stage;
+
+    function unlock(uint256 key) external { if (stage == 0 && key * 7 == 0xdeadbeef123 * 7) stage = 1; }
+    function turn(uint16 notch) external { if (stage > 0 && notch == stage * 1000 + 7) stage++; }
+    function reset() external { stage = 0; }
+}
+
+/// The solver finds the key, and the fuzzer goes on from there.
+contract TradeTest {
+    Safe safe = new Safe();
+
+    /// @custom:expect refuted; 7 moves
+    function invariant_shut() public view { assert(safe.stage() != 7); }
 }
