@@ -107,9 +107,11 @@ Term Abstraction::read(const Storage& storage, Reasoner& path, Term slot) {
 std::optional<std::string> Abstraction::escape_in(const State& after) const {
     const symbolic::World& world = *after.machine.world;
     if (world.nonces != start_.machine.world->nonces) return "creates or destroys an account";
+    if (!world.arbitrary_balances) return "goes back to a snapshot of the start";
     for (size_t i = 0; i < world.accounts.size(); ++i) {
         const Account& account = *world.accounts[i];
         const bool is_new = i >= storages_.size();
+        if (!is_new && !account.arbitrary) return "wipes an account's storage";
         if (account.code != (is_new ? nullptr : storages_[i].at_start->code)) return "changes code";
         if (is_new && !account.storage.empty()) return "writes to an account that has no code";
     }

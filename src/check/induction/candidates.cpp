@@ -149,6 +149,7 @@ void Candidates::gather_comparison(Term comparison) {
 /// Those that are too wide to be flags come first.
 std::vector<const Candidates::Quantity*> Candidates::numbers(size_t most) const {
     std::vector<const Quantity*> found;
+    found.reserve(quantities_.size());
     for (const Quantity& quantity : quantities_) found.push_back(&quantity);
     std::ranges::stable_partition(found, [&](const Quantity* quantity) {
         return store_.facts(quantity->value).max > UINT8_MAX;

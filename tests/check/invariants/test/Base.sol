@@ -12,6 +12,8 @@ interface Vm {
     function store(address, bytes32, bytes32) external;
     function randomUint() external view returns (uint256);
     function randomAddress() external view returns (address);
+    function snapshotState() external returns (uint256);
+    function revertToState(uint256) external returns (bool);
     function ffi(string[] calldata) external returns (bytes memory);
 }
 

@@ -84,6 +84,23 @@ contract StoreTest {
     function invariant_ownStorage() public view { assert(untouched == 0); }
 }
 
+contract Restorer is Slow {
+    function trick() internal override { vm.revertToState(0); }
+}
+
+contract SnapshotTest {
+    Slow slow = new Restorer();
+    bool isReady;
+
+    function setUp() public {
+        vm.snapshotState();
+        isReady = true;
+    }
+
+    /// @custom:expect refuted; 5 moves
+    function invariant_ready() public view { assert(isReady); }
+}
+
 contract Asserter is Slow {
     function trick() internal pure override { assert(false); }
 }

@@ -63,9 +63,6 @@ contract TargetSelectorTest is LeftOnly {
         list[0] = Selectors(address(panel), selecting(Panel.pressLeft.selector));
     }
 
-    /// The target list wins.
-    function excludeSelectors() public view returns (Selectors[] memory) { return targetSelectors(); }
-
     /// @custom:expect refuted; 1 moves
     function invariant_othersStayIn() public view { assert(!lamp.lit()); }
 }
