@@ -44,11 +44,21 @@ instance : Read Withdrawal where
 def mainnetChainId : Word := 1
 def mainnetDepositContract : Address := 0x00000000219ab540356cbb839cbe05303d7705fa
 
-/-- What a request asks for: the check of a header, a whole block, or transactions alone. -/
+def checkLimits (rules : Rules) (header : Header) (ommers : List Header) (size daoBlock : Nat) :
+    Exec Unit := do
+  let verdicts := [allowsOmmerCount ommers, allowsBlockSize rules size,
+    allowsExtraData daoBlock header] ++ ommers.map (allowsOmmerAge header)
+  -- The reply does not say why a block is invalid, so any exit will do.
+  require (← verdicts.allM id) .unexpectedOmmers
+
+/-- What a request asks for: a check of the header, a whole block, or transactions alone. -/
 def actionOf (rules : Rules) (request : Json) : Except String (Exec Unit) := do
   let header ← field request "header"
   if let some parent ← field? request "parent" then
     return validateHeader rules (← field request "parentFork") header parent
+  if let some limits ← field? request "limits" then
+    return checkLimits rules header (← fieldOr limits "ommers" []) (← fieldOr limits "size" 0)
+      (← fieldOr limits "daoBlock" 0)
   let transactions ← fieldOr request "transactions" []
   if let some body ← field? request "body" then
     return applyBody mainnetChainId mainnetDepositContract (← fieldOr body "isDao" false) header

@@ -1,4 +1,5 @@
 #include "evm/values.hpp"
+#include "generated/block_limits.hpp"
 #include "generated/header.hpp"
 #include "generator.hpp"
 
@@ -88,6 +89,20 @@ void spoil(const Scene& scene, evm::Header& header, const evm::Header& parent) {
     }
 }
 
+void make_limits_case(const Scene& scene, Case& made) {
+    drt::Choices& choices = scene.choices;
+    Case::Limits& limits = *(made.limits = Case::Limits{});
+    const uint64_t number = made.header.number.value = 100;
+    choices.repeat({.most = 3}, [&] {
+        limits.ommers.push_back(
+            {.number = Natural{number - choices.pick<uint64_t>({1, 1, 1, 6, 6, 6, 0, 7})}});
+    });
+    limits.size = generated::max_block_size + Natural{choices.below(2)};
+    limits.dao_block.value = number - choices.pick<uint64_t>({0, 9, 10, 11});
+    made.header.extra_data = to_bytes(as_bytes("dao-hard-fork"));
+    if (choices.one_in(3)) made.header.extra_data.resize(12 + (2 * choices.below(2)));
+}
+
 }  // namespace
 
 evm::Header random_environment(const Scene& scene) {
@@ -108,6 +123,9 @@ evm::Header random_environment(const Scene& scene) {
 }
 
 void make_header_case(const Scene& scene, Case& made) {
+    // EELS checks these in the midst of importing a block.
+    if (scene.audience == Audience::assay && scene.choices.one_in(4))
+        return make_limits_case(scene, made);
     const bool is_first = made.fork != evm::Fork::frontier && scene.choices.one_in(5);
     const auto before = static_cast<evm::Fork>(static_cast<int>(made.fork) - (is_first ? 1 : 0));
     made.parent = {before, random_parent(scene, evm::rules_of(before))};

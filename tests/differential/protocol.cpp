@@ -8,6 +8,8 @@
 #include "chain/encoding.hpp"
 #include "chain/trie/state_trie.hpp"
 #include "crypto/keccak.hpp"
+#include "evm/values.hpp"
+#include "generated/block_limits.hpp"
 #include "tools/drt/json.hpp"
 
 namespace assay::differential {
@@ -79,6 +81,23 @@ void fields(auto& io, Case::Body& body) {
     io("isDao", body.is_dao);
     io("ommers", body.ommers);
     io("withdrawals", body.withdrawals);
+}
+
+void fields(auto& io, Case::Limits& limits) {
+    io("ommers", limits.ommers);
+    io("size", limits.size);
+    io("daoBlock", limits.dao_block);
+}
+
+bool is_within(const Case::Limits& limits, const evm::Rules& rules, const evm::Header& header) {
+    evm::Values values;
+    const auto is_young = [&](const evm::Header& ommer) {
+        return generated::allows_ommer_age(values, header, ommer);
+    };
+    return generated::allows_ommer_count(values, limits.ommers) &&
+           std::ranges::all_of(limits.ommers, is_young) &&
+           generated::allows_block_size(values, rules, limits.size) &&
+           generated::allows_extra_data(values, limits.dao_block, header);
 }
 
 class Writer {
@@ -228,6 +247,7 @@ std::string write_case(const Case& written) {
     out.object([&] {
         out.member("fork", written.fork);
         out.member("header", written.header);
+        if (written.limits) return out.member("limits", *written.limits);
         if (written.parent) {
             out.member("parentFork", written.parent->fork);
             out.member("parent", written.parent->header);
@@ -252,6 +272,7 @@ Case read_case(std::string_view line) {
         in("parentFork", found.parent->fork);
         in("parent", found.parent->header);
     }
+    if (json->find("limits")) in("limits", *(found.limits = Case::Limits{}));
     in("accounts", found.state);
     in("transactions", found.transactions);
     if (json->find("body")) in("body", *(found.body = Case::Body{}));
@@ -268,6 +289,8 @@ void enter(evm::Evm& evm, const Case& entered, evm::State& state) {
 
 bool execute(evm::Evm& evm, Case& executed) {
     enter(evm, executed, executed.state);
+    if (executed.limits)
+        return is_within(*executed.limits, evm::rules_of(executed.fork), executed.header);
     if (const auto& parent = executed.parent) {
         return evm.validate_header(evm::rules_of(executed.fork), evm::rules_of(parent->fork),
                                    executed.header, parent->header) == evm::Exit::none;

@@ -24,10 +24,18 @@ struct Case {
         std::vector<evm::Withdrawal> withdrawals;
     };
 
+    struct Limits {
+        std::vector<evm::Header> ommers;
+        Natural size;
+        Natural dao_block;
+    };
+
     evm::Fork fork = evm::Fork::frontier;
     evm::Header header;
     /// With one, the header is checked against it and nothing runs.
     std::optional<Parent> parent;
+    /// With these, the block is held to its limits and nothing runs.
+    std::optional<Limits> limits;
     evm::State state;
     std::vector<evm::Transaction> transactions;
     /// With one, they run as a whole block. Without, an invalid transaction is skipped.

@@ -70,8 +70,8 @@ private:
 
 void observe(evm::Evm& evm, Case observed, Reach& reach) {
     reach.note("fork", name_of(observed.fork));
-    if (observed.parent || observed.body) {
-        const char* kind = observed.parent ? "header" : "block";
+    if (observed.parent || observed.limits || observed.body) {
+        const char* kind = observed.body ? "block" : "header";
         reach.note("case",
                    fmt::format("{} {}", execute(evm, observed) ? "valid" : "invalid", kind));
     } else {
