@@ -1,4 +1,6 @@
 // assay's side of the benchmark. `run`, beside this file, describes the requests that it answers.
+#include <fmt/format.h>
+
 #include <cstdint>
 #include <ctime>
 #include <iostream>
@@ -7,6 +9,7 @@
 #include <vector>
 
 #include "base/hex.hpp"
+#include "chain/commitments.hpp"
 #include "chain/conformance/run_state_test.hpp"
 #include "chain/execute.hpp"
 #include "chain/replay/block_file.hpp"
@@ -16,13 +19,6 @@
 
 namespace assay::chain {
 namespace {
-
-/// The thread's CPU time in nanoseconds, which other programs disturb less than the wall clock.
-int64_t now() {
-    timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return (time.tv_sec * 1'000'000'000) + time.tv_nsec;
-}
 
 void recover(Block& block, const evm::Rules& rules) {
     if (recover_senders(block.transactions, rules)) throw std::runtime_error("invalid signature");
@@ -37,13 +33,35 @@ public:
             return std::to_string(time(blocks_.at(std::stoul(argument)), request == "verified"));
         }
         if (request == "kernels") return std::to_string(time(kernels_.at(std::stoul(argument))));
+        if (request == "outcome") return outcome(kernels_.at(std::stoul(argument)));
         if (request == "root") return to_hex(state_root(state_));
-        if (request != "forget") throw std::runtime_error("unknown request: " + request);
-        evm_.clear_cache();
+        if (request == "counts") {
+            const auto [first, second, direct] = evm_.parallel_counts();
+            return fmt::format("{} {} {}", first, second, direct);
+        }
+        if (request == "threads") {
+            set_threads(std::stoul(argument));
+        } else if (request == "forget") {
+            evm_.clear_cache();
+        } else {
+            throw std::runtime_error("unknown request: " + request);
+        }
         return "0";
     }
 
 private:
+    /// In nanoseconds.
+    [[nodiscard]] int64_t now() const {
+        timespec time{};
+        clock_gettime(clock_, &time);
+        return (time.tv_sec * 1'000'000'000) + time.tv_nsec;
+    }
+
+    void set_threads(unsigned threads) {
+        clock_ = CLOCK_MONOTONIC;
+        if (threads > 1) evm_.set_parallelism(evm::Parallelism{.threads = threads});
+    }
+
     size_t load_block(const std::string& path) {
         Block& block = blocks_.emplace_back(read_block_file(path)).block;
         recover(block, schedule_.fork_of(block.header).rules);
@@ -82,6 +100,17 @@ private:
         return end - start;
     }
 
+    std::string outcome(const StateTest& kernel) {
+        state_ = kernel.pre;
+        if (const auto rejection = execute_case(evm_, state_, kernel, kernel.cases[0])) {
+            throw std::runtime_error(*rejection);
+        }
+        const evm::Receipt& receipt = evm_.receipts().back();
+        return fmt::format("{} {} {} {}", to_hex(state_root(state_)),
+                           to_hex(logs_hash(receipt.logs)), receipt.gas_used,
+                           name_of(receipt.outcome));
+    }
+
     int64_t time(const StateTest& kernel) {
         state_ = kernel.pre;
         const int64_t start = now();
@@ -93,6 +122,8 @@ private:
     }
 
     const Schedule schedule_ = mainnet_schedule();
+    /// Other programs disturb the thread's CPU time less than the wall clock.
+    clockid_t clock_ = CLOCK_THREAD_CPUTIME_ID;
     evm::Evm evm_;
     evm::State state_;
     std::vector<BlockFile> blocks_;
