@@ -32,6 +32,9 @@ public:
     void exit_frame(evm::Machine& machine, evm::Exit exit) override;
 
 private:
+    [[nodiscard]] std::string_view text_of(const project::SourceRange& range) const;
+    [[nodiscard]] Range next_assertion() const;
+
     const project::Project& project_;
     Locator& locator_;
     const solve::Limits& limits_;
@@ -43,6 +46,9 @@ private:
 
     Range last_;
     Range last_own_;
+    /// The running test, and the last range in it.
+    Range test_;
+    Range last_in_test_;
     Range revert_origin_;
     Bytes revert_data_;
 };

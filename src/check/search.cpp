@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "check/confirm.hpp"
+#include "check/dead_ends.hpp"
 #include "check/fuzz/companion.hpp"
 #include "check/reverts.hpp"
 
@@ -15,16 +16,23 @@ using solve::Status;
 using symbolic::Ending;
 using symbolic::State;
 using Kind = symbolic::Stop::Kind;
+using Outcome = symbolic::Induction::Outcome;
 
 /// A hard question waits for the end, so that it cannot hide an easy counterexample.
 constexpr auto first_budget = 1s;
 /// Unless the user asks for more turns, loops get this share of the time.
 constexpr int loop_share = 4;
 constexpr auto longest_unrolling = 15s;
+/// Where no unrolling can give a proof, and it can only look for a counterexample.
+constexpr auto endless_unrolling = 2s;
+constexpr auto first_unrolling = 20ms;
+
+constexpr auto longest_induction = 6s;
 /// Fewer turns than this are not worth calling a bound.
 constexpr uint32_t least_turns = 2;
 constexpr size_t most_dead_ends = 32;
-constexpr size_t most_causes = 4;
+/// States that wait for the solver, or for the next call.
+constexpr size_t most_kept_states = 20'000;
 
 /// A loop tests its condition once more than it turns.
 uint32_t turns_in(uint32_t round) { return round - 1; }
@@ -55,10 +63,13 @@ Search::Search(symbolic::Theory& theory, const Obligation& obligation, size_t st
 
 std::vector<State> Search::run(std::vector<State> starts, bool keep_all) {
     keep_all_ = keep_all;
-    const symbolic::Message message = message_for(theory_.store, obligation_.call(referee_.step));
-    for (State& state : starts) explorer_.start(std::move(state), message);
+    message_ = message_for(theory_.store, obligation_.call(referee_.step));
+    starts_ = std::move(starts);
+    for (const State& state : starts_) explorer_.start(state, message_);
     explore();
+    if (!findings_.counterexample && stopped_) try_induction(longest_induction);
     settle_questions();
+    if (!findings_.counterexample && !bounds_.empty()) try_induction(longest_induction);
     if (!findings_.counterexample) conclude();
     findings_.logs.append_range(referee_.logs);
     findings_.assumptions.insert_range(referee_.assumptions);
@@ -74,9 +85,16 @@ void Search::explore() {
             }
             take(*std::move(ending));
             if (findings_.counterexample) return;
+            if (questions_.size() + ends_.size() > most_kept_states) {
+                return note_trouble("too many paths to hold in memory", explorer_.most_forks());
+            }
+            if (!explorer_.is_finished()) consider_induction();
+            if (is_settled()) return;
         }
         if (explorer_.failure()) return note_trouble(*explorer_.failure(), explorer_.most_forks());
         if (explorer_.paused().empty()) return;
+        consider_induction();
+        if (is_settled()) return;
         loops_.clear();
         for (const State& state : explorer_.paused()) {
             const auto is_same_place = [&](const symbolic::Machine& other) {
@@ -93,26 +111,62 @@ void Search::explore() {
     }
 }
 
+Clock::duration Search::time_unrolling() const {
+    return Clock::now() - began_ - time_in_induction_;
+}
+
+Clock::duration Search::share_of_time(Clock::duration most) const {
+    return std::min((limits_.deadline - began_) / loop_share, most);
+}
+
+/// Unrolling finds counterexamples and often ends by itself, so the two take turns.
+void Search::consider_induction() {
+    if (!explorer_.may_need_bounds()) return;
+    const Clock::duration unrolled = time_unrolling();
+    if (unrolled > first_unrolling && unrolled > time_in_induction_) {
+        const bool is_promising = time_in_induction_ == 0s || induction_.has_endless_loop;
+        try_induction(unrolled * (is_promising ? 8 : 1));
+    }
+}
+
+/// The states that a later call starts from must be real ones, so only the last call is tried.
+void Search::try_induction(Clock::duration budget) {
+    if (keep_all_ || induction_.outcome != Outcome::out_of_time) return;
+    const Clock::duration left = share_of_time(longest_induction) - time_in_induction_;
+    if (left <= Clock::duration::zero()) return;
+    const Clock::time_point began = Clock::now();
+    symbolic::Settings settings = explorer_.settings();
+    settings.limits = symbolic::within(limits_, std::min(budget, left));
+    induction_ = prove_by_induction(theory_, settings, &interceptor_, starts_, message_);
+    time_in_induction_ += Clock::now() - began;
+}
+
+bool Search::is_safe() const { return induction_.outcome == Outcome::safe; }
+
+bool Search::is_settled() const { return is_safe() && (reached_ || !induction_.may_succeed); }
+
 bool Search::is_deep_enough() const {
     if (!reached_) return false;
     const uint32_t turns = turns_in(explorer_.most_forks());
     if (effort_.loop_turns) return turns >= *effort_.loop_turns;
     const Clock::duration allowed =
-        std::min<Clock::duration>((limits_.deadline - began_) / loop_share, longest_unrolling);
-    return turns >= default_loop_turns || (turns >= least_turns && Clock::now() - began_ > allowed);
+        share_of_time(induction_.has_endless_loop ? endless_unrolling : longest_unrolling);
+    return turns >= default_loop_turns || (turns >= least_turns && time_unrolling() > allowed);
 }
 
 bool Search::matters(const Ending& ending) const {
     if (is_success(ending)) return !reached_;
-    return ending.stop->kind != Kind::unknown || !findings_.doubt;
+    return !is_safe() && (ending.stop->kind != Kind::unknown || !findings_.doubt);
+}
+
+void Search::keep_dead_end(Ending ending) {
+    if (!reached_ && dead_ends_.size() < most_dead_ends) dead_ends_.push_back(std::move(ending));
 }
 
 void Search::take(Ending ending) {
     if (companion != nullptr) companion->offer(theory_.store, {}, ending.state);
     if (ending.stop && ending.stop->kind == Kind::discarded) {
-        if (!reached_ && dead_ends_.size() < most_dead_ends)
-            dead_ends_.push_back(std::move(ending));
-        return;
+        return keep_dead_end(std::move(ending));
     }
     if (!ending.stop && !is_success(ending)) return take_revert(std::move(ending));
     if (keep_all_ && is_success(ending)) ends_.push_back(ending.state);
@@ -136,14 +190,18 @@ void Search::take_revert(Ending ending) {
         ++findings_
               .reverts[describe_revert(theory_.store, *obligation_.start->project, ending.state)];
     }
-    if (!reached_ && dead_ends_.size() < most_dead_ends) dead_ends_.push_back(std::move(ending));
+    keep_dead_end(std::move(ending));
 }
 
 std::optional<std::string> Search::settle(Question& question, const solve::Limits& limits) {
     if (companion != nullptr) companion->suggest_witness(theory_.store, question.ending.state);
     const solve::Answer answer = question.ending.state.path.check(theory_, limits);
     if (answer.status == Status::Unknown) return answer.reason;
-    if (answer.status == Status::Sat) record(question);
+    if (answer.status == Status::Sat) {
+        record(question);
+    } else if (is_success(question.ending)) {
+        keep_dead_end(question.ending);
+    }
     return std::nullopt;
 }
 
@@ -198,13 +256,22 @@ void Search::conclude() {
     const auto doubt = [&](const std::string& reason) {
         if (!findings_.doubt) findings_.doubt = reason;
     };
-    if (trouble_) {
+    if (is_settled()) {
+        bounds_.clear();
+        unreached_.reset();
+    } else if (trouble_) {
         // The rounds before the trouble were explored in full.
         const uint32_t whole = trouble_->round - 1;
-        const bool is_bound = turns_in(whole) >= least_turns && reached_ && *reached_ <= whole;
+        const bool is_bound =
+            !loops_.empty() && turns_in(whole) >= least_turns && reached_ && *reached_ <= whole;
         is_bound ? add_loop_bounds(whole) : doubt(trouble_->reason);
     } else if (stopped_) {
         add_loop_bounds(*stopped_);
+    }
+    for (Bound& bound : bounds_) {
+        if (!std::ranges::contains(findings_.bounds, bound.what, &Bound::what)) {
+            findings_.bounds.push_back(std::move(bound));
+        }
     }
     if (reached_) return;
     if (unreached_) doubt(*unreached_);
@@ -213,43 +280,20 @@ void Search::conclude() {
 }
 
 std::string Search::explain_dead_end() {
-    std::vector<std::string> causes;
-    for (auto& [state, stop] : dead_ends_) {
-        if (causes.size() == most_causes) break;
-        const auto answer = state.path.check(theory_, symbolic::within(limits_, first_budget));
-        if (answer.status == Status::Unsat) continue;
-        const project::Project& project = *obligation_.start->project;
-        std::string cause =
-            stop ? stop->reason + place_of(state.machine)
-                 : "it reverts with " + describe_revert(theory_.store, project, state);
-        if (!std::ranges::contains(causes, cause)) causes.push_back(std::move(cause));
-    }
     const project::Function* function = obligation_.call(referee_.step).function;
-    std::string text = "no run reaches the end of ";
-    text += function == nullptr ? "the constructor" : function->name;
-    for (const std::string& cause : causes)
-        text += (&cause == causes.data() ? ": " : ", or ") + cause;
-    return text;
+    return "no run reaches the end of " +
+           (function == nullptr ? "the constructor" : function->name) +
+           explain_dead_ends(theory_, *obligation_.start->project, referee_.locator, dead_ends_,
+                             limits_);
 }
 
-/// A frame that has no code yet, such as a cheatcode's, is placed at its call.
 std::string Search::place_of(const symbolic::Machine& machine) {
-    const bool is_callee = !machine.frame.code && machine.waiting;
-    const symbolic::Frame& frame = is_callee ? machine.waiting->frame : machine.frame;
-    if (!frame.code) return "";
-    auto line = referee_.locator.line_at(frame.code->bytes(), frame.pc);
-    // The compiler's own routines have no line, but the place that they return to does.
-    for (size_t i = frame.height; !line && i-- > 0;) {
-        if (!frame.code->may_be_return_address(theory_.store, frame.stack[i])) continue;
-        line = referee_.locator.line_at(frame.code->bytes(),
-                                        theory_.store.value(frame.stack[i]).low());
-    }
-    return at_place(line);
+    return check::place_of(theory_.store, referee_.locator, machine);
 }
 
 void Search::add_bound(Bound bound) {
-    if (!std::ranges::contains(findings_.bounds, bound.what, &Bound::what)) {
-        findings_.bounds.push_back(std::move(bound));
+    if (!std::ranges::contains(bounds_, bound.what, &Bound::what)) {
+        bounds_.push_back(std::move(bound));
     }
 }
 

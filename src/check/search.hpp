@@ -10,6 +10,7 @@
 #include "check/effort.hpp"
 #include "check/symbolic_host.hpp"
 #include "symbolic/explorer.hpp"
+#include "symbolic/induction.hpp"
 
 namespace assay::check {
 
@@ -54,6 +55,14 @@ private:
     };
 
     void explore();
+    void consider_induction();
+    void try_induction(solve::Clock::duration budget);
+    [[nodiscard]] bool is_safe() const;
+    /// Whether induction has left nothing for unrolling to find out.
+    [[nodiscard]] bool is_settled() const;
+    [[nodiscard]] solve::Clock::duration time_unrolling() const;
+    [[nodiscard]] solve::Clock::duration share_of_time(solve::Clock::duration most) const;
+    void keep_dead_end(symbolic::Ending ending);
     [[nodiscard]] bool is_deep_enough() const;
     void take(symbolic::Ending ending);
     void take_revert(symbolic::Ending ending);
@@ -79,6 +88,14 @@ private:
     SymbolicInterceptor interceptor_;
     symbolic::Explorer explorer_;
     solve::Clock::time_point began_ = solve::Clock::now();
+
+    std::vector<symbolic::State> starts_;
+    symbolic::Message message_;
+    /// What the last attempt showed, and how long they have all taken.
+    symbolic::Induction induction_{.outcome = symbolic::Induction::Outcome::out_of_time};
+    solve::Clock::duration time_in_induction_{};
+    /// They count only if induction does not lift them.
+    std::vector<Bound> bounds_;
 
     bool keep_all_ = false;
     uint64_t paths_ = 0;

@@ -24,6 +24,9 @@ public:
     }
     [[nodiscard]] Term immediate(Reasoner& path, size_t start, size_t size) const;
     [[nodiscard]] bool is_destination(const Word& pc) const;
+    [[nodiscard]] bool is_landing(size_t pc) const {
+        return pc < decoded_ && marks_[pc] == Mark::destination;
+    }
     /// A guess, which steers the search and never decides a result.
     [[nodiscard]] bool may_be_return_address(const term::Store& store, Term item) const;
 

@@ -17,6 +17,8 @@ constexpr auto implication_budget = 250ms;
 
 constexpr uint64_t largest_fixed_size = uint64_t{1} << 24U;
 
+}  // namespace
+
 /// Return addresses tell apart the callers of one internal function. A number that only looks like
 /// one splits a site, and so lets a loop run for longer.
 uint64_t site_of(const term::Store& store, const Frame& frame) {
@@ -27,8 +29,6 @@ uint64_t site_of(const term::Store& store, const Frame& frame) {
     }
     return id;
 }
-
-}  // namespace
 
 Cursor::Cursor(Theory& terms, Settings chosen)
     : Reasoner(terms.store), theory(terms), settings(std::move(chosen)) {}
@@ -95,6 +95,7 @@ bool Cursor::decide(Term condition) {
 void Cursor::assume(Term condition, const std::string& otherwise) {
     if (recall(condition) == term::one) return;
     if (state.path.standing == Standing::unchecked) settle();
+    state.path.assumptions.push_back({condition, state.machine.waiting});
     Path narrowed = state.path;
     narrowed.add(store, condition);
     if (narrowed.standing != Standing::witnessed &&
@@ -117,7 +118,11 @@ Word Cursor::choose(Term term) {
     settle();
     if (state.path.standing == Standing::witnessed) {
         const Word value = state.path.witness->evaluate(term);
-        if (decide(store.eq(term, store.constant(value)))) return value;
+        const size_t waiting = pending.size();
+        const bool is_it = decide(store.eq(term, store.constant(value)));
+        // The other values wait their turn, or else the first of two sizes would never change.
+        std::rotate(pending.begin(), pending.begin() + static_cast<ptrdiff_t>(waiting), pending.end());
+        if (is_it) return value;
     }
     throw Stop{Stop::Kind::unknown, "the solver could not list the values of a size or a jump"};
 }
@@ -127,6 +132,7 @@ int64_t Cursor::choose_size(Term size, const std::string& what) {
         if (*value > largest_fixed_size) unsupported("more than 16 MiB as the " + what);
         return static_cast<int64_t>(value->low());
     }
+    has_forked_on_size = true;
     if (decide(store.lt(store.constant(settings.largest_size), size))) {
         throw Stop{Stop::Kind::too_long, what, settings.largest_size};
     }

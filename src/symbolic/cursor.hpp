@@ -18,12 +18,17 @@ struct Settings {
     /// The greatest size that is tried where each size needs a path of its own.
     uint64_t largest_size = 128;
     bool shows_instructions = false;
+    /// Whether a hash of symbolic length is one term, which no counterexample can be made from.
+    bool hashes_any_length = false;
 };
 
 /// Thrown when a path has forked at one site as often as it may for now.
 struct Pause {};
 /// Thrown when one step, such as a read from a tangled log, outlasts the limits.
 struct OutOfTime {};
+
+/// Names the instruction that a frame last began, and the chain of internal calls that led to it.
+uint64_t site_of(const term::Store& store, const Frame& frame);
 
 class Cursor : public Reasoner {
 public:
@@ -55,6 +60,7 @@ public:
     State state;
     std::vector<State> pending;
     uint32_t most_forks = 0;
+    bool has_forked_on_size = false;
 
     /// The state from before this step, with the conditions of now.
     [[nodiscard]] State before_step() const;

@@ -17,6 +17,10 @@
 namespace assay::symbolic {
 
 inline constexpr int64_t word_size = 32;
+/// No gas buys memory past this, so no path goes on with a greater offset or size.
+inline constexpr uint64_t farthest_offset = uint64_t{1} << 40U;
+/// Where Solidity keeps the end of what it has allocated.
+inline constexpr unsigned free_memory_pointer = 0x40;
 
 /// `size` bytes of `word`, from its byte `first` (0 is the highest), placed at `start`.
 struct Run {
@@ -105,6 +109,12 @@ public:
 
     [[nodiscard]] Term word_at(Reasoner& path, Term offset) const;
     [[nodiscard]] Data read(Reasoner& path, Term offset, Term size) const;
+
+    /// Starts a new entry, so that later writes can be told from earlier ones.
+    void seal() {
+        below = frozen();
+        top = {};
+    }
 
     /// The newest entry, and the rest.
     Patch top;

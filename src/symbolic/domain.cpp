@@ -4,6 +4,7 @@
 
 #include "crypto/keccak.hpp"
 #include "symbolic/stop.hpp"
+#include "term/walk.hpp"
 
 namespace assay::symbolic {
 namespace {
@@ -11,6 +12,7 @@ namespace {
 using term::zero;
 
 constexpr uint64_t largest_memory = uint64_t{1} << 32U;
+constexpr uint64_t plenty_of_gas = uint64_t{1} << 60U;
 
 }  // namespace
 
@@ -35,6 +37,28 @@ Exit Domain::charge(const Nat& amount) {
         frame().gas = {store, store.sub(frame().gas.term(store), amount.term(store))};
     }
     return Exit::none;
+}
+
+/// A limit that ample gas would not reach is no limit, nor is one that grows with `gasleft()`.
+void Domain::fix_gas() {
+    const Term gas = frame().gas.term(store);
+    const auto& caller = state.machine.waiting;
+    if (!gas.is_constant() && caller && caller->frame.gas.is_ample()) {
+        const Term is_ample = store.le(store.constant(ample_gas), gas);
+        Term has_plenty = term::one;
+        for (const Term part : subterms(store, {&gas, 1})) {
+            if (!theory.is_gas_reading(part)) continue;
+            has_plenty = store.both(has_plenty, store.le(store.constant(plenty_of_gas), part));
+        }
+        const bool is_share =
+            !implies(store.is_zero(has_plenty)) && implies(store.implies(has_plenty, is_ample));
+        if (is_share || decide(is_ample)) {
+            frame().gas = Nat::ample();
+            return;
+        }
+    }
+    if (state.machine.is_havocked) unsupported("a limit on gas after a loop that is not unrolled");
+    if (const auto value = only_value(gas)) frame().gas = Nat{*value};
 }
 
 Exit Domain::jump_to(Term destination) {
@@ -83,6 +107,7 @@ void Domain::load_code(Term account) {
 }
 
 Nat Domain::get_memory_size() {
+    if (state.machine.is_havocked) unsupported("MSIZE after a loop that is not unrolled");
     Term size = store.constant(frame().extent.least);
     for (const auto& [offset, length] : frame().extent.ranges) {
         // The path has shown a range that is not empty to be small, and the slice says so.
@@ -93,13 +118,13 @@ Nat Domain::get_memory_size() {
     return {store, size};
 }
 
-/// No gas buys a range past 2^64, and ample gas is taken not to buy one that is surely past 2^32.
+/// No gas buys a range past 2^40, and ample gas is taken not to buy one that is surely past 2^32.
 Bool Domain::memory_covers(Term offset, Term size) {
     if (size == zero) return true;
     const term::Facts start = store.facts(offset);
     const term::Facts length = store.facts(size);
-    if (!start.max.fits_uint64() || !length.max.fits_uint64()) {
-        const Term limit = store.constant(UINT64_MAX);
+    if (start.max > farthest_offset || length.max > farthest_offset) {
+        const Term limit = store.constant(farthest_offset);
         const Term is_far = store.either(store.lt(limit, offset), store.lt(limit, size));
         if (decide(store.both(size, is_far))) throw OutOfGas{};
     }

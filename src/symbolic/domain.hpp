@@ -35,6 +35,8 @@ public:
 
     /// Enters or leaves a frame, or runs some instructions. Throws Stop, Pause or OutOfTime.
     void step();
+    /// Whether a step ends at every JUMPDEST, where paths may meet.
+    bool stops_at_landings = false;
 
     // The stack and gas. Whoever runs a handler has checked the stack.
 
@@ -126,13 +128,22 @@ private:
 
     Frame& frame() { return state.machine.frame; }
     Exit enter();
+    void fix_gas();
     Exit run_instructions();
     Exit run_instruction();
     void leave();
 
     Interceptor* interceptor_;
     std::array<Term, 4> topics_;
+    unsigned instructions_ = 0;
 };
+
+/// Whether the last thing that a machine did was to run a JUMPDEST.
+inline bool has_landed(const Machine& machine) {
+    const Frame& frame = machine.frame;
+    return machine.phase == Phase::running && frame.next_pc == frame.pc + 1 &&
+           frame.code->is_landing(frame.pc);
+}
 
 /// The hash that stands for a block's: that of its number in decimal, as under Forge.
 Hash made_up_block_hash(const Word& number);

@@ -1,6 +1,7 @@
 #include "symbolic/explorer.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "symbolic/merge.hpp"
 
@@ -10,12 +11,43 @@ namespace {
 constexpr uint32_t forks_in_first_round = 2;
 constexpr const char* timed_out = "timed out";
 
-// These keep one exploration to some hundreds of megabytes.
 constexpr size_t most_states = 50'000;
-constexpr size_t most_terms = 2'000'000;
 
-/// A paused state is compared with at most this many others.
+/// A state is compared with at most this many others.
 constexpr size_t merge_window = 16;
+/// Merging makes questions harder, so a few paths are better left apart.
+constexpr size_t paths_before_merging = 300;
+/// Paths that will not merge pile up, and are then run depth first again.
+constexpr size_t most_meeting = 512;
+
+void append_progress(const term::Store& store, const Frame& frame, std::vector<size_t>& progress) {
+    for (const Term item : std::span(frame.stack).first(frame.height)) {
+        if (frame.code->may_be_return_address(store, item)) {
+            progress.push_back(store.value(item).low());
+        }
+    }
+    progress.push_back(frame.next_pc);
+}
+
+std::vector<size_t> progress_of(const term::Store& store, const Machine& machine) {
+    std::vector<const Frame*> frames{&machine.frame};
+    for (const Waiting* at = machine.waiting.get(); at != nullptr; at = at->next.get()) {
+        frames.push_back(&at->frame);
+    }
+    std::vector<size_t> progress;
+    for (const Frame* frame : frames | std::views::reverse)
+        append_progress(store, *frame, progress);
+    // A path that is within a call comes before one that has returned from it.
+    progress.push_back(SIZE_MAX);
+    return progress;
+}
+
+bool absorb(term::Store& store, State& into, const State& state) {
+    auto merged = merge(store, into, state);
+    if (!merged) return false;
+    into = *std::move(merged);
+    return true;
+}
 
 }  // namespace
 
@@ -32,17 +64,43 @@ void Explorer::start(State state, const Message& message) {
 
 bool Explorer::is_out_of_resources() {
     if (domain_.settings.limits.reached()) failure_ = timed_out;
-    if (domain_.pending.size() + paused_.size() > most_states ||
-        domain_.store.size() > most_terms) {
+    if (waiting_paths() > most_states || domain_.store.size() > most_terms) {
         failure_ = "too many paths to hold in memory";
     }
     return failure_.has_value();
 }
 
-std::optional<Ending> Explorer::next() {
-    while (!domain_.pending.empty() && !failure_) {
+void Explorer::meet(State state) {
+    Progress progress = progress_of(domain_.store, state.machine);
+    if (has_landed(state.machine)) {
+        const auto [first, last] = meeting_.equal_range(progress);
+        for (auto& entry : std::ranges::subrange(first, last) | std::views::take(merge_window)) {
+            State& other = entry.second;
+            if (has_landed(other.machine) && absorb(domain_.store, other, state)) return;
+        }
+    }
+    meeting_.emplace(std::move(progress), std::move(state));
+}
+
+bool Explorer::take_next_path() {
+    domain_.stops_at_landings = successes_in_round_ > paths_before_merging &&
+                                meeting_.size() + domain_.pending.size() < most_meeting;
+    if (domain_.stops_at_landings) {
+        for (State& state : domain_.pending) meet(std::move(state));
+        domain_.pending.clear();
+    }
+    if (!domain_.pending.empty()) {
         domain_.state = std::move(domain_.pending.back());
         domain_.pending.pop_back();
+        return true;
+    }
+    if (meeting_.empty()) return false;
+    domain_.state = std::move(meeting_.extract(meeting_.begin()).mapped());
+    return true;
+}
+
+std::optional<Ending> Explorer::next() {
+    while (!failure_ && take_next_path()) {
         if (auto ending = run()) return ending;
     }
     return std::nullopt;
@@ -53,11 +111,19 @@ std::optional<Ending> Explorer::run() {
         while (domain_.state.machine.phase != Phase::done) {
             if (is_out_of_resources()) return std::nullopt;
             domain_.step();
+            if (domain_.stops_at_landings && has_landed(domain_.state.machine)) {
+                domain_.pending.push_back(std::move(domain_.state));
+                return std::nullopt;
+            }
         }
-        if (domain_.state.machine.exit == Exit::success) domain_.commit();
+        if (domain_.state.machine.exit == Exit::success) {
+            domain_.commit();
+            ++successes_in_round_;
+        }
         return Ending{std::move(domain_.state), std::nullopt};
     } catch (const Pause&) {
         paused_.push_back(domain_.before_step());
+        has_paused_ = true;
     } catch (const OutOfTime&) {
         failure_ = timed_out;
     } catch (Stop& stop) {
@@ -70,18 +136,14 @@ std::optional<Ending> Explorer::run() {
 
 void Explorer::start_next_round() {
     ++domain_.most_forks;
+    successes_in_round_ = 0;
     std::ranges::stable_sort(paused_, {}, [](const State& state) {
         return std::pair(state.machine.frame.serial, state.machine.frame.next_pc);
     });
     std::vector<State>& resumed = domain_.pending;
     for (State& state : paused_) {
         const auto recent = std::span(resumed).last(std::min(resumed.size(), merge_window));
-        const auto absorbs = [&](State& other) {
-            auto merged = merge(domain_.store, other, state);
-            if (!merged) return false;
-            other = *std::move(merged);
-            return true;
-        };
+        const auto absorbs = [&](State& other) { return absorb(domain_.store, other, state); };
         if (std::ranges::none_of(recent, absorbs)) resumed.push_back(std::move(state));
     }
     paused_.clear();

@@ -4,10 +4,12 @@
 
 #include "symbolic/hashes.hpp"
 
+
 namespace assay::symbolic {
 namespace {
 
 constexpr Word spacing = Word{1} << 80;
+
 
 }  // namespace
 
@@ -37,9 +39,10 @@ void Hashes::separate_addresses(const term::Model& model, std::span<const Term> 
 void Hashes::refine(const term::Model& model, std::span<const Term> applications,
                     std::vector<Term>& lemmas) {
     separate_addresses(model, applications, lemmas);
+    equate_streams(model, applications, lemmas);
     std::vector<std::pair<Word, Term>> hashes;
     for (const Term application : applications) {
-        if (!is_hash(application)) continue;
+        if (!is_hash(application) && !streams_.contains(application)) continue;
         const Word value = model.evaluate(application);
         hashes.emplace_back(value, application);
         const auto known = known_.lower_bound(value - spacing);
@@ -55,7 +58,9 @@ void Hashes::refine(const term::Model& model, std::span<const Term> applications
         const Term gap = store_->constant(spacing);
         const Term apart =
             store_->either(store_->le(store_->add(a, gap), b), store_->le(store_->add(b, gap), a));
-        lemmas.push_back(store_->either(is_one_hash(a, b), apart));
+        const bool has_stream = streams_.contains(a) || streams_.contains(b);
+        lemmas.push_back(
+            store_->either(has_stream ? broken_agreement(model, a, b) : is_one_hash(a, b), apart));
     }
 }
 

@@ -12,13 +12,13 @@ using term::one;
 using term::Op;
 using term::zero;
 
-constexpr Word margin = Word{1} << 128;
-
 /// How many likely inputs are tried for a slot that is written out, and for one that is not.
 constexpr uint64_t few_guesses = 1U << 15U;
 constexpr uint64_t many_guesses = 1U << 17U;
 
-bool is_near_zero(const Word& value) { return value < (margin >> 1) || -value < (margin >> 1); }
+bool is_near_zero(const Word& value) {
+    return value < (hash_margin >> 1) || -value < (hash_margin >> 1);
+}
 
 }  // namespace
 
@@ -36,8 +36,9 @@ term::Function Hashes::function_for(size_t size) {
         const auto real = [size](std::span<const Word> words) {
             return to_word(crypto::keccak256(bytes_of(words, size)));
         };
-        entry->second = symbols_->function({"keccak" + std::to_string(size), margin, -margin, real},
-                                           Symbols::Nature::real);
+        entry->second =
+            symbols_->function({"keccak" + std::to_string(size), hash_margin, -hash_margin, real},
+                               Symbols::Nature::real);
         sizes_.emplace(entry->second, size);
     }
     return entry->second;
@@ -86,7 +87,7 @@ std::optional<Term> Hashes::truncated_hash(Term address) const {
     return is_address && is_hash(operands[0]) ? std::optional(operands[0]) : std::nullopt;
 }
 
-Term Hashes::same_input(Reasoner& path, Term a, Term b) {
+Term Hashes::same_input(Reasoner& path, Term a, Term b, Role role) {
     if (a == b) return one;
     const Input first = *input_of(a);
     const Input second = *input_of(b);
@@ -94,8 +95,8 @@ Term Hashes::same_input(Reasoner& path, Term a, Term b) {
     Term all = one;
     // The last word of a mapping's input is its slot, which most often tells two apart.
     for (size_t i = first.words.size(); i-- > 0 && all != zero;) {
-        const Role role = first.size == mapping_input_size && i == 1 ? Role::slot : Role::value;
-        all = store_->both(all, path.recall(compare(path, first.words[i], second.words[i], role)));
+        const Role inner = first.size == mapping_input_size && i == 1 ? role : Role::value;
+        all = store_->both(all, path.recall(compare(path, first.words[i], second.words[i], inner)));
     }
     return all;
 }
@@ -128,7 +129,10 @@ Term Hashes::same_account(Reasoner& path, Term a, Term b) {
     const Term same = equal(path, a, b);
     const auto hash = truncated_hash(a);
     const bool is_created = hash && makes_address(*hash);
-    return is_created && b.is_constant() && same == store_->eq(a, b) ? zero : same;
+    if (!is_created || !b.is_constant() || same.is_constant() || same != store_->eq(a, b))
+        return same;
+    assumptions_.insert("an address made from a symbolic salt or creator is no fixed address");
+    return zero;
 }
 
 Term Hashes::compare(Reasoner& path, Term a, Term b, Role role) {
@@ -154,7 +158,7 @@ Term Hashes::compare(Reasoner& path, Term a, Term b, Role role) {
     }
     const Term same_offset = store_->eq(first->offset, second->offset);
     if (same_offset == zero) return zero;
-    return store_->both(same_offset, same_input(path, first->anchor, second->anchor));
+    return store_->both(same_offset, same_input(path, first->anchor, second->anchor, role));
 }
 
 /// The constant may be a hash that the compiler folded, so it is not simply taken to differ.

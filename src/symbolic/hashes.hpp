@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "base/bytes.hpp"
+#include "symbolic/data.hpp"
 #include "symbolic/symbols.hpp"
 
 namespace assay::symbolic {
@@ -37,6 +38,13 @@ public:
         size_t size = 0;
         std::vector<Term> words;
     };
+    /// An input of symbolic size. `byte` is that at `stream_index()`, if that is below the size.
+    struct Stream {
+        Term size;
+        Term byte;
+
+        friend bool operator==(const Stream&, const Stream&) = default;
+    };
     /// A slot, as the hash of an input plus an offset.
     struct Derivation {
         Input input;
@@ -50,6 +58,9 @@ public:
     /// The hash of `size` bytes, given as `words_of` gives them.
     Term keccak(std::span<const Term> words, size_t size);
     [[nodiscard]] bool is_hash(Term term) const;
+    /// A term of which only lemmas say anything, so a model need not give it its real value.
+    Term keccak_of_stream(const Stream& stream);
+    Term stream_index();
 
     /// Whether two words are equal. A hash may equal a constant whose origin is unknown.
     Term equal(Reasoner& path, Term a, Term b);
@@ -86,9 +97,19 @@ private:
     [[nodiscard]] bool makes_address(Term term) const;
     [[nodiscard]] std::optional<Input> input_of(Term hash) const;
     [[nodiscard]] std::optional<Term> truncated_hash(Term address) const;
-    Term same_input(Reasoner& path, Term a, Term b);
+    Term same_input(Reasoner& path, Term a, Term b, Role role = Role::value);
     /// That two hashes are equal and have equal inputs, with no assumption applied.
     Term is_one_hash(Term a, Term b);
+    Term size_of_input(Term hash);
+    Term byte_of_stream(Term hash, Term index);
+    /// That two streams of one size have the same byte at an index, if they reach it.
+    Term agree_at(Term a, Term b, Term index);
+    /// That each byte of an input is that of a stream of its size.
+    std::vector<Term> agreements(Term stream, const Input& input);
+    /// A part of `is_one_hash`, for a stream and any hash; if it can, one that `model` breaks.
+    Term broken_agreement(const term::Model& model, Term a, Term b);
+    void equate_streams(const term::Model& model, std::span<const Term> applications,
+                        std::vector<Term>& lemmas);
     void separate_addresses(const term::Model& model, std::span<const Term> applications,
                             std::vector<Term>& lemmas);
     Term compare(Reasoner& path, Term a, Term b, Role role);
@@ -111,11 +132,13 @@ private:
     std::map<size_t, term::Function> functions_;
     std::map<term::Function, size_t> sizes_;
     std::map<Word, Input> known_;
+    std::map<Term, Stream> streams_;
     std::map<std::tuple<Term, Word, uint64_t>, Search> searches_;
     std::set<std::string> assumptions_;
 };
 
 inline constexpr unsigned address_bits = 160;
+inline constexpr Word hash_margin = Word{1} << 128;
 /// A key, and the mapping's own slot.
 inline constexpr size_t mapping_input_size = 64;
 

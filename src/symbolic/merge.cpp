@@ -5,13 +5,6 @@
 namespace assay::symbolic {
 namespace {
 
-constexpr int64_t free_memory_pointer = 0x40;
-
-bool is_same(const Data& a, const Data& b) {
-    return a.size == b.size && a.offset == b.offset &&
-           (a.size == term::zero || a.layers == b.layers);
-}
-
 bool is_same(const BlockEnvironment& a, const BlockEnvironment& b) {
     const auto words = [](const BlockEnvironment& block) {
         return std::array{block.chain_id,   block.coinbase,    block.number,   block.timestamp,
@@ -27,10 +20,8 @@ bool have_same_keys(const Entries& a, const Entries& b) {
 bool are_alike(const Account& a, const Account& b) {
     const bool same_original =
         a.original == b.original || (a.original && b.original && *a.original == *b.original);
-    return a.address == b.address && a.code == b.code && a.arbitrary == b.arbitrary &&
-           same_original && a.warm_slots == b.warm_slots && a.is_created == b.is_created &&
-           a.is_doomed == b.is_doomed && have_same_keys(a.storage, b.storage) &&
-           have_same_keys(a.transient, b.transient);
+    return have_same_identity(a, b) && same_original && a.warm_slots == b.warm_slots &&
+           have_same_keys(a.storage, b.storage) && have_same_keys(a.transient, b.transient);
 }
 
 bool are_alike(const World& a, const World& b) {
@@ -49,22 +40,14 @@ bool are_alike(const Buffer& a, const Buffer& b) {
            std::ranges::equal(a.top.runs, b.top.runs, alike);
 }
 
-bool are_alike(const term::Store& store, const Frame& a, const Frame& b) {
-    if (a.serial != b.serial || a.next_pc != b.next_pc || a.height != b.height) return false;
-    const auto is_return = [&](Term item) { return a.code->may_be_return_address(store, item); };
-    for (size_t i = 0; i < a.height; ++i) {
-        if (a.stack[i] != b.stack[i] && is_return(a.stack[i]) && is_return(b.stack[i]))
-            return false;
-    }
+bool are_alike(const Frame& a, const Frame& b) {
     return a.gas.is_same_as(b.gas) && a.extent == b.extent &&
-           is_same(a.return_data, b.return_data) && are_alike(a.memory, b.memory);
+           symbolic::is_same(a.return_data, b.return_data) && are_alike(a.memory, b.memory);
 }
 
 bool are_alike(const term::Store& store, const Machine& a, const Machine& b) {
-    return a.waiting == b.waiting && a.attachment == b.attachment &&
-           a.transaction.origin == b.transaction.origin &&
-           a.transaction.gas_price == b.transaction.gas_price && is_same(a.block, b.block) &&
-           are_alike(store, a.frame, b.frame) && are_alike(*a.world, *b.world);
+    return is_same_place(store, a.frame, b.frame) && have_same_surroundings(a, b) &&
+           are_alike(a.frame, b.frame) && are_alike(*a.world, *b.world);
 }
 
 /// Turns the first of two machines into one that is the first where `guard` holds.
@@ -113,6 +96,33 @@ Term particular_to(term::Store& store, const Path& path, const Path& other) {
 
 }  // namespace
 
+bool is_same(const Data& a, const Data& b) {
+    return a.size == b.size && a.offset == b.offset &&
+           (a.size == term::zero || a.layers == b.layers);
+}
+
+bool is_same_place(const term::Store& store, const Frame& a, const Frame& b) {
+    if (a.serial != b.serial || a.next_pc != b.next_pc || a.height != b.height) return false;
+    const auto is_return = [&](Term item) { return a.code->may_be_return_address(store, item); };
+    for (size_t i = 0; i < a.height; ++i) {
+        if (a.stack[i] != b.stack[i] && is_return(a.stack[i]) && is_return(b.stack[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool have_same_surroundings(const Machine& a, const Machine& b) {
+    return a.waiting == b.waiting && a.attachment == b.attachment &&
+           a.transaction.origin == b.transaction.origin &&
+           a.transaction.gas_price == b.transaction.gas_price && is_same(a.block, b.block);
+}
+
+bool have_same_identity(const Account& a, const Account& b) {
+    return a.address == b.address && a.code == b.code && a.arbitrary == b.arbitrary &&
+           a.is_created == b.is_created && a.is_doomed == b.is_doomed;
+}
+
 std::optional<State> merge(term::Store& store, const State& a, const State& b) {
     if (!are_alike(store, a.machine, b.machine)) return std::nullopt;
     const Merger merger{store, particular_to(store, a.path, b.path)};
@@ -128,6 +138,9 @@ std::optional<State> merge(term::Store& store, const State& a, const State& b) {
                   [&](Term term) { return !std::ranges::contains(b.path.conditions, term); });
     std::erase_if(path.consequences,
                   [&](Term term) { return !std::ranges::contains(b.path.consequences, term); });
+    std::erase_if(path.assumptions, [&](const Path::Assumption& assumption) {
+        return !std::ranges::contains(b.path.assumptions, assumption);
+    });
     path.add(store, store.either(merger.guard, particular_to(store, b.path, a.path)));
     return merged;
 }

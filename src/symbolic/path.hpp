@@ -1,11 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "symbolic/theory.hpp"
 
 namespace assay::symbolic {
+
+struct Waiting;
 
 /// The conditions under which an input takes one route through the code.
 struct Path {
@@ -15,10 +18,21 @@ struct Path {
         undecided,  ///< The solver gave up, so the path is explored as if it could be taken.
     };
 
+    /// Kept only to explain why no run reaches the end.
+    struct Assumption {
+        Term condition;
+        std::shared_ptr<const Waiting> caller;
+
+        friend bool operator==(const Assumption&, const Assumption&) = default;
+    };
+
     /// Each is 0 or 1, and none is a conjunction.
     std::vector<Term> conditions;
     /// What the solver has shown to follow from them.
     std::vector<Term> consequences;
+    /// The conditions that cheatcodes asked for. If the last one ended the path, it is not among
+    /// the conditions.
+    std::vector<Assumption> assumptions;
     solve::Witness witness;
     Standing standing = Standing::unchecked;
 

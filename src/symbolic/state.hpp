@@ -109,6 +109,8 @@ struct Frame {
     Nat gas;
     size_t pc = 0;
     size_t next_pc = 0;
+    /// Where the last JUMPI was, to explain a revert.
+    size_t last_branch = 0;
 
     /// The same on two paths only if they parted after the frame began.
     uint32_t serial = 0;
@@ -140,6 +142,8 @@ struct Machine {
     std::shared_ptr<const Attachment> attachment;
     /// For an interceptor that counts them.
     uint64_t instructions = 0;
+    /// Whether it has skipped turns of a loop, and so lost track of prices and the size of memory.
+    bool is_havocked = false;
 };
 
 struct State {

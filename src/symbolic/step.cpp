@@ -22,9 +22,7 @@ void Domain::step() {
 
 Exit Domain::enter() {
     begin_step();
-    if (is_metered()) {
-        if (const auto gas = only_value(frame().gas.term(store))) frame().gas = Nat{*gas};
-    }
+    if (is_metered()) fix_gas();
     if (interceptor_ != nullptr) {
         if (const auto answer = interceptor_->enter_frame(*this)) return *answer;
     }
@@ -39,8 +37,9 @@ Exit Domain::enter() {
 
 Exit Domain::run_instructions() {
     try {
-        for (unsigned count = 0; count < instructions_per_step; ++count) {
+        while (++instructions_ % instructions_per_step != 0) {
             if (const Exit exit = run_instruction(); exit != Exit::none) return exit;
+            if (stops_at_landings && has_landed(state.machine)) return Exit::none;
         }
     } catch (const OutOfGas&) {
         return Exit::out_of_gas;
@@ -60,6 +59,7 @@ Exit Domain::run_instruction() {
     if (running.height < info.stack_need) return Exit::stack_underflow;
     if (running.height + info.stack_growth > generated::stack_limit) return Exit::stack_overflow;
     begin_instruction();
+    if (opcode == generated::op::JUMPI) running.last_branch = running.pc;
     running.next_pc = running.pc + 1 + info.immediate_size;
     if (is_metered() && charge(Natural{uint64_t{info.base_gas}}) != Exit::none) {
         return Exit::out_of_gas;

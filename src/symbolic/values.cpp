@@ -49,7 +49,39 @@ Nat Values::item_at(std::span<const Natural> items, const Nat& index) {
     return item;
 }
 
+/// While the index is known to be below `end`, the read passes over the writes that lie beyond.
+Term Values::byte_below(const Data& data, Term index, Term end) {
+    Path outside = state.path;
+    state.path.add(store, store.lt(index, end));
+    Term byte = term::zero;
+    try {
+        byte = words_of(*this, symbolic::slice(*this, data, index, term::one), 1).front();
+    } catch (const Stop& stop) {
+        // With no such index, any byte will do.
+        if (stop.kind != Stop::Kind::infeasible) {
+            state.path = std::move(outside);
+            throw;
+        }
+    }
+    state.path = std::move(outside);
+    return byte;
+}
+
+Term Values::keccak_of_any_length(const Data& data) {
+    const Term index = theory.hashes.stream_index();
+    // A mapping's key is followed by its slot, and the two are simpler read apart.
+    const auto [key_size, rest] = Place::of(store, data.size);
+    if (rest != word_size || !implies(store.le(key_size, data.size))) {
+        return theory.hashes.keccak_of_stream({data.size, byte_below(data, index, data.size)});
+    }
+    const Term in_slot = store.byte(word_at(data, key_size), store.sub(index, key_size));
+    const Term in_key = byte_below(data, index, key_size);
+    return theory.hashes.keccak_of_stream(
+        {data.size, store.ite(store.lt(index, key_size), in_key, in_slot)});
+}
+
 Term Values::keccak(const Data& data) {
+    if (settings.hashes_any_length && !only_value(data.size)) return keccak_of_any_length(data);
     const int64_t size = choose_size(data.size, "bytes of a hashed string");
     return theory.hashes.keccak(words_of(*this, data, size), size);
 }

@@ -98,6 +98,8 @@ private:
     /// It gives no bytes for an input that it refuses.
     using Oracle = std::function<assay::Bytes(ByteView)>;
 
+    Term byte_below(const Data& data, Term index, Term end);
+    Term keccak_of_any_length(const Data& data);
     /// An oracle with answers of `size` bytes, as real functions of its input's words.
     Data ask(const std::string& name, const Data& input, int64_t size, const Oracle& oracle);
     Bool accepts(const std::string& name, const Data& input, const Oracle& oracle);

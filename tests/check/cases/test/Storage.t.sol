@@ -134,7 +134,7 @@ contract Hashes is Cheats {
 
     /// @custom:expect bounded; bytes of a hashed string
     function check_hashOfAnyLength(bytes calldata data) public pure {
-        assert(keccak256(data) != 0);
+        assert(data.length < 999 || uint256(keccak256(data)) % 2 == 0);
     }
 
     /// @custom:expect refuted

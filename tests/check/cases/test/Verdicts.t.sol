@@ -21,7 +21,7 @@ contract Verdicts is Cheats {
         vm.assume(x < 3);
     }
 
-    /// @custom:expect vacuous; it reverts with "never"
+    /// @custom:expect vacuous; it reverts with "never" at test/Verdicts.t.sol:26
     function check_alwaysReverts(uint256 x) public pure {
         require(x & 1 == 2, "never");
     }
