@@ -122,7 +122,8 @@ void Referee::judge(Host& host, const FrameView& frame, Exit exit) {
     if (exit == Exit::invalid_opcode && !host.cheats().expected_revert) {
         const auto [code, pc] = host.position();
         const auto line = locator.line_at(code, pc);
-        if (line && line->text.substr(0, line->text.find_first_of("( \t/")) == "assert") {
+        const std::string text = line ? line->text : "";
+        if (text.contains("assert(") || text.substr(0, text.find_first_of(" \t/")) == "assert") {
             throw Stop{Stop::Kind::failed, "INVALID: assertion failed"};
         }
     }

@@ -21,7 +21,7 @@ using Outcome = symbolic::Induction::Outcome;
 /// A hard question waits for the end, so that it cannot hide an easy counterexample.
 constexpr auto first_budget = 1s;
 /// Unless the user asks for more turns, loops get this share of the time.
-constexpr int loop_share = 4;
+constexpr int loop_share = 2;
 constexpr auto longest_unrolling = 15s;
 /// Where no unrolling can give a proof, and it can only look for a counterexample.
 constexpr auto endless_unrolling = 2s;
@@ -137,7 +137,10 @@ void Search::try_induction(Clock::duration budget) {
     const Clock::time_point began = Clock::now();
     symbolic::Settings settings = explorer_.settings();
     settings.limits = symbolic::within(limits_, std::min(budget, left));
+    // What is printed on these paths may never be printed on a real one.
+    const auto logs = referee_.logs;
     induction_ = prove_by_induction(theory_, settings, &interceptor_, starts_, message_);
+    referee_.logs = logs;
     time_in_induction_ += Clock::now() - began;
 }
 

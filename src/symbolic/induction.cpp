@@ -289,6 +289,8 @@ Induction prove_by_induction(Theory& theory, Settings settings, Interceptor* int
                              std::span<const State> starts, const Message& message) {
     const solve::Limits limits = settings.limits;
     settings.hashes_any_length = true;
+    // Coverage counts only the lines that real runs reach.
+    settings.shows_instructions = false;
     Prover prover(theory, std::move(settings), interceptor);
     const auto giving_up = [&] {
         using enum Induction::Outcome;

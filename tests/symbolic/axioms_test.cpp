@@ -136,8 +136,8 @@ TEST_F(Axioms, RealHashesOfAnyLengthSatisfyEveryLemma) {
             // A lemma's own variable names a byte that differs, and may be given any value.
             bool holds = real.holds(lemma);
             for (const Term part : subterms(store_, {&lemma, 1})) {
-                const bool is_own =
-                    store_.op(part) == term::Op::Variable && store_.name(part).starts_with("difference");
+                const bool is_own = store_.op(part) == term::Op::Variable &&
+                                    store_.name(part).starts_with("difference");
                 for (unsigned index = 0; is_own && !holds && index < 96; ++index) {
                     real.set(part, index);
                     holds = real.holds(lemma);

@@ -51,10 +51,13 @@ public:
                         .code_address = target,
                         .gas = gas_ == ample_gas ? Nat::ample() : Nat{Natural{gas_}},
                         .data = {words_data(store_, words_).layers, term::zero, size_}});
+        size_t weight = 0;
         while (true) {
             while (auto ending = explorer.next()) {
+                // Once gas is symbolic, a path has an ending for each instruction that may lack it.
+                weight += ending->state.machine.exit == Exit::out_of_gas ? 1 : path_weight;
                 endings_.push_back(*std::move(ending));
-                if (endings_.size() > most_endings) return false;
+                if (weight > most_paths * path_weight) return false;
             }
             if (explorer.paused().empty()) return !explorer.failure();
             if (explorer.most_forks() > most_rounds) return false;
@@ -106,7 +109,8 @@ public:
     }
 
 private:
-    static constexpr size_t most_endings = 150;
+    static constexpr size_t most_paths = 150;
+    static constexpr size_t path_weight = 4;
     static constexpr uint32_t most_rounds = 12;
 
     State first_state() {
@@ -141,8 +145,9 @@ void run_trials(bool is_metered) {
             compared += trial.compare_one_run() ? 1 : 0;
         }
     }
-    // The rest have too many paths, or need Z3 to list the values of a size.
-    EXPECT_GT(compared, trials * runs_per_program / 2);
+    testing::Test::RecordProperty("compared", static_cast<int>(compared));
+    // The rest have too many paths, or need Z3 to bound a price or list the values of a size.
+    EXPECT_GT(compared, trials * runs_per_program * 3 / 4);
 }
 
 TEST(Differential, AmpleGas) { run_trials(false); }

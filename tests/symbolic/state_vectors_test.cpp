@@ -49,7 +49,10 @@ public:
         try {
             while (domain_.state.machine.phase != Phase::done) domain_.step();
         } catch (const Stop& stop) {
-            ADD_FAILURE() << stop.reason;
+            // A price that does not fit in a word is unknown, where the concrete EVM lacks the gas.
+            EXPECT_EQ(stop.kind, Stop::Kind::unknown);
+            EXPECT_TRUE(stop.reason.contains("untracked amount of gas")) << stop.reason;
+            has_stopped = true;
             return exit;
         }
         const Machine& shadow = domain_.state.machine;
@@ -64,6 +67,7 @@ public:
     }
 
     bool has_compared = false;
+    bool has_stopped = false;
 
 private:
     Term lift(const Word& value) { return store_.constant(value); }
@@ -136,24 +140,29 @@ bool is_in_scope(const chain::StateTest& test, const chain::StateCase& state_cas
     return state_case.transaction->authorizations.empty() && !may_delegate;
 }
 
-size_t run_file(evm::Evm& evm, const fs::path& path) {
-    size_t compared = 0;
+struct Counts {
+    int compared = 0;
+    int stopped = 0;
+};
+
+void run_file(evm::Evm& evm, const fs::path& path, Counts& counts) {
     const chain::JsonFile file(path);
     for (const chain::JsonMember& member : file.root().members()) {
         const chain::StateTest test = chain::read_state_test(member);
         for (const chain::StateCase& state_case : test.cases) {
             if (!is_in_scope(test, state_case)) continue;
-            SCOPED_TRACE(test.name + " " + state_case.fork + " " + std::to_string(state_case.index));
+            SCOPED_TRACE(test.name + " " + state_case.fork + " " +
+                         std::to_string(state_case.index));
             evm::State state = test.pre;
             Shadow shadow(state, state_case);
             evm.set_interceptor(&shadow);
             const auto rejection = execute_case(evm, state, test, state_case);
             evm.set_interceptor(nullptr);
             EXPECT_EQ(judge_case(evm, state, state_case, rejection).error, "");
-            compared += shadow.has_compared ? 1 : 0;
+            counts.compared += shadow.has_compared ? 1 : 0;
+            counts.stopped += shadow.has_stopped ? 1 : 0;
         }
     }
-    return compared;
 }
 
 TEST(StateVectors, GiveTheSameStateFromConstants) {
@@ -171,12 +180,13 @@ TEST(StateVectors, GiveTheSameStateFromConstants) {
     }
     std::ranges::sort(files);
     evm::Evm evm;
-    size_t compared = 0;
+    Counts counts;
     for (size_t i = 0; i < files.size() && !HasFailure(); i += stride) {
-        compared += run_file(evm, files[i]);
+        run_file(evm, files[i], counts);
     }
-    RecordProperty("compared", static_cast<int>(compared));
-    EXPECT_GT(compared, files.size() / stride);
+    RecordProperty("compared", counts.compared);
+    RecordProperty("stopped", counts.stopped);
+    EXPECT_GT(counts.compared, 25 * counts.stopped);
 }
 
 }  // namespace
