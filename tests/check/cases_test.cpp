@@ -15,7 +15,9 @@ const project::Project& cases() {
     return project;
 }
 
-std::vector<Result> run(const project::Project& project, const ProveOptions& options) {
+/// Without the fuzzer, whose counterexamples could hide a false proof.
+std::vector<Result> run(const project::Project& project, ProveOptions options) {
+    options.effort.fuzz_calls = 0;
     return prove(project, options, [](const Result&) {});
 }
 
