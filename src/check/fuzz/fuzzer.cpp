@@ -8,8 +8,8 @@ namespace {
 /// Cheatcodes keep every constant that they see, so the machine is made anew now and then.
 constexpr uint64_t calls_of_one_run = 20'000;
 /// Tracing is several times slower than not, so its share falls while nothing new turns up.
-constexpr uint64_t calls_until_stale = 500;
-constexpr uint64_t least_traced_share = 16;
+constexpr uint64_t calls_until_stale = 1000;
+constexpr uint64_t least_traced_share = 64;
 constexpr size_t most_moves = 128;
 constexpr size_t most_trials = 1024;
 constexpr size_t newest_trials = 4;

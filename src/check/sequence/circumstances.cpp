@@ -78,11 +78,13 @@ void arrange_move(Host& host, const Invocation& move) {
     const Term sender = chosen[account];
     const Term signer = store.ite(chosen[is_relayed], chosen[origin], sender);
     host.assume(may_send(store, move, sender), "no sender is allowed");
-    host.assume(may_send(store, move, signer), "no origin is allowed");
+    if (signer != sender) {
+        host.assume(may_send(store, move, signer), "no origin is allowed");
+        host.warm(signer);
+    }
     host.set_caller(sender);
     host.set(Setting::origin, signer);
     host.warm(sender);
-    host.warm(signer);
     if (move.takes_value) pay(host, move, sender, chosen[value]);
 }
 
