@@ -72,7 +72,7 @@ contract Verdicts is Cheats {
         assert(gasleft() < first);
     }
 
-    /// @custom:expect unknown; invariant tests are not supported
+    /// @custom:expect unknown; no target has a function to call
     function invariant_nothing() public pure {}
 
     function insist(uint256 x) external pure {
