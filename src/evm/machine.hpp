@@ -46,7 +46,7 @@ public:
         const AccountEntry& account = read(address);
         return {account.balance, index_of(address), reliances_};
     }
-    void set_balance(const Address& address, const Word& balance);
+    void set_balance(const Address& address, const Word& balance);  // NOLINT(bugprone-derived-*)
     void set_balance(const Address& address, const Balance& balance);
     using Oracles::add, Oracles::sub, Oracles::ule, Oracles::eq;
     static Balance add(const Balance& balance, const Word& amount) { return balance.plus(amount); }

@@ -109,6 +109,7 @@ Lines outcome_of(const Scenario& scenario, evm::Evm& evm) {
         return number == 999 ? std::optional{to_hash(Word{7})} : std::nullopt;
     });
     std::vector<const evm::Transaction*> transactions;
+    transactions.reserve(scenario.transactions.size());
     for (const evm::Transaction& each : scenario.transactions) transactions.push_back(&each);
     std::function<void()> watch;
     if (scenario.watches_each) watch = [&] { describe(state, lines); };
