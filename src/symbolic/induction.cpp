@@ -215,6 +215,7 @@ private:
             }
         }
         std::vector<term::Substitution> turns;
+        turns.reserve(frontier.backs.size());
         for (const State& back : frontier.backs) turns.push_back(havoc.after(back));
         std::vector<Term> candidates = propose_candidates(store_, havoc, conditions, goals, turns);
         prune(theory_, candidates, havoc.entry().path, Premise::path_alone, havoc.on_entry(),
