@@ -28,7 +28,8 @@ TEST_F(Mainnet, EveryBlockMatches) {
         const bool has_witness =
             exists(folder / "witnesses" / std::filesystem::path(block.source).filename());
         EXPECT_EQ(std::ranges::contains(block.checked, "stateRoot"), has_witness) << block.source;
-        EXPECT_EQ(std::ranges::contains(block.checked, "receiptsRoot"), block.number >= 4'370'000);
+        EXPECT_EQ(std::ranges::contains(block.checked, "receiptsRoot"),
+                  block.number >= 4'370'000 || block.transactions == 0);
     }
 }
 
