@@ -11,6 +11,26 @@ structure Check where
 
 def checks : List Check := [
   ⟨"The committed C++ is, byte for byte, what the printer gives.", "dev", "check_drift"⟩,
+  ⟨"The specification, run natively, passes Ethereum's state tests.",
+   "tools/spec", "assay-spec statetest"⟩,
+  ⟨"The specification agrees with EELS on random transactions and blocks.",
+   "tools/spec", "compare eels"⟩,
+  ⟨"The concrete EVM agrees with the specification on random transactions and blocks.",
+   "tools/spec", "compare assay"⟩,
+  ⟨"The concrete EVM, with block decoding, tries and chains, passes Ethereum's test vectors.",
+   "tests/vectors/tools_test.cpp", "StateAndBlockchainSample"⟩,
+  ⟨"A replayed block matches its header; this is checked on every run.",
+   "tests/chain/mainnet_test.cpp", "EveryBlockMatches"⟩,
+  ⟨"A counterexample fails on the concrete EVM; this is checked before each one is shown.",
+   "src/check/confirm.hpp", "confirm"⟩,
+  ⟨"A concrete run of a random program lies on one explored path, with the same outcome.",
+   "tests/symbolic/differential_test.cpp", "FixedGas"⟩,
+  ⟨"The symbolic domain, fed constants, gives the state that the state tests expect.",
+   "tests/symbolic/state_vectors_test.cpp", "GiveTheSameStateFromConstants"⟩,
+  ⟨"Real hashes satisfy every lemma that the prover states about Keccak.",
+   "tests/symbolic/axioms_test.cpp", "RealHashesSatisfyEveryLemma"⟩,
+  ⟨"Induction alone proves none of the false invariants among the test cases.",
+   "tests/check/invariants_test.cpp", "ProvesNothingFalseWithoutTheSearchOrTheFuzzer"⟩,
   ⟨"The threaded interpreter agrees with the one that steps, on random programs.",
    "tests/evm/loops_test.cpp", "AgreeOnRandomPrograms"⟩,
   ⟨"Each fused sequence, as compiled, agrees with stepping.",
@@ -67,6 +87,11 @@ def trusted : List Entry := [
     for the integer lemmas, this is hand-written, and only tested.",
    "src/solve: bounds, circuit, encode_bit_vectors, encode_integers, enumerate, \
     integer_arithmetic, linear, portfolio, race, simplify, smt, smtlib, solver"),
+  ("The explorer drops no path unnoticed, and its merging, its inductions over loops and calls, \
+    and the cheatcodes are sound. This is hand-written, and only tested.",
+   "src/symbolic, src/check"),
+  ("Gas is ample, sizes are below 2^32 and Keccak does not collide, for every proof of a test.",
+   "docs/prove.md"),
   ("A query that the solver calls unsatisfiable is so.", "Z3, and any given by `--solver`"),
   ("The C++ compiler, its libraries and the processor.", "Clang"),
   ("Lean's kernel, with these axioms.", ", ".intercalate survey.axioms)
