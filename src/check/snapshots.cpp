@@ -15,6 +15,7 @@ struct SymbolicSnapshot final : Snapshot {
 
 struct ConcreteSnapshot final : Snapshot {
     evm::State state;
+    std::vector<evm::World::TransientSlot> transient;
     evm::BlockEnvironment block;
 };
 
@@ -61,6 +62,7 @@ std::shared_ptr<const Snapshot> snapshot_of(symbolic::Domain& domain) {
 std::shared_ptr<const Snapshot> snapshot_of(evm::Machine& machine) {
     const auto snapshot = std::make_shared<ConcreteSnapshot>();
     snapshot->state = machine.state();
+    snapshot->transient.assign_range(machine.transient_slots());
     snapshot->block = machine.get_block();
     return snapshot;
 }
@@ -87,6 +89,7 @@ void restore_to(evm::Machine& machine, const Snapshot& snapshot) {
             machine.set_storage(machine.find_slot(now.address, slot.key), value);
         });
     }
+    machine.restore_transient(earlier.transient);
     machine.edit_block() = earlier.block;
 }
 

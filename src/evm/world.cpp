@@ -70,6 +70,12 @@ void World::set_transient(Index account, const Word& key, const Word& value) {
     replace(Change::Kind::transient, slot, transient_[slot].value, value);
 }
 
+void World::restore_transient(std::span<const TransientSlot> slots) {
+    for (const TransientSlot& slot : transient_.entries())
+        set_transient(slot.account, slot.key, {});
+    for (const TransientSlot& slot : slots) set_transient(slot.account, slot.key, slot.value);
+}
+
 void World::touch(const Address& address) {
     if (mark(write(named(address)), touched)) touched_.push_back(address);
 }

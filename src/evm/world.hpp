@@ -23,6 +23,18 @@ public:
         Arena::Mark log_data;
     };
 
+    struct TransientSlot {
+        Word key;
+        Word value;
+        Index account = no_index;
+    };
+
+    [[nodiscard]] std::span<const TransientSlot> transient_slots() const {
+        return transient_.entries();
+    }
+    /// Goes back to what `transient_slots` gave, in a way that an open frame can still undo.
+    void restore_transient(std::span<const TransientSlot> slots);
+
     /// Only between transactions.
     void set_state(State& state);
     [[nodiscard]] const State& state() const { return *state_; }
@@ -119,12 +131,6 @@ private:
         Mark mark;
         /// Of the account, the slot or the transient slot.
         Index index;
-    };
-
-    struct TransientSlot {
-        Word key;
-        Word value;
-        Index account = no_index;
     };
 
     void look_up(const Address& address);

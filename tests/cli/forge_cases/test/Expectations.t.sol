@@ -225,6 +225,22 @@ contract Others is World {
         assert(address(made).code.length == 0 && !vm.revertToState(id));
     }
 
+    function transientAfterRestoring(uint256 x) internal returns (uint256 sum) {
+        assembly { tstore(1, x) }
+        uint256 id = vm.snapshotState();
+        assembly { tstore(1, 7) tstore(2, 8) }
+        vm.revertToState(id);
+        assembly { sum := add(tload(1), tload(2)) }
+    }
+
+    function test_snapshotOfTransient(uint256 x) public {
+        assert(transientAfterRestoring(x) == x);
+    }
+
+    function test_snapshotOfTransient_fails(uint256 x) public {
+        assert(transientAfterRestoring(x) == 15);
+    }
+
     function test_snapshotFromSetUp_fails() public {
         vm.revertToState(early);
         assert(other.value() == 9);
