@@ -91,7 +91,7 @@ std::optional<Exit> Referee::enter_frame(Host& host) {
         const Word callee = host.store.value(frame.callee);
         const Conduct& conduct = obligation_.call(step).conduct;
         if (callee != console_address)
-            return run_cheatcode(host, *obligation_.start, conduct, callee);
+            return run_cheatcode(host, *obligation_.start, conduct, callee, assumptions);
         if (conduct.keeps_logs) keep_log(host);
         return Exit::success;
     }

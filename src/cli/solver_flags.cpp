@@ -70,8 +70,8 @@ Usage SolverFlags::added_to(Usage usage) {
     usage.options.append_range(std::vector<Option>{
         {"--solver", &names_, "Race bitwuzla, cvc5 or yices against Z3; may be repeated", "NAME"},
         {"--solver-command", &command_, "Race any solver that reads an SMT-LIB file", "COMMAND"},
-        {"--dump-smt-queries,--dump-smt-directory", &dump_folder_,
-         "Write the queries that reach a solver as SMT-LIB files", "FOLDER"}});
+        {"--dump-smt-queries", &dumps_, "Write the queries that reach a solver into ./smt-queries"},
+        {"--dump-smt-directory", &dump_folder_, "Write them into this folder", "FOLDER"}});
     return usage;
 }
 
@@ -83,6 +83,7 @@ const solve::Externals* SolverFlags::resolve() {
     if (command_) {
         externals_.solvers.push_back(located(solver_run_by(*command_), "--solver-command"));
     }
+    if (dumps_ && !dump_folder_) dump_folder_ = "smt-queries";
     if (dump_folder_) {
         make_folder(*dump_folder_);
         externals_.dump_folder = *dump_folder_;

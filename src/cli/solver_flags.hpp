@@ -18,6 +18,7 @@ public:
 private:
     std::vector<std::string> names_;
     std::optional<std::string> command_;
+    bool dumps_ = false;
     std::optional<std::string> dump_folder_;
     solve::Externals externals_;
 };

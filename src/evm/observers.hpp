@@ -1,6 +1,7 @@
 // Ways to watch and to steer a run. To end one early, throw: the Evm undoes the transaction.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -56,6 +57,9 @@ public:
     virtual void after_instruction(uint64_t /*cost*/, Exit /*exit*/) {}
     /// Comes after `leave_frame`, while the frame is still the current one.
     virtual void exit_frame(Machine& /*machine*/, Exit /*exit*/) {}
+
+    /// The opcodes that it need not be told of.
+    std::array<bool, 256> ignores{};
 };
 
 }  // namespace assay::evm

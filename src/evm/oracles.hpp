@@ -1,8 +1,11 @@
 // The primitives that make byte strings: spec/Evm/Primitive/Oracle.lean, and part of Bytes.lean.
 #pragma once
 
+#include <optional>
+
 #include "crypto/keccak.hpp"
 #include "evm/arena.hpp"
+#include "evm/hash_memo.hpp"
 #include "evm/values.hpp"
 
 namespace assay::evm {
@@ -15,7 +18,12 @@ public:
     Bytes slice(Bytes bytes, Nat offset, Nat size);
     Bytes bytes_of_word(const Word& word, Nat size);
 
-    static Word keccak(Bytes data) { return to_word(crypto::keccak256(data)); }
+    /// For a fuzzer. Replay and the benchmarks cache no results.
+    void remember_hashes() { memo_.emplace(); }
+
+    Word keccak(Bytes data) {
+        return memo_ ? memo_->keccak(data) : to_word(crypto::keccak256(data));
+    }
     Bytes sha256(Bytes data);
     Bytes ripemd160(Bytes data);
     Bytes blake2f(Bytes data);
@@ -38,6 +46,9 @@ public:
 
 protected:
     Arena scratch_;
+
+private:
+    std::optional<HashMemo> memo_;
 };
 
 /// Fills the destination from `offset` in the source on, with zeros past its end. They may overlap.

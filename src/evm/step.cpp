@@ -49,6 +49,10 @@ Exit Machine::run_stepping() {
         frame.pc = frame.next_pc;
         // Past the end of the code lies its padding, which reads as STOP.
         const uint8_t opcode = *(frame.program->code.data() + frame.pc);
+        if (tracer_->ignores[opcode]) {
+            ASSAY_TRY(run_instruction(opcode));
+            continue;
+        }
         const Step step{.pc = frame.pc,
                         .opcode = opcode,
                         .gas = frame.gas,

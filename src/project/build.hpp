@@ -32,6 +32,7 @@ public:
     /// The absolute folder from which the paths of sources count.
     std::filesystem::path root;
     std::vector<std::string> warnings;
+    bool fails_on_revert = false;
     std::stop_token stop;
 };
 

@@ -93,6 +93,7 @@ public:
         : target_(std::move(target)), config_(read_foundry_config(folder)) {
         root = folder;
         warnings = config_.warnings;
+        fails_on_revert = config_.fails_on_revert;
         choose_programs(solc);
         for (const fs::path& own : {config_.source_folder, config_.test_folder}) {
             if (own.is_absolute() || !is_within(resolve(own), root)) {

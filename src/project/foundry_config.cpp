@@ -56,10 +56,18 @@ toml::table read_profile(const fs::path& file) {
     const toml::table document = parse_toml(file);
     const std::string chosen = environment_variable("FOUNDRY_PROFILE").value_or("default");
     toml::table settings;
+    const auto read_invariant = [&](toml::node_view<const toml::node> holder) {
+        if (!holder["invariant"].is_table()) return;
+        for (const auto& [key, value] : *holder["invariant"].as_table()) {
+            settings.insert_or_assign("invariant." + snake_case(key), value);
+        }
+    };
+    read_invariant(toml::node_view<const toml::node>(document));
     // A bare [default] is the older spelling.
     for (const auto profile :
          {document["default"], document["profile"]["default"], document["profile"][chosen]}) {
         if (!profile.is_table()) continue;
+        read_invariant(profile);
         for (const auto& [key, value] : *profile.as_table()) {
             settings.insert_or_assign(snake_case(key), value);
         }
@@ -123,6 +131,7 @@ FoundryConfig read_foundry_config(const fs::path& folder) {
     FoundryConfig config{.safe_text = safe_text(settings),
                          .source_folder = path_in(settings.at("src"), "src"),
                          .test_folder = path_in(settings.at("test"), "test")};
+    config.fails_on_revert = settings["invariant.fail_on_revert"].value_or(false);
     const toml::array* libraries = settings["libs"].as_array();
     if (libraries == nullptr) throw InputError(file.string() + ": `libs` must be a list");
     for (const toml::node& library : *libraries) {

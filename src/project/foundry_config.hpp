@@ -18,6 +18,8 @@ struct FoundryConfig {
     /// Empty when the project asks for none.
     std::string solc_version;
     std::vector<std::string> warnings;
+    /// `fail_on_revert` of `[invariant]`.
+    bool fails_on_revert = false;
 };
 
 /// Reads the default profile of the folder's foundry.toml, if any, and over it the profile that

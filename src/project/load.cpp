@@ -57,6 +57,7 @@ Project load(const fs::path& path, const LoadOptions& options) try {
     build->stop = options.stop;
     Project project = build_with_cache(*build, options.on_compile);
     project.root = build->root;
+    project.fails_on_revert = build->fails_on_revert;
     for (Source& source : project.sources) source.role = build->role_of(source.path);
     for (const std::string& warning : build->warnings) project.warnings.push_back(warning);
     return project;

@@ -38,6 +38,8 @@ struct Project {
     std::vector<Contract> contracts;
     /// Ways in which the build differs from what the project asks for.
     std::vector<std::string> warnings;
+    /// Whether foundry.toml makes a target's revert fail an invariant test.
+    bool fails_on_revert = false;
 
     [[nodiscard]] Location locate(const SourceRange& range) const;
 

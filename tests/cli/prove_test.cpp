@@ -65,7 +65,7 @@ TEST(Prove, BadInputExitsWith2AndNamesTheCause) {
         {{"--solver", "boolector"}, "choose bitwuzla, cvc5 or yices"},
         {{"--solver-command", folder / "absent"}, "absent is not a program"},
         {{"--solver-command", "echo unsat"}, "does not work (it printed: unsat /"},
-        {{"--dump-smt-queries", folder / "A.sol"}, "A.sol: cannot write queries here"},
+        {{"--dump-smt-directory", folder / "A.sol"}, "A.sol: cannot write queries here"},
         {{"--frobnicate"}, "--frobnicate"}};
     for (const auto& [arguments, cause] : cases) {
         const Completion done = prove(arguments);

@@ -113,6 +113,16 @@ TEST(Cache, FollowsTheFork) {
     EXPECT_EQ(box.call(contract).exit, Exit::success);
 }
 
+TEST(HashMemo, GivesTheTrueHashWhateverItHasSeen) {
+    evm::HashMemo memo;
+    for (uint64_t turn = 0; turn < 20'000; ++turn) {
+        assay::Bytes input(turn % 7 == 0 ? 65 : 64);
+        Word{turn % 5000}.store(input.data());
+        input[63] = turn % 3;
+        ASSERT_EQ(memo.keccak(input), to_word(crypto::keccak256(input)));
+    }
+}
+
 TEST(BlockHash, ThatIsMissingIsAnError) {
     Sandbox box;
     box.evm.set_block_hashes(

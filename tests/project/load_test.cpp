@@ -127,6 +127,18 @@ TEST_F(Load, AFileInAProjectUsesItsSettings) {
     EXPECT_EQ(find_tests(project).at(0).contract->evm_version, "paris");
 }
 
+TEST_F(Load, FailOnRevertIsReadFromEitherPlace) {
+    const std::string plain = files["foundry.toml"];
+    const auto with = [&](const std::string& more) {
+        files["foundry.toml"] = plain + more;
+        return load(Folder(files).path()).fails_on_revert;
+    };
+    EXPECT_FALSE(with(""));
+    EXPECT_TRUE(with("\n[invariant]\nfail_on_revert = true"));
+    EXPECT_TRUE(with("\n[profile.default.invariant]\nfail-on-revert = true"));
+    EXPECT_FALSE(with("\n[profile.other.invariant]\nfail_on_revert = true"));
+}
+
 TEST_F(Load, ALoneFileImportsFromAboveAndFromPackages) {
     const Folder folder(
         {{"node_modules/@x/y/Number.sol", library(1)},

@@ -120,7 +120,8 @@ const project::Signature* find_cheatcode(ByteView calldata) {
     return known != nullptr ? &known->signature : nullptr;
 }
 
-Exit run_cheatcode(Host& host, const Start& start, const Conduct& conduct, const Word& callee) {
+Exit run_cheatcode(Host& host, const Start& start, const Conduct& conduct, const Word& callee,
+                   std::set<std::string>& assumptions) {
     const project::Project& project = *start.project;
     term::Store& store = host.store;
     const Data data = host.calldata();
@@ -136,7 +137,7 @@ Exit run_cheatcode(Host& host, const Start& start, const Conduct& conduct, const
     }
     const Data arguments{data.layers, store.add(data.offset, selector_size),
                          store.sub(data.size, selector_size)};
-    known->run({host, project, start, conduct, known->signature, arguments});
+    known->run({host, project, start, conduct, known->signature, arguments, assumptions});
     return Exit::success;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,8 @@ struct Cheat {
     const project::Signature& signature;
     /// What follows the selector.
     Data arguments;
+    /// What the result must list as assumed.
+    std::set<std::string>& assumptions;
 
     [[nodiscard]] Term word(size_t index) const;
     [[nodiscard]] Term address(size_t index) const { return host.store.slice(word(index), 0, 160); }
@@ -64,6 +67,7 @@ Term equal_data(Host& host, const Data& a, const Data& b);
 Term starts_with(Host& host, const Data& data, const Data& prefix);
 
 /// Answers the current frame, which calls `callee`. One that is not in the table stops the path.
-Exit run_cheatcode(Host& host, const Start& start, const Conduct& conduct, const Word& callee);
+Exit run_cheatcode(Host& host, const Start& start, const Conduct& conduct, const Word& callee,
+                   std::set<std::string>& assumptions);
 
 }  // namespace assay::check

@@ -32,9 +32,10 @@ void prevrandao(const Cheat& cheat) {
 void deal(const Cheat& cheat) {
     Host& host = cheat.host;
     const Term balance = cheat.word(1);
-    if (!balance.is_constant()) {
-        host.assume(host.store.lt(balance, host.store.constant(most_ether)),
-                    "vm.deal gives 2^128 wei or more");
+    const Term is_small = host.store.lt(balance, host.store.constant(most_ether));
+    if (!balance.is_constant() && !host.path.implies(is_small)) {
+        cheat.assumptions.insert("vm.deal gives less than 2^128 wei");
+        host.assume(is_small, "vm.deal gives 2^128 wei or more");
     }
     host.set_balance(cheat.address(0), balance);
 }
@@ -111,6 +112,11 @@ Cheatcodes environment_cheatcodes() {
         {"label(address,string)", ignore},
         {"pauseTracing()", ignore},
         {"resumeTracing()", ignore},
+        // These matter only to gas reports and to forks of a chain.
+        {"pauseGasMetering()", ignore},
+        {"resumeGasMetering()", ignore},
+        {"makePersistent(address)", ignore},
+        {"allowCheatcodes(address)", ignore},
     };
 }
 

@@ -21,7 +21,14 @@ uint64_t mix(uint64_t a, uint64_t b) {
 
 }  // namespace
 
-Feedback::Feedback() : seen_(features), turns_(places), nearest_(places) {}
+Feedback::Feedback() : seen_(features), turns_(places), nearest_(places) {
+    ignores.fill(true);
+    // The optimiser tests inequality with SUB and XOR.
+    for (const uint8_t opcode :
+         {op::JUMPI, op::SSTORE, op::EQ, op::LT, op::GT, op::SLT, op::SGT, op::SUB, op::XOR}) {
+        ignores[opcode] = false;
+    }
+}
 
 void Feedback::note(uint64_t feature) {
     auto seen = seen_[feature % features];
@@ -59,15 +66,7 @@ void Feedback::before_instruction(evm::Machine& machine, const evm::Step& step) 
             return note(mix(place(), second < exact_values
                                          ? second.low()
                                          : exact_values + (bit_length(second) / 32)));
-        case op::EQ:
-        case op::LT:
-        case op::GT:
-        case op::SLT:
-        case op::SGT:
-        // The optimiser tests inequality with these.
-        case op::SUB:
-        case op::XOR: return compare(place(), top, second);
-        default: return;
+        default: return compare(place(), top, second);
     }
 }
 

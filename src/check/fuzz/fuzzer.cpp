@@ -6,7 +6,7 @@ namespace assay::check {
 namespace {
 
 /// Cheatcodes keep every constant that they see, so the machine is made anew now and then.
-constexpr uint64_t calls_of_one_run = 20'000;
+constexpr uint64_t calls_of_one_run = 5000;
 /// Tracing is several times slower than not, so its share falls while nothing new turns up.
 constexpr uint64_t calls_until_stale = 1000;
 constexpr uint64_t least_traced_share = 64;

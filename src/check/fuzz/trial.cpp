@@ -46,7 +46,9 @@ const std::vector<size_t>& Repertoire::moves_of(const Address& address, const ev
 }
 
 TrialRun::TrialRun(Repertoire& repertoire, Mutator& mutator, const solve::Limits& limits)
-    : ConcreteRun(repertoire.calls), repertoire_(repertoire), mutator_(mutator), limits_(limits) {}
+    : ConcreteRun(repertoire.calls), repertoire_(repertoire), mutator_(mutator), limits_(limits) {
+    evm_.machine().remember_hashes();
+}
 
 bool TrialRun::set_up() {
     Trial scratch;

@@ -1,6 +1,7 @@
 #include "check/invariant/invariant.hpp"
 
 #include <algorithm>
+#include <regex>
 
 #include "check/invariant/targets.hpp"
 #include "check/sequence/decide.hpp"
@@ -24,8 +25,35 @@ void merge(Findings& all, Findings part) {
     }
 }
 
-void set_conduct(System& system, const Conduct& conduct) {
+/// The lines of comment that stand just above a definition.
+std::string comment_before(const project::Project& project, const project::SourceRange& range) {
+    const std::string_view before =
+        std::string_view(project.sources.at(range.source).text).substr(0, range.offset);
+    size_t start = before.size();
+    while (start > 0) {
+        const size_t line = before.substr(0, start - 1).rfind('\n') + 1;
+        const size_t first = before.find_first_not_of(" \t\r\n", line);
+        if (first < start && before[first] != '/' && before[first] != '*') break;
+        start = line;
+    }
+    return std::string(before.substr(start));
+}
+
+/// A `forge-config` comment of the test, or else of its contract, overrides foundry.toml.
+bool fails_on_revert(const project::Project& project, const project::Test& test) {
+    const std::regex setting(R"(forge-config:\s*default\.invariant\.fail.on.revert\s*=\s*(\w+))");
+    for (const project::SourceRange& range :
+         {test.function->definition, test.contract->definition}) {
+        const std::string comment = comment_before(project, range);
+        if (std::smatch found; std::regex_search(comment, found, setting))
+            return found[1] == "true";
+    }
+    return project.fails_on_revert;
+}
+
+void set_conduct(System& system, Conduct conduct, bool moves_may_not_revert) {
     system.claim.conduct = conduct;
+    conduct.reverts_fail = moves_may_not_revert;
     for (Invocation& move : system.moves) move.conduct = conduct;
     if (!system.moves_of_new_contract) return;
     system.moves_of_new_contract = [conduct, plain = system.moves_of_new_contract](
@@ -55,9 +83,13 @@ void decide_invariant(const ExploredStart& start, const project::Test& test, con
         symbolic::State state = states.front();
         if (state.path.check(theory, runner.limits).status == solve::Status::Unsat) continue;
         auto system = system_of(runner, test, state);
-        if (system) set_conduct(*system, conduct);
+        if (system) set_conduct(*system, conduct, fails_on_revert(*start.start()->project, test));
         merge(findings,
               system ? decide_system(runner, *system, state) : Findings{.doubt = system.error()});
+    }
+    // Forge calls it after a whole run, which has no counterpart among sequences of every length.
+    if (test.contract->find_function("afterInvariant()") != nullptr && !findings.doubt) {
+        findings.doubt = "afterInvariant is not supported";
     }
     report_findings(std::move(findings), result);
 }

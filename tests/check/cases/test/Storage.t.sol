@@ -142,6 +142,12 @@ contract Hashes is Cheats {
         assert(uint256(keccak256(abi.encode(x))) % 100 != 0);
     }
 
+    /// @custom:expect proved; vm.deal gives less than 2^128 wei
+    function check_anyDealNamesItsLimit(uint256 amount) public {
+        vm.deal(address(0xbeef), amount);
+        assert(address(0xbeef).balance < 2 ** 128);
+    }
+
     /// @custom:expect refuted
     function check_addressFromFoldedHash(bytes1 name) public {
         vm.deal(address(uint160(uint256(keccak256("a")))), 1);
