@@ -111,10 +111,10 @@ Exit Referee::exit_frame(Host& host, Exit exit) {
     const FrameView frame = host.frame();
     if (calls_a_tool(host, frame)) return exit;
     restore_origin(host, frame);
-    exit = check_revert(host, *obligation_.start->project, frame, exit);
+    const Exit reported = check_revert(host, *obligation_.start->project, frame, exit);
     check_logs(host, frame, exit);
-    judge(host, frame, exit);
-    return exit;
+    judge(host, frame, reported);
+    return reported;
 }
 
 void Referee::judge(Host& host, const FrameView& frame, Exit exit) {

@@ -22,6 +22,8 @@ CallPattern pattern_of(const Cheat& cheat) {
 }
 
 Term matches(Host& host, const CallPattern& pattern, const FrameView& frame) {
+    // The value that a DELEGATECALL inherits is not sent.
+    if (pattern.value && frame.kind == CallKind::delegate_call) return term::zero;
     Term all = host.theory.hashes.same_account(host.path, pattern.callee, frame.callee);
     if (pattern.value) all = host.store.both(all, host.store.eq(*pattern.value, frame.value));
     if (all == term::zero) return all;

@@ -61,8 +61,10 @@ bool lacks_model(const ExpectedLog& expected) { return !expected.model; }
 void watch_log(Host& host, LogEntry log) {
     CheatState state = host.cheats();
     if (state.recorded_logs) state.recorded_logs->push_back(log);
-    const auto waiting = std::ranges::find_if(state.expected_logs, lacks_model);
-    if (waiting != state.expected_logs.end()) {
+    // Of several that wait for their event, Forge fills the last first.
+    const auto waiting =
+        std::find_if(state.expected_logs.rbegin(), state.expected_logs.rend(), lacks_model);
+    if (waiting != state.expected_logs.rend()) {
         waiting->model = std::move(log);
         waiting->first_candidate = state.seen_logs.size();
     } else if (!state.expected_logs.empty()) {
@@ -78,7 +80,8 @@ void check_logs(Host& host, const FrameView& frame, Exit exit) {
     const bool is_the_call =
         !frame.creates() && frame.kind != CallKind::static_call &&
         std::ranges::contains(state.expected_logs, frame.depth, &ExpectedLog::depth);
-    if (!is_the_call && frame.depth != 0) return;
+    // A call that fails leaves the expectations for the next one.
+    if ((!is_the_call || exit != Exit::success) && frame.depth != 0) return;
     if (exit == Exit::success) {
         if (std::ranges::any_of(state.expected_logs, lacks_model)) {
             throw Stop{Stop::Kind::failed, "vm.expectEmit failed: no event follows it"};

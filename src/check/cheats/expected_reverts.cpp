@@ -84,6 +84,8 @@ Exit check_revert(Host& host, const project::Project& project, const FrameView& 
         expected.first_to_revert.reset();
         if (--expected.calls_left == 0) state.expected_revert.reset();
         host.roll_back();
+        // Forge has such a creation give the address 1.
+        if (frame.creates()) host.set_payment(term::one, term::zero);
         host.set_output({.size = host.store.constant(dummy_output_size)});
         exit = Exit::success;
     }

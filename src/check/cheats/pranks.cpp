@@ -44,7 +44,16 @@ void stop(const Cheat& cheat) {
 }  // namespace
 
 void apply_prank(Host& host, const FrameView& frame) {
-    if (frame.kind == CallKind::delegate_call) return;
+    if (frame.kind == CallKind::delegate_call) {
+        // As under Forge, it keeps its sender, but uses up a single prank.
+        const auto is_spent = [&](const Prank& prank) {
+            return !prank.lasts && prank.depth == frame.depth && prank.account == frame.target;
+        };
+        if (std::ranges::none_of(host.cheats().pranks, is_spent)) return;
+        CheatState state = host.cheats();
+        std::erase_if(state.pranks, is_spent);
+        return host.set_cheats(std::move(state));
+    }
     const auto found = std::ranges::find_if(host.cheats().pranks, made_by(frame));
     if (found == host.cheats().pranks.end()) return;
     const Prank prank = *found;

@@ -241,7 +241,10 @@ Term Moment::read(const Abstraction::Storage& storage, Term slot) {
 }
 
 const symbolic::Entries& Moment::writes(const Abstraction::Storage& storage) const {
-    return accounts_.find(storage.at_start->address)->storage;
+    // A snapshot that was restored may be older than the account.
+    static const symbolic::Entries none;
+    const auto* account = accounts_.find(storage.at_start->address);
+    return account != nullptr ? account->storage : none;
 }
 
 Term Moment::operator()(Term term) {

@@ -302,3 +302,36 @@ contract UnsupportedTest {
     /// @custom:expect unknown; ffi
     function invariant_unjudged() public pure {}
 }
+
+contract Rewinder {
+    mapping(address => uint256) public held;
+    uint256 public total;
+    uint256 immutable beforeBirth;
+
+    constructor(uint256 snapshot) { beforeBirth = snapshot; }
+
+    function mint(uint64 amount) external {
+        held[msg.sender] += amount;
+        total += amount;
+    }
+
+    function burn(uint256 amount) external {
+        held[msg.sender] -= amount;
+        unchecked { total -= amount; }
+    }
+
+    function rewind() external {
+        if (held[msg.sender] > total) vm.revertToState(beforeBirth);
+    }
+}
+
+contract RewinderTest {
+    Rewinder token;
+
+    function setUp() public { token = new Rewinder(vm.snapshotState()); }
+
+    /// @custom:expect proved
+    function invariant_snapshotOlderThanTheTarget() public view {
+        assert(token.held(ALICE) <= token.total());
+    }
+}

@@ -272,3 +272,57 @@ contract Others is World {
         vm.assertApproxEqRel(111, 100, 0.1e18);
     }
 }
+
+contract Mirror {
+    function who() external payable returns (address) {
+        return msg.sender;
+    }
+
+    function ask(address code) external payable returns (address) {
+        (, bytes memory answer) = code.delegatecall(abi.encodeCall(Mirror.who, ()));
+        return abi.decode(answer, (address));
+    }
+}
+
+contract Corners is World {
+    Mirror mirror = new Mirror();
+    Mirror code = new Mirror();
+
+    function test_emitOutlivesACaughtRevert_fails() public {
+        vm.expectEmit();
+        emit Box.Other();
+        try box.set(13) {} catch {}
+    }
+
+    function test_emitOutlivesAnExpectedRevert() public {
+        vm.expectEmit();
+        emit Box.Other();
+        vm.expectRevert();
+        box.set(13);
+        box.set(1);
+    }
+
+    function test_lastEmitIsFilledFirst_fails() public {
+        vm.expectEmit();
+        vm.expectEmit();
+        emit Box.Other();
+        emit Box.Set(address(this), 1);
+        box.set(1);
+    }
+
+    function test_delegateCallSpendsAPrank() public {
+        vm.prank(address(77));
+        (bool ok,) = address(mirror).delegatecall(abi.encodeCall(Mirror.who, ()));
+        assert(ok && mirror.who() == address(this));
+    }
+
+    function test_delegateCallSendsNoValue_fails() public {
+        vm.expectCall(address(code), 5, abi.encodeCall(Mirror.who, ()));
+        mirror.ask{value: 5}(address(code));
+    }
+
+    function test_revertedCreationIsAtOne() public {
+        vm.expectRevert();
+        assert(address(new Unborn()) == address(1));
+    }
+}

@@ -10,6 +10,7 @@ interface Vm {
 
     function assume(bool) external pure;
     function deal(address, uint256) external;
+    function prank(address) external;
     function warp(uint256) external;
     function expectRevert() external;
     function expectRevert(bytes4) external;
