@@ -1,38 +1,26 @@
-// Remembers the hashes of mapping slots, for a caller that runs the same code over and over.
+// Remembers the hashes that place arrays and mappings, for a caller that repeats itself.
 #pragma once
 
-#include <algorithm>
 #include <vector>
 
-#include "crypto/keccak.hpp"
+#include "base/bytes.hpp"
 
 namespace assay::evm {
 
 class HashMemo {
 public:
-    HashMemo() : entries_(capacity, {{}, to_word(crypto::keccak256(Input{}))}) {}
+    HashMemo();
 
-    Word keccak(ByteView data) {
-        if (data.size() != Input::size()) return to_word(crypto::keccak256(data));
-        const uint64_t key = hash_value(Word::load(data.data()));
-        const uint64_t slot = hash_value(Word::load(data.data() + sizeof(Word)));
-        Entry& entry = entries_[(key + (3 * slot)) % capacity];
-        if (!std::ranges::equal(entry.input, data)) {
-            entry = {from_view<Input>(data), to_word(crypto::keccak256(data))};
-        }
-        return entry.hash;
-    }
+    Word keccak(ByteView data);
 
 private:
-    /// A key and a slot.
-    using Input = FixedBytes<2 * sizeof(Word)>;
-
     struct Entry {
-        Input input;
+        /// One word or two; none while the entry is unused.
+        size_t size = 0;
+        Word first;
+        Word last;
         Word hash;
     };
-
-    static constexpr size_t capacity = 2048;
 
     std::vector<Entry> entries_;
 };

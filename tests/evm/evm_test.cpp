@@ -116,9 +116,9 @@ TEST(Cache, FollowsTheFork) {
 TEST(HashMemo, GivesTheTrueHashWhateverItHasSeen) {
     evm::HashMemo memo;
     for (uint64_t turn = 0; turn < 20'000; ++turn) {
-        assay::Bytes input(turn % 7 == 0 ? 65 : 64);
-        Word{turn % 5000}.store(input.data());
-        input[63] = turn % 3;
+        assay::Bytes input(std::array<size_t, 3>{32, 64, 65}[turn % 3]);
+        Word{turn % 2 == 0 ? turn % 5000 : turn % 5}.store(input.data());
+        input.back() = turn % 4;
         ASSERT_EQ(memo.keccak(input), to_word(crypto::keccak256(input)));
     }
 }
