@@ -303,7 +303,7 @@ contract UnsupportedTest {
     function invariant_unjudged() public pure {}
 }
 
-contract Rewinder {
+contract Unwinder {
     mapping(address => uint256) public held;
     uint256 public total;
     uint256 immutable beforeBirth;
@@ -325,10 +325,10 @@ contract Rewinder {
     }
 }
 
-contract RewinderTest {
-    Rewinder token;
+contract UnwinderTest {
+    Unwinder token;
 
-    function setUp() public { token = new Rewinder(vm.snapshotState()); }
+    function setUp() public { token = new Unwinder(vm.snapshotState()); }
 
     /// @custom:expect proved
     function invariant_snapshotOlderThanTheTarget() public view {
