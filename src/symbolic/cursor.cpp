@@ -121,7 +121,8 @@ Word Cursor::choose(Term term) {
         const size_t waiting = pending.size();
         const bool is_it = decide(store.eq(term, store.constant(value)));
         // The other values wait their turn, or else the first of two sizes would never change.
-        std::rotate(pending.begin(), pending.begin() + static_cast<ptrdiff_t>(waiting), pending.end());
+        std::rotate(pending.begin(), pending.begin() + static_cast<ptrdiff_t>(waiting),
+                    pending.end());
         if (is_it) return value;
     }
     throw Stop{Stop::Kind::unknown, "the solver could not list the values of a size or a jump"};

@@ -4,12 +4,10 @@
 
 #include "symbolic/hashes.hpp"
 
-
 namespace assay::symbolic {
 namespace {
 
 constexpr Word spacing = Word{1} << 80;
-
 
 }  // namespace
 
