@@ -102,7 +102,7 @@ private:
 
     /// A failure that cannot be saved is still reported.
     [[nodiscard]] std::optional<std::string> save(const drt::Failure& failure) const {
-        const std::string path = save_.value_or(drt::default_file_of(failure));
+        std::string path = save_.value_or(drt::default_file_of(failure));
         try {
             drt::save(failure, path);
             return path;
