@@ -144,7 +144,7 @@ private:
 
     /// Follows one reference, so that several can stand side by side under `allOf`.
     Json dereference(const Json& part, const std::string& place) {
-        const Json normal = normalise(part, place);
+        Json normal = normalise(part, place);
         const Json* reference = normal.find("$ref");
         if (reference == nullptr) return normal;
         const Json found = normalise(resolve(reference->text, place), reference->text);

@@ -99,6 +99,7 @@ private:
     /// those of one kind that point at a later one.
     void delete_and_renumber() {
         constexpr uint64_t largest_index = 1000;
+        // NOLINTNEXTLINE(modernize-loop-convert): an accepted change replaces the parts
         for (size_t index = 0; index < parts().size(); ++index) {
             const Part item = parts()[index];
             if (!item.is_item) continue;
