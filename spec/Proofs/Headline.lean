@@ -1,4 +1,6 @@
 import Proofs.BasicBlock
+import Proofs.BasicBlock.Laziness
+import Proofs.BasicBlock.Window
 import Proofs.Integers
 import Proofs.Limbs.Arithmetic
 import Proofs.Limbs.Shifts
@@ -102,6 +104,25 @@ theorem validated_schedule_equals_order {Place Result : Type} [DecidableEq Place
     (state : Speculation.State Place) :
     Speculation.runSchedule schedule state = Speculation.runInOrder (schedule.map (·.1)) state :=
   Speculation.schedule_equals_order schedule state
+
+/-- A fused sequence that stays in its frame may run on a copy of the top words that it needs. -/
+theorem fused_sequence_runs_in_locals (sequence : List Handler) (window : Machine)
+    (below : List Word) (stays : Stays (shapeOf sequence))
+    (enough : (shapeOf sequence).stackNeed ≤ window.registers.stack.length) :
+    runFused unchecked sequence (onTopOf below window) =
+      outcomeOnTopOf below (runFused unchecked sequence window) :=
+  (sequence_windowed sequence stays window below enough).1
+
+/--
+Analysis may be lazy and cached: a jump destination depends only on the code up to it, and an
+instruction only on the code and the rules.
+-/
+theorem analysis_may_be_lazy (scanned later : Bytes) (one other : Context) (pc : Nat) :
+    (pc < scanned.size →
+      (findJumpDestinations (scanned ++ later))[pc]? = (findJumpDestinations scanned)[pc]?) ∧
+    (fetchInputs one = fetchInputs other →
+      Evm.semantics.fetch one pc = Evm.semantics.fetch other pc) :=
+  ⟨destinations_prefix scanned later pc, (fetch_congr · pc)⟩
 
 /-- Adding, subtracting, multiplying and comparing limbs equals doing so on `BitVec 256`. -/
 theorem limb_arithmetic_is_exact (a b : Limbs) :

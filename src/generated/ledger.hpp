@@ -29,6 +29,8 @@ inline constexpr LedgerEntry ledger_entries[] = {
     {"proved", "Checking gas and the stack once for a basic block, then running its handlers unchecked and fused into any sequences, equals stepping through the specification, up to the kind of fault.", "Headline.basic_block_equals_stepping"},
     {"proved", "Each lemma of the integer encoding holds for the true value of its operation, provided that what the encoder has learnt from ranges is true.", "Headline.integer_lemmas_hold"},
     {"proved", "In a model of parallel execution, where a transaction is any program that reads, writes, adds to and tests words: running each on any guessed values, and committing in order the runs that pass validation, with credits as differences, gives the results and the state of running them in order.", "Headline.validated_schedule_equals_order"},
+    {"proved", "A fused sequence that stays in its frame may run on a copy of the top words that it needs.", "Headline.fused_sequence_runs_in_locals"},
+    {"proved", "Analysis may be lazy and cached: a jump destination depends only on the code up to it, and an instruction only on the code and the rules.", "Headline.analysis_may_be_lazy"},
     {"proved", "Adding, subtracting, multiplying and comparing limbs equals doing so on `BitVec 256`.", "Headline.limb_arithmetic_is_exact"},
     {"proved", "Shifting limbs equals shifting `BitVec 256`.", "Headline.limb_shifts_are_exact"},
     {"proved", "Every printed rewrite rule keeps the value of its term, in either order of operands that commute, and has the form that the matcher expects.", "Headline.rewrite_rules_keep_values"},
