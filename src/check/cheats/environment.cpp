@@ -1,5 +1,6 @@
 // Cheatcodes that read and change the block and accounts, and those for keys.
 #include "check/cheats/cheatcodes.hpp"
+#include "check/ether.hpp"
 #include "symbolic/stop.hpp"
 
 namespace assay::check {
@@ -9,7 +10,6 @@ using symbolic::Stop;
 
 /// "failed", as a bytes32.
 constexpr Word failure_slot = 0x6661696c6564_w << 208;
-constexpr Word most_ether = Word{1} << 128;
 
 auto setter(Setting setting) {
     return [setting](const Cheat& cheat) { cheat.host.set(setting, cheat.word(0)); };
@@ -32,7 +32,7 @@ void prevrandao(const Cheat& cheat) {
 void deal(const Cheat& cheat) {
     Host& host = cheat.host;
     const Term balance = cheat.word(1);
-    const Term is_small = host.store.lt(balance, host.store.constant(most_ether));
+    const Term is_small = host.store.lt(balance, host.store.constant(all_ether));
     if (!balance.is_constant() && !host.path.implies(is_small)) {
         cheat.assumptions.insert("vm.deal gives less than 2^128 wei");
         host.assume(is_small, "vm.deal gives 2^128 wei or more");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "check/ether.hpp"
 #include "check/layout.hpp"
 #include "check/symbolic_host.hpp"
 #include "term/walk.hpp"
@@ -16,7 +17,6 @@ using term::Op;
 using term::zero;
 
 constexpr auto arbitrary = symbolic::Symbols::Nature::arbitrary;
-constexpr Word all_ether = Word{1} << 128;
 /// More than any few balances add up to.
 constexpr Word beyond_all_ether = Word{1} << 136;
 

@@ -2,12 +2,12 @@
 
 #include <utility>
 
+#include "check/ether.hpp"
+
 namespace assay::check {
 namespace {
 
 using enum Circumstance;
-
-constexpr Word all_ether = Word{1} << 128;
 
 class Circumstances {
 public:
