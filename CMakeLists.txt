@@ -24,7 +24,8 @@ include(CTest)
 include(cmake/Layers.cmake)
 
 # Each layer may include only those before it.
-foreach(layer base crypto generated evm chain term solve symbolic project check tools report cli)
+foreach(layer base crypto generated evm chain term solve symbolic project lang check hooks gate
+              tools report cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
     add_subdirectory(src/${layer})
   endif()

@@ -95,6 +95,29 @@ struct Script {
     std::string obstacle;
 };
 
+/// An account whose code a counterexample supplies.
+struct Stranger {
+    Address address;
+    /// "attacker", "token"
+    std::string role;
+    Bytes code;
+    /// What that code does, in words: "when first called, calls withdraw(), then returns nothing".
+    std::vector<std::string> conduct;
+};
+
+/// How two contracts part. Each line is a decoded log, call, write or outcome.
+struct Difference {
+    struct Side {
+        std::string name;
+        std::vector<std::string> lines;
+    };
+
+    /// What both do first, with what each callee answers.
+    std::vector<std::string> common;
+    Side a;
+    Side b;
+};
+
 /// Exists only once the concrete EVM has run the calls and seen the failure.
 struct Counterexample {
     enum class Start : uint8_t { deployment, assumed_state };
@@ -108,10 +131,19 @@ struct Counterexample {
     /// How the last call fails: "Panic(0x01): assertion failed".
     std::string failure;
     std::optional<SourceLine> source;
+    std::vector<Stranger> strangers{};
+    std::optional<Difference> difference{};
     Script script;
     /// If a Foundry test was asked for: the command that runs it, or why there is none.
     std::string rerun;
     std::string why_no_rerun;
+};
+
+/// What a built-in property says of a contract that breaks it.
+struct Advice {
+    /// "critical", "high", "medium" or "low"
+    std::string severity;
+    std::string fix;
 };
 
 struct Result {
@@ -136,6 +168,16 @@ struct Result {
     /// Of a test: "check_roundTrip(uint256)", and the file of its contract.
     std::string signature;
     std::string contract_file;
+    /// Of a clause or a property: exactly what was claimed, and what its roles were bound to.
+    std::string claim{};
+    std::vector<NamedValue> bindings{};
+    /// Who decided it: "rewriter", "z3", another solver's name, "lean", or "evm".
+    std::vector<std::string> vouchers{};
+    /// What `--explain` adds.
+    std::vector<std::string> remarks{};
+    std::optional<Advice> advice{};
+    /// The property applies, but could not be stated exactly.
+    bool is_coverage_only = false;
 
     [[nodiscard]] std::string contract_id() const {
         return contract_file.empty() ? contract : contract_file + ":" + contract;
