@@ -82,6 +82,15 @@ Json render_result(const check::Result& result) {
                  {"reverts", result.reverts}};
     if (result.fuzzed_calls != 0) json["fuzzedCalls"] = result.fuzzed_calls;
     if (!result.signature.empty()) json["signature"] = result.signature;
+    if (!result.claim.empty()) json["claim"] = result.claim;
+    if (!result.bindings.empty()) json["bindings"] = render_all(result.bindings, render_value);
+    if (!result.vouchers.empty()) json["vouchers"] = result.vouchers;
+    if (!result.remarks.empty()) json["remarks"] = result.remarks;
+    if (result.is_coverage_only) json["coverageOnly"] = true;
+    if (result.advice) {
+        json["severity"] = result.advice->severity;
+        json["fix"] = result.advice->fix;
+    }
     if (!result.logs.empty()) json["logs"] = result.logs;
     if (!result.reason.empty()) json["reason"] = result.reason;
     if (result.counterexample)

@@ -63,6 +63,7 @@ std::vector<std::string> describe(const check::Call& call, bool with_sender) {
 /// What qualifies the verdict.
 std::vector<std::string> notes_on(const check::Result& result) {
     std::vector<std::string> notes;
+    if (result.is_coverage_only) notes.emplace_back("coverage only: it applies, and is not stated");
     if (!result.reason.empty()) notes.push_back(result.reason);
     for (const check::Bound& bound : result.bounds) {
         const std::string advice = bound.flag.empty() ? "" : "; raise it with " + bound.flag;
@@ -71,7 +72,15 @@ std::vector<std::string> notes_on(const check::Result& result) {
     for (const std::string& assumption : result.assumptions) {
         notes.push_back("assumes " + assumption);
     }
+    notes.append_range(result.remarks);
     return notes;
+}
+
+std::string describe_bindings(const check::Result& result) {
+    std::vector<std::string> bindings;
+    bindings.reserve(result.bindings.size());
+    for (const check::NamedValue& binding : result.bindings) bindings.push_back(describe(binding));
+    return fmt::format("where {}", fmt::join(bindings, ", "));
 }
 
 std::string describe_reverts(const check::Result& result) {
@@ -100,7 +109,17 @@ void Terminal::add(const check::Result& result) {
         paint(colour_of(result.verdict), fmt::format("{:7}", name_of(result.verdict))),
         printable(result.name), style_.name_width,
         paint(faint, fmt::format("{:.2f}s", result.seconds)));
+    if (!result.claim.empty()) out_ << "    " << printable(result.claim) << '\n';
+    if (!result.bindings.empty()) out_ << "    " << paint(faint, describe_bindings(result)) << '\n';
     for (const std::string& note : notes_on(result)) out_ << "    " << printable(note) << '\n';
+    if (!result.vouchers.empty()) {
+        const std::string vouchers = fmt::format("by {}", fmt::join(result.vouchers, ", "));
+        out_ << "    " << paint(faint, vouchers) << '\n';
+    }
+    if (const auto& advice = result.advice) {
+        out_ << "    " << paint(bold, "severity: " + advice->severity) << '\n';
+        if (!advice->fix.empty()) out_ << "    fix: " << printable(advice->fix) << '\n';
+    }
     if (!result.reverts.empty() && !result.counterexample) {
         out_ << "    " << paint(faint, describe_reverts(result)) << '\n';
     }

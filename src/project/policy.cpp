@@ -1,0 +1,153 @@
+#include "project/policy.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <span>
+
+#include "base/spelling.hpp"
+#include "project/flags.hpp"
+#include "project/toml_file.hpp"
+
+namespace assay::project {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int64_t format_version = 1;
+
+class Reader {
+public:
+    explicit Reader(fs::path file) { policy_.file = std::move(file); }
+
+    Policy read() && {
+        const toml::table document = parse_toml(policy_.file);
+        const toml::node* version = document.get("version");
+        if (version != nullptr && version->value_exact<int64_t>() != format_version) {
+            fail(*version, fmt::format("this assay reads only version {}", format_version));
+        }
+        allow_only(document, {"version", "roles", "waiver", "bound", "assumption", "require"});
+        if (const toml::node* roles = document.get("roles")) read_roles(*roles);
+        for (const toml::table* entry : entries(document, "waiver")) read_waiver(*entry);
+        for (const toml::table* entry : entries(document, "bound")) read_bound(*entry);
+        for (const toml::table* entry : entries(document, "assumption")) {
+            allow_only(*entry, {"contract", "name", "text", "reason"});
+            policy_.assumptions.push_back(
+                {selection(*entry), text(*entry, "text"), text(*entry, "reason")});
+        }
+        for (const toml::table* entry : entries(document, "require")) {
+            allow_only(*entry, {"contract", "name"});
+            policy_.required.push_back(
+                {text(*entry, "contract"), optional_text(*entry, "name"), place(*entry)});
+        }
+        return std::move(policy_);
+    }
+
+private:
+    [[nodiscard]] std::string place(const auto& item) const {
+        return fmt::format("{}:{}", policy_.file.string(), item.source().begin.line);
+    }
+
+    [[noreturn]] void fail(const auto& item, const std::string& cause) const {
+        throw InputError(place(item) + ": " + cause);
+    }
+
+    static std::string choices(std::string_view typed, std::span<const std::string_view> known) {
+        const std::string guess = suggestion(typed, known);
+        return guess.empty() ? fmt::format("; the choices are {}", fmt::join(known, ", ")) : guess;
+    }
+
+    void allow_only(const toml::table& table, std::initializer_list<std::string_view> keys) const {
+        for (const auto& [key, value] : table) {
+            if (std::ranges::contains(keys, key.str())) continue;
+            fail(key, fmt::format("unknown key `{}`{}", key.str(), choices(key.str(), keys)));
+        }
+    }
+
+    std::vector<const toml::table*> entries(const toml::table& document, const char* key) const {
+        const toml::node* list = document.get(key);
+        if (list == nullptr) return {};
+        const std::string rule = fmt::format("each {0} must start with [[{0}]]", key);
+        if (!list->is_array()) fail(*list, rule);
+        std::vector<const toml::table*> tables;
+        for (const toml::node& entry : *list->as_array()) {
+            if (!entry.is_table()) fail(entry, rule);
+            tables.push_back(entry.as_table());
+        }
+        return tables;
+    }
+
+    [[nodiscard]] std::string text_of(const toml::node& value, std::string_view key) const {
+        if (!value.is_string()) fail(value, fmt::format("`{}` must be text, in quotes", key));
+        std::string given{trimmed(value.as_string()->get())};
+        if (given.empty()) fail(value, fmt::format("`{}` is empty", key));
+        return given;
+    }
+
+    std::string text(const toml::table& entry, const char* key) const {
+        if (!entry.contains(key)) fail(entry, fmt::format("this entry needs a `{}`", key));
+        return text_of(entry.at(key), key);
+    }
+
+    std::string optional_text(const toml::table& entry, const char* key) const {
+        return entry.contains(key) ? text(entry, key) : "";
+    }
+
+    [[nodiscard]] Selection selection(const toml::table& entry) const {
+        return {optional_text(entry, "contract"), optional_text(entry, "name"), place(entry)};
+    }
+
+    void read_roles(const toml::node& roles) {
+        const std::string rule = "roles stand under their contract's name, as in [roles.Token]";
+        if (!roles.is_table()) fail(roles, rule);
+        for (const auto& [contract, table] : *roles.as_table()) {
+            if (!table.is_table()) fail(contract, rule);
+            Bindings& bindings = policy_.roles[std::string(contract.str())];
+            for (const auto& [role, name] : *table.as_table()) {
+                bindings[std::string(role.str())] = {text_of(name, role.str()), place(role)};
+            }
+        }
+    }
+
+    void read_waiver(const toml::table& entry) {
+        allow_only(entry, {"stage", "contract", "name", "reason"});
+        const std::string stage = text(entry, "stage");
+        if (!std::ranges::contains(stage_names, stage)) {
+            fail(entry.at("stage"),
+                 fmt::format("no stage is named `{}`{}", stage, choices(stage, stage_names)));
+        }
+        if (stage == "build") fail(entry.at("stage"), "the build cannot be waived");
+        policy_.waivers.push_back({selection(entry), stage, text(entry, "reason")});
+    }
+
+    void read_bound(const toml::table& entry) {
+        allow_only(entry, {"contract", "name", "what", "limit", "reason"});
+        const auto limit = entry["limit"].value_exact<int64_t>();
+        if (!limit || *limit < 1) fail(entry, "this entry needs a `limit`: a number, 1 or more");
+        policy_.bounds.push_back({selection(entry), optional_text(entry, "what"),
+                                  static_cast<uint64_t>(*limit), text(entry, "reason")});
+    }
+
+    Policy policy_;
+};
+
+}  // namespace
+
+Bindings Policy::bindings_of(const Contract& contract) const {
+    Bindings bindings;
+    for (const std::string& key : {contract.id, contract.name}) {
+        if (const auto found = roles.find(key); found != roles.end()) {
+            bindings.insert_range(found->second);
+        }
+    }
+    return bindings;
+}
+
+Policy read_policy(const fs::path& root, const std::optional<std::string>& named) {
+    if (named) return Reader(*named).read();
+    const fs::path usual = root / "assay.toml";
+    std::error_code absent;
+    return fs::exists(usual, absent) ? Reader(usual).read() : Policy{};
+}
+
+}  // namespace assay::project
