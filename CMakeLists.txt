@@ -32,6 +32,7 @@ foreach(layer base crypto generated evm chain term solve symbolic project lang c
 endforeach()
 
 if(BUILD_TESTING)
+  add_subdirectory(tests/support)
   add_subdirectory(tests/vectors)
 endif()
 add_subdirectory(bench/evm)
