@@ -29,6 +29,20 @@ struct Placeholder {
     std::string name;
     size_t offset = 0;
     size_t length = 0;
+    /// An immutable's VariableDeclaration, since two bases may use one name.
+    std::optional<SourceRange> declaration{};
+};
+
+/// Where the code of a function starts, unless the optimiser has inlined it.
+struct EntryPoint {
+    /// The compiler's: "@_transfer_123", "checked_add_t_uint256".
+    std::string name;
+    size_t pc = 0;
+    /// Words of the stack, the return address aside.
+    unsigned parameter_slots = 0;
+    unsigned return_slots = 0;
+    /// Nothing for the compiler's own routines.
+    std::optional<SourceRange> definition;
 };
 
 struct Code {
@@ -39,6 +53,8 @@ struct Code {
     std::string source_map;
     /// From the file numbers in `source_map` to positions in `Project::sources`.
     std::map<int64_t, uint32_t> source_numbers;
+    /// Empty before solc 0.8.5.
+    std::vector<EntryPoint> entry_points;
 
     /// The bytes with the address of each library, asked for by its id, filled in.
     [[nodiscard]] Bytes link(const std::function<Address(const std::string&)>& address_of) const;
@@ -72,6 +88,8 @@ struct StorageVariable {
     unsigned offset = 0;
     /// A key of `StorageLayout::types`, like the other type names here.
     std::string type;
+    /// Its VariableDeclaration.
+    SourceRange declaration{};
 };
 
 struct StorageType {
@@ -93,6 +111,16 @@ struct StorageLayout {
     std::map<std::string, StorageType> types;
 };
 
+struct CompilerSettings {
+    /// "0.8.30+commit.73712a01"
+    std::string version;
+    bool optimizer = false;
+    uint64_t optimizer_runs = 0;
+    bool via_ir = false;
+    /// All of them, as the JSON of the contract's metadata.
+    std::string json;
+};
+
 struct Contract {
     enum class Kind : uint8_t { contract, abstract_contract, interface, library };
 
@@ -103,6 +131,7 @@ struct Contract {
     SourceRange definition;
     /// In solc's spelling: "cancun", "paris", "tangerineWhistle".
     std::string evm_version;
+    CompilerSettings compiler;
 
     /// Both are empty for an interface or an abstract contract.
     Code creation;
@@ -118,6 +147,7 @@ struct Contract {
     bool has_receive = false;
 
     StorageLayout storage;
+    StorageLayout transient_storage;
     std::map<std::string, std::string> devdoc;
 
     /// Null when there is none.

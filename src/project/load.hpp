@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -17,6 +18,11 @@ struct LoadOptions {
     std::function<void()> on_compile;
     /// Ends the compiler, and so the loading, with an InputError.
     std::stop_token stop;
+    /// Turns the optimiser and via-IR off, whatever the project asks for.
+    bool unoptimised = false;
+    /// Text to compile in place of these files, by `Source::path`. Nothing is written to them, and
+    /// it may import only files of the project and its libraries.
+    std::map<std::string, std::string> replaced;
 };
 
 /// The Foundry project that holds the path, or else its own folder. Throws InputError.

@@ -1,6 +1,7 @@
 // A compiled project. It never changes once loaded, so threads may share it.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -9,6 +10,8 @@
 #include "project/contract.hpp"
 
 namespace assay::project {
+
+class Syntax;
 
 struct Source {
     enum class Role : uint8_t { dependency, source, test };
@@ -40,6 +43,8 @@ struct Project {
     std::vector<std::string> warnings;
     /// Whether foundry.toml makes a target's revert fail an invariant test.
     bool fails_on_revert = false;
+    /// The syntax trees (syntax.hpp).
+    std::shared_ptr<const Syntax> syntax;
 
     [[nodiscard]] Location locate(const SourceRange& range) const;
 
