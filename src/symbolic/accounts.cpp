@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "generated/accounts.hpp"
+#include "generated/opcodes.hpp"
 #include "symbolic/stop.hpp"
 
 namespace assay::symbolic {
@@ -83,37 +85,86 @@ void Accounts::set_balance(Term account, Term balance) {
 }
 
 Nat Accounts::get_nonce(Term account) {
-    return {store, read(world().nonces, Keys::accounts, account)};
+    return {store, read(world().nonces, Keys::accounts, account, world().arbitrary_nonces.get())};
 }
 
 void Accounts::set_nonce(Term account, const Nat& nonce) {
     write(edit_world().nonces, account, nonce.term(store));
 }
 
+bool Accounts::is_stranger(Term account) const {
+    const Account* listed = find(account);
+    return world().unknown_code && (listed == nullptr || (!listed->code && !listed->is_created));
+}
+
 template <typename Property>
 Term Accounts::of_code(Term account, Term otherwise, const Property& property) {
+    const Code none;
     if (const Account* listed = find(account)) {
-        return listed->code ? property(*listed->code) : otherwise;
+        return is_stranger(account) ? otherwise : property(listed->code ? *listed->code : none);
     }
     for (const auto& listed : world().accounts) {
-        if (!listed->code) continue;
+        if (!listed->code && (!world().unknown_code || !listed->is_created)) continue;
         const Term is_it = same(Keys::accounts, account, listed->address);
-        if (is_it != zero) otherwise = store.ite(is_it, property(*listed->code), otherwise);
+        if (is_it == zero) continue;
+        otherwise = store.ite(is_it, property(listed->code ? *listed->code : none), otherwise);
     }
     return otherwise;
 }
 
+Term Accounts::of_unknown_code(Term account,
+                               const std::function<Term(const UnknownCode&)>& property) {
+    if (!is_stranger(account)) return zero;
+    Term value = zero;
+    for (const UnknownCode* at = world().unknown_code.get(); at != nullptr;
+         at = at->earlier.get()) {
+        const Term has_code = recall(store.apply(at->sizes, {&account, 1}));
+        value = store.ite(has_code, property(*at), value);
+    }
+    const Bool is_precompile = generated::is_precompile(*this, settings.rules, account);
+    return store.ite(recall(is_precompile.term()), zero, value);
+}
+
+Term Accounts::unknown_code_size(Term account) {
+    return of_unknown_code(
+        account, [&](const UnknownCode& code) { return store.apply(code.sizes, {&account, 1}); });
+}
+
 Data Accounts::get_code(Term account) {
-    const Account* listed = find(resolve(account));
-    return listed != nullptr && listed->code ? listed->code->data() : Data{};
+    account = resolve(account);
+    if (!is_stranger(account)) {
+        const Account* listed = find(account);
+        return listed != nullptr && listed->code ? listed->code->data() : Data{};
+    }
+    // A call reads code to find a delegate, which is unknown code too, and differs only in price.
+    const Frame& frame = state.machine.frame;
+    if (state.machine.phase != Phase::running ||
+        (!is_metered() && frame.code->opcode_at(frame.pc) != generated::op::EXTCODECOPY)) {
+        return {};
+    }
+    const UnknownCode* code = world().unknown_code.get();
+    for (const UnknownCode* at = code->earlier.get(); at != nullptr; at = at->earlier.get()) {
+        if (decide(store.apply(at->sizes, {&account, 1}))) code = at;
+    }
+    const auto word = [account, words = code->words](term::Store& terms, Term index) {
+        return terms.apply(words, std::array{account, index});
+    };
+    return generated_data(word, unknown_code_size(account));
 }
 
 Nat Accounts::get_code_size(Term account) {
-    return {store, of_code(account, zero, [](const Code& code) { return code.data().size; })};
+    const auto size = [](const Code& code) { return code.data().size; };
+    return {store, of_code(account, unknown_code_size(account), size)};
 }
 
 Term Accounts::get_code_hash(Term account) {
-    return of_code(account, keccak({}), [&](const Code& code) { return keccak(code.data()); });
+    const Term of_nothing = keccak({});
+    const Term unknown = of_unknown_code(account, [&](const UnknownCode& code) {
+        const Term hash = store.apply(code.hashes, {&account, 1});
+        return store.ite(store.eq(hash, of_nothing), store.bit_not(of_nothing), hash);
+    });
+    return of_code(account, store.ite(unknown_code_size(account), unknown, of_nothing),
+                   [&](const Code& code) { return keccak(code.data()); });
 }
 
 void Accounts::set_code(Term account, const Data& code) {
@@ -156,7 +207,8 @@ void Accounts::set_storage(const Slot& slot, Term value) {
 
 Term Accounts::get_transient(Term key) {
     const Account* listed = find(resolve(state.machine.frame.message.target));
-    return listed == nullptr ? zero : read(listed->transient, Keys::slots, key);
+    if (listed == nullptr) return zero;
+    return read(listed->transient, Keys::slots, key, listed->arbitrary_transient.get());
 }
 
 void Accounts::set_transient(Term key, Term value) {
@@ -201,6 +253,7 @@ Bool Accounts::account_exists(Term /*account*/) { unsupported("a fork before Spu
 void Accounts::commit() {
     World& next = edit_world();
     next.warm_accounts.clear();
+    next.has_lost_prices = false;
     for (auto& account : next.accounts) {
         Account kept{.address = account->address};
         if (account->is_doomed) {

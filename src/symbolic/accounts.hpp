@@ -50,6 +50,9 @@ public:
     // These take a resolved address.
     [[nodiscard]] const Account* find(Term account) const;
     Account& edit(Term account);
+    using Cursor::edit_world;
+    /// Whether the account may have code that is not listed.
+    [[nodiscard]] bool is_stranger(Term account) const;
 
 private:
     enum class Keys : uint8_t { accounts, slots };
@@ -62,6 +65,9 @@ private:
     Bool is_new(std::span<const Term> seen, Keys keys, Term key);
     template <typename Property>
     Term of_code(Term account, Term otherwise, const Property& property);
+    /// Zero where there is no unknown code.
+    Term of_unknown_code(Term account, const std::function<Term(const UnknownCode&)>& property);
+    Term unknown_code_size(Term account);
 };
 
 }  // namespace assay::symbolic

@@ -102,8 +102,15 @@ void Domain::load_init_code(const Data& code) {
 }
 
 void Domain::load_code(Term account) {
-    const Account* listed = find(resolve(account));
+    account = resolve(account);
+    if (is_stranger(account) && decide(get_code_size(account).term(store))) {
+        unsupported("running unknown code");
+    }
+    const Account* listed = find(account);
     frame().code = listed != nullptr && listed->code ? listed->code : std::make_shared<Code>();
+    if (is_metered() && state.machine.world->has_lost_prices && !frame().code->bytes().empty()) {
+        unsupported("a limit on the gas of known code after unknown code has run");
+    }
 }
 
 Nat Domain::get_memory_size() {

@@ -17,8 +17,9 @@ constexpr uint64_t end_of_memory = farthest_offset * 4;
 constexpr unsigned start_of_heap = 0x80;
 
 bool is_blank(const Account& account) {
-    return !account.code && !account.arbitrary && account.storage.empty() &&
-           account.transient.empty() && !account.is_created && !account.is_doomed;
+    return !account.code && !account.arbitrary && !account.arbitrary_transient &&
+           account.storage.empty() && account.transient.empty() && !account.is_created &&
+           !account.is_doomed;
 }
 
 }  // namespace
@@ -139,7 +140,8 @@ void Havoc::add_written(Home home, Term account, const Entries& before, const En
 
 void Havoc::cover_world(const World& world) {
     const World& before = *general_.world;
-    if (world.nonces != before.nonces || world.accounts.size() < before.accounts.size()) {
+    if (!have_same_unknowns(world, before) || world.nonces != before.nonces ||
+        world.accounts.size() < before.accounts.size()) {
         throw CannotClose{};
     }
     add_written(Home::balance, zero, before.balances, world.balances);

@@ -26,7 +26,7 @@ bool are_alike(const Account& a, const Account& b) {
 
 bool are_alike(const World& a, const World& b) {
     const auto alike = [](const auto& x, const auto& y) { return x == y || are_alike(*x, *y); };
-    return a.nonces == b.nonces && a.warm_accounts == b.warm_accounts &&
+    return have_same_unknowns(a, b) && a.nonces == b.nonces && a.warm_accounts == b.warm_accounts &&
            have_same_keys(a.balances, b.balances) &&
            std::ranges::equal(a.accounts, b.accounts, alike);
 }
@@ -118,9 +118,16 @@ bool have_same_surroundings(const Machine& a, const Machine& b) {
            a.transaction.gas_price == b.transaction.gas_price && is_same(a.block, b.block);
 }
 
+bool have_same_unknowns(const World& a, const World& b) {
+    return a.arbitrary_balances == b.arbitrary_balances &&
+           a.arbitrary_nonces == b.arbitrary_nonces && a.unknown_code == b.unknown_code &&
+           a.has_lost_prices == b.has_lost_prices;
+}
+
 bool have_same_identity(const Account& a, const Account& b) {
     return a.address == b.address && a.code == b.code && a.arbitrary == b.arbitrary &&
-           a.is_created == b.is_created && a.is_doomed == b.is_doomed;
+           a.arbitrary_transient == b.arbitrary_transient && a.is_created == b.is_created &&
+           a.is_doomed == b.is_doomed;
 }
 
 std::optional<State> merge(term::Store& store, const State& a, const State& b) {

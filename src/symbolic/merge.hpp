@@ -11,6 +11,8 @@ bool is_same(const Data& a, const Data& b);
 bool is_same_place(const term::Store& store, const Frame& a, const Frame& b);
 /// Whether they differ in nothing but the running frame and the world.
 bool have_same_surroundings(const Machine& a, const Machine& b);
+/// Whether what they do not list is the same.
+bool have_same_unknowns(const World& a, const World& b);
 /// Whether they differ in nothing but what their storage holds, and its prices.
 bool have_same_identity(const Account& a, const Account& b);
 

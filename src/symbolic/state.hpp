@@ -54,6 +54,16 @@ struct ArbitraryStorage {
     std::function<Term(Reasoner&, Term slot)> read;
 };
 
+/// The code of the accounts that have none listed. Each function takes an address.
+struct UnknownCode {
+    term::Function sizes;
+    term::Function hashes;
+    /// It also takes the index of a word.
+    term::Function words;
+    /// Code does not change within a transaction, so an account that had some then has it still.
+    std::shared_ptr<const UnknownCode> earlier;
+};
+
 /// An account that has, or may come to have, code or storage.
 struct Account {
     Term address;
@@ -64,6 +74,7 @@ struct Account {
     /// Without this, slots hold zero until they are written.
     std::shared_ptr<const ArbitraryStorage> arbitrary;
     Entries transient;
+    std::shared_ptr<const ArbitraryStorage> arbitrary_transient;
     std::vector<Term> warm_slots;
     bool is_created = false;
     bool is_doomed = false;
@@ -76,7 +87,13 @@ struct World {
     /// Without this, accounts hold no ether until they are given some.
     std::shared_ptr<const ArbitraryStorage> arbitrary_balances;
     Entries nonces;
+    /// Without this, they begin at zero.
+    std::shared_ptr<const ArbitraryStorage> arbitrary_nonces;
+    /// Without this, only listed accounts have code.
+    std::shared_ptr<const UnknownCode> unknown_code;
     std::vector<Term> warm_accounts;
+    /// Whether unknown code has run in this transaction, and may have warmed or written anything.
+    bool has_lost_prices = false;
 };
 
 /// How far memory has grown. Few programs ask, so symbolic ranges are only listed.
