@@ -150,6 +150,8 @@ public:
         World::set_transient(own_account(), key, value);
     }
     void add_log(const Address& address, Words topics, Bytes data);
+    /// Runs the instruction, and tells the interceptor of it.
+    Exit self_destruct();
 
     // The rules, the block and the transaction
 
@@ -170,6 +172,7 @@ public:
     [[nodiscard]] auto get_block_logs() const {
         return receipts_ | std::views::transform(&Receipt::logs) | std::views::join;
     }
+    void commit();  // NOLINT(bugprone-derived-*)
     void add_request_data(Nat type, Bytes data) { append(requests_.at(type.value), data); }
 
     /// The threaded loop's.

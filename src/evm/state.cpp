@@ -34,6 +34,17 @@ Word State::storage(const Address& address, const Word& key) const {
     return found != no_index ? slots_[found].value : Word{};
 }
 
+const AccountEntry* State::known_account(const Address& address) const {
+    const Index found = find_account(address);
+    if (found == no_index || accounts_[found].origin == Origin::unread) return nullptr;
+    return &accounts_[found];
+}
+
+const SlotEntry* State::known_slot(const Address& address, const Word& key) const {
+    const Index found = find_slot(find_account(address), key);
+    return found != no_index && slots_[found].origin != Origin::unread ? &slots_[found] : nullptr;
+}
+
 void State::forget_changes() {
     for (const Index account : changed_accounts_) {
         accounts_[account].is_changed = false;

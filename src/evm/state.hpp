@@ -89,6 +89,9 @@ public:
     /// Null unless the account exists.
     [[nodiscard]] const AccountEntry* account(const Address& address) const;
     [[nodiscard]] Word storage(const Address& address, const Word& key) const;
+    /// Null unless its value was given or read. The account need not exist.
+    [[nodiscard]] const AccountEntry* known_account(const Address& address) const;
+    [[nodiscard]] const SlotEntry* known_slot(const Address& address, const Word& key) const;
 
     /// All that was set or named, with accounts that do not exist and slots that hold zero.
     [[nodiscard]] std::span<const AccountEntry> accounts() const { return accounts_.entries(); }

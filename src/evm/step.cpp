@@ -79,7 +79,17 @@ Exit Machine::run_instruction(uint8_t opcode) {
     }
     ASSAY_TRY(charge(Nat{uint64_t{info.base_gas}}));
     if (height + info.stack_growth > generated::stack_limit) return Exit::stack_overflow;
+    if (opcode == generated::op::SELFDESTRUCT) return self_destruct();
     return generated::execute(*this, opcode);
+}
+
+Exit Machine::self_destruct() {
+    if (interceptor_ == nullptr) return generated::op_selfdestruct(*this);
+    const Address heir = to_address(peek(0));
+    const Word estate = read(frame_->message.target).balance;
+    const Exit exit = generated::op_selfdestruct(*this);
+    if (exit == Exit::success) interceptor_->self_destruct(*this, heir, estate);
+    return exit;
 }
 
 }  // namespace assay::evm

@@ -109,6 +109,7 @@ ASSAY_HANDLER Exit run_heavy(uint8_t* ip, Word* top, uint64_t gas, Frame& frame,
         frame.resumes_decoded = false;
         frame.program->patience -= ip - std::exchange(frame.landing, ip);
     }
+    if constexpr (Opcode == op::SELFDESTRUCT) return frame.machine->self_destruct();
     ASSAY_TRY(generated::execute<Opcode>(*frame.machine));
     top = frame.top;
     gas = frame.gas;

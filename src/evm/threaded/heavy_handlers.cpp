@@ -21,6 +21,7 @@ ASSAY_HANDLER Exit run_heavy(uint8_t* ip, Word* top, uint64_t gas, Frame& frame)
         frame.resume = ip;
         frame.resumes_decoded = true;
     }
+    if constexpr (Opcode == op::SELFDESTRUCT) return frame.machine->self_destruct();
     ASSAY_TRY(generated::execute<Opcode>(*frame.machine));
     top += info.stack_change;
     gas = frame.gas;
