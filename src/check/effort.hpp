@@ -28,6 +28,9 @@ struct Effort {
     // For each call. By default there is no limit.
     std::optional<unsigned> paths;
     std::optional<unsigned> instructions;
+    /// Whether a contract starts from empty storage, as behind a proxy, whatever its constructor
+    /// did.
+    bool starts_empty = false;
     /// Ends all work early.
     std::stop_token stop;
 };
