@@ -25,6 +25,7 @@ Json block_json(const chain::BlockResult& block) {
                  {"transactions", block.transactions},
                  {"gasUsed", block.gas_used},
                  {"ok", block.ok()},
+                 {"state", name_of(block.state)},
                  {"checked", block.checked},
                  {"mismatches", Json::array()}};
     for (const auto& [field, stated, computed] : block.mismatches) {

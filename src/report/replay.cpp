@@ -51,10 +51,8 @@ std::string unproved_note(const chain::BlockResult& block) {
 /// The checks, grouped by the number of blocks that had them.
 std::string coverage(const chain::ReplayResult& result) {
     // The state root is the check that is most easily taken for granted, so it is always shown.
-    std::map<std::string_view, size_t> counts{{"stateRoot", 0}};
-    for (const chain::BlockResult& block : result.blocks) {
-        for (const std::string_view check : block.checked) ++counts[check];
-    }
+    std::map<std::string_view, size_t> counts = result.totals.checks;
+    counts.emplace("stateRoot", 0);
     std::map<size_t, std::vector<std::string_view>, std::greater<>> groups;
     for (const auto& [check, count] : counts) groups[count].push_back(check);
     std::string text;
@@ -63,32 +61,36 @@ std::string coverage(const chain::ReplayResult& result) {
             count == 0 ? "not checked" : "checked in " + counted(count, "block");
         text += fmt::format("{}: {}\n", label, fmt::join(checks, ", "));
     }
+    for (const auto& [trust, count] : result.totals.states) {
+        if (trust == chain::StateTrust::from_node) {
+            text += fmt::format("state trusted from the node in {}\n", counted(count, "block"));
+        }
+    }
     return text;
 }
 
 }  // namespace
 
 std::string replay_text(const chain::ReplayResult& result, bool colour) {
+    const chain::ReplayTotals& totals = result.totals;
     std::string text;
-    size_t matching = 0;
-    size_t transactions = 0;
     for (const chain::BlockResult& block : result.blocks) {
-        transactions += block.transactions;
-        if (block.ok()) {
-            ++matching;
-            text += unproved_note(block);
-        } else {
-            text += failure(block, colour);
-        }
+        text += block.ok() ? unproved_note(block) : failure(block, colour);
     }
+    for (const std::string& note : result.notes) text += fmt::format("note: {}\n", printable(note));
+    if (result.skipped > 0) {
+        text += fmt::format("skipped as already done: {}\n", counted(result.skipped, "block"));
+    }
+    if (totals.blocks == 0) return text + "no block was replayed\n";
     const std::string verdict =
-        fmt::format("{} of {} {}", matching, counted(result.blocks.size(), "block"),
-                    result.blocks.size() == 1 ? "matches" : "match");
+        fmt::format("{} of {} {}", totals.matching, counted(totals.blocks, "block"),
+                    totals.blocks == 1 ? "matches" : "match");
     const double megagas = static_cast<double>(result.gas()) / 1e6;
     return text + coverage(result) +
            fmt::format("\n{}: {}, {:.2f} Mgas in {:.3f}s, {:.0f} Mgas/s\n",
-                       painted(verdict, result.ok(), colour), counted(transactions, "transaction"),
-                       megagas, result.seconds, megagas / result.seconds);
+                       painted(verdict, result.ok(), colour),
+                       counted(totals.transactions, "transaction"), megagas, result.seconds,
+                       megagas / result.seconds);
 }
 
 }  // namespace assay::report

@@ -97,13 +97,12 @@ Word ProvenState::storage(const Address& address, const Word& key) {
     return value;
 }
 
-Hash ProvenState::root() {
-    std::vector<evm::Index> accounts;
-    for (const evm::Index index : state_.changed_accounts()) {
+Hash ProvenState::root(ChangeSet changes) {
+    std::erase_if(changes.accounts, [&](evm::Index index) {
         const evm::AccountEntry& account = state_.accounts()[index];
-        if (account.exists || !assumed_absent_.contains(account.address)) accounts.push_back(index);
-    }
-    return trie_.update(state_, accounts, state_.changed_slots());
+        return !account.exists && assumed_absent_.contains(account.address);
+    });
+    return trie_.update(state_, changes);
 }
 
 }  // namespace assay::chain

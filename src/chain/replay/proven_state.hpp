@@ -23,7 +23,7 @@ public:
 
     evm::State& state() { return state_; }
     /// With the changes that execution has made. Throws MissingNode if one lies beyond the nodes.
-    Hash root();
+    Hash root(ChangeSet changes);
 
 private:
     std::optional<evm::Account> account(const Address& address) override;

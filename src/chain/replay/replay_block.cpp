@@ -3,58 +3,57 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <stdexcept>
 #include <utility>
 
-#include "base/error.hpp"
 #include "base/hex.hpp"
 #include "chain/commitments.hpp"
-#include "chain/execute.hpp"
-#include "chain/printed_rules.hpp"
 #include "chain/replay/checks.hpp"
+#include "chain/replay/known_state.hpp"
 #include "chain/replay/proven_state.hpp"
 #include "chain/senders.hpp"
 
 namespace assay::chain {
 namespace {
 
-/// The block cannot be taken any further.
-class Stop : public std::runtime_error {
-    using std::runtime_error::runtime_error;
-};
-
-constexpr std::array layout_names = {"before London", "of London", "of Shanghai", "of Cancun",
-                                     "of Prague"};
-
 class BlockReplay {
 public:
-    BlockReplay(evm::Evm& evm, BlockFile& file, const Schedule& schedule, BlockResult& result)
+    BlockReplay(evm::Evm& evm, BlockFile& file, const Schedule& schedule,
+                const Surroundings& around)
         : evm_(evm),
           file_(file),
           header_(file.block.header),
-          schedule_(schedule),
-          rules_(schedule.fork_of(header_).rules),
-          result_(result) {}
+          around_(around),
+          run_(evm, file.block, schedule, around.observer),
+          result_(run_.result()) {
+        result_.source = around.source;
+        result_.state = around.trust;
+    }
 
-    void run(const Witness* witness) {
-        check_hashes();
-        check_form();
-        check_senders();
-        if (witness == nullptr) {
-            evm_.set_block_hashes(lookup_in(file_.block_hashes));
-            execute(file_.prestate);
-        } else {
-            execute_proven(*witness);
+    Replayed run(const Witness* witness) {
+        run_.attempt([&] {
+            check_hashes();
+            run_.check_form();
+            check_senders();
+            if (witness == nullptr) {
+                execute_listed();
+            } else {
+                execute_proven(*witness);
+            }
+        });
+        if (run_.wants_state() && result_.ok()) {
+            known_.close(proven_ ? proven_->state() : copy_, around_.beyond, result_);
         }
+        return run_.finish([&](uint64_t number) {
+            const std::optional<Hash> listed = lookup_in(file_.block_hashes)(number);
+            return listed || around_.beyond == nullptr ? listed
+                                                       : around_.beyond->block_hash(number);
+        });
     }
 
 private:
     void check_hashes() {
         if (file_.stated_hash) compare(result_, "hash", *file_.stated_hash, result_.hash);
-        if (file_.ommers_are_known) {
-            compare(result_, "sha3Uncles", header_.ommers_hash, ommers_hash(file_.block.ommers));
-        }
+        if (file_.ommers_are_known) run_.check_ommers_hash();
         check_listed_hash(header_.number.value - 1, to_hash(header_.parent_hash));
     }
 
@@ -65,24 +64,9 @@ private:
                                         to_hex(listed->second), to_hex(hash));
     }
 
-    void check_form() const {
-        if (header_.layout != header_layout(rules_)) {
-            throw Stop(
-                fmt::format("the header has the fields {}, but the schedule says {}; "
-                            "for another chain, pass --genesis or --fork",
-                            layout_names.at(std::to_underlying(header_.layout)), result_.fork));
-        }
-        if (!rules_.withdrawals && !file_.block.withdrawals.empty()) {
-            throw Stop(fmt::format("the block has withdrawals, which {} lacks", result_.fork));
-        }
-        if (const auto limit = find_broken_limit(evm_, file_.block, schedule_)) throw Stop(*limit);
-    }
-
     void check_senders() {
         std::vector<Transaction>& transactions = file_.block.transactions;
-        if (const auto invalid = recover_senders(transactions, rules_)) {
-            throw Stop(fmt::format("transaction {} has an invalid signature", *invalid));
-        }
+        BlockRun::require_signed(recover_senders(transactions, run_.rules()));
         for (size_t i = 0; i < transactions.size(); ++i) {
             const std::optional<Address>& stated = file_.stated_senders[i];
             if (!stated || *stated == transactions[i].sender) continue;
@@ -94,22 +78,23 @@ private:
         }
     }
 
-    void execute(evm::State& state) {
-        evm_.set_state(state);
-        const std::optional<std::string> fault = execute_block(evm_, file_.block, schedule_);
-        result_.gas_used = evm_.gas_used();
-        if (fault) throw Stop(*fault);
-        check_outcome(result_, file_.block, rules_, evm_);
+    void execute_listed() {
+        evm_.set_block_hashes(lookup_in(file_.block_hashes));
+        if (run_.wants_state()) copy_ = file_.prestate;
+        run_.execute(run_.wants_state() ? copy_ : file_.prestate, known_);
+        run_.check_outcome();
     }
 
     void execute_proven(const Witness& witness) {
-        const Header& parent = check_parent(witness);
+        const Header& parent = *std::ranges::max_element(witness.headers, {}, &Header::number);
+        run_.check_parent(parent, header_hash(parent),
+                          "the witness does not start from this block's parent");
         const BlockHashes hashes = ancestor_hashes(witness);
         const size_t earlier_mismatches = result_.mismatches.size();
-        ProvenState proven(file_.prestate, parent.state_root, witness.nodes, result_);
+        proven_.emplace(file_.prestate, parent.state_root, witness.nodes, result_);
         // What a false pre-state leads to would only bury the cause.
         if (result_.mismatches.size() > earlier_mismatches) {
-            throw Stop("the pre-state is not the one that the witness proves");
+            throw BlockRun::Stop("the pre-state is not the one that the witness proves");
         }
         evm_.set_block_hashes([&](uint64_t number) {
             const std::string place = fmt::format("blockHashes.{}", number);
@@ -118,26 +103,15 @@ private:
             }
             return lookup_in(hashes.contains(number) ? hashes : file_.block_hashes)(number);
         });
-        execute(proven.state());
-        if (result_.unproved.empty()) result_.checked.emplace_back("prestate");
-        if (file_.ommers_are_known)
-            compare(result_, "stateRoot", header_.state_root, proven.root());
-    }
-
-    const Header& check_parent(const Witness& witness) {
-        const Header& parent = *std::ranges::max_element(witness.headers, {}, &Header::number);
-        const Hash parent_hash = header_hash(parent);
-        compare(result_, "parentHash", to_hash(header_.parent_hash), parent_hash);
-        if (parent_hash != to_hash(header_.parent_hash)) {
-            throw Stop("the witness does not start from this block's parent");
+        ChangeSet changes = run_.execute(proven_->state(), known_);
+        run_.check_outcome();
+        if (result_.unproved.empty()) {
+            result_.checked.emplace_back("prestate");
+            result_.state = StateTrust::authenticated;
         }
-        result_.checked.emplace_back("headerRules");
-        const evm::Rules& parent_rules = schedule_.fork_of(parent).rules;
-        const evm::Exit fault = evm_.validate_header(rules_, parent_rules, header_, parent);
-        if (fault != evm::Exit::none) {
-            throw Stop(fmt::format("the header does not follow its parent: {}", name_of(fault)));
+        if (file_.ommers_are_known) {
+            compare(result_, "stateRoot", header_.state_root, proven_->root(std::move(changes)));
         }
-        return parent;
     }
 
     /// The hashes that an unbroken line of headers proves.
@@ -158,31 +132,20 @@ private:
     evm::Evm& evm_;
     BlockFile& file_;
     const Header& header_;
-    const Schedule& schedule_;
-    const evm::Rules& rules_;
+    const Surroundings& around_;
+    KnownState known_{file_.prestate};
+    BlockRun run_;
     BlockResult& result_;
+    std::optional<ProvenState> proven_;
+    /// What runs in place of the file's state, when that must stay as it was.
+    evm::State copy_;
 };
 
 }  // namespace
 
-BlockResult replay_block(evm::Evm& evm, BlockFile file, const Witness* witness,
-                         const Schedule& schedule) {
-    const Header& header = file.block.header;
-    BlockResult result{.number = header.number.value,
-                       .hash = header_hash(header),
-                       .fork = schedule.fork_of(header).name,
-                       .transactions = file.block.transactions.size()};
-    try {
-        BlockReplay(evm, file, schedule, result).run(witness);
-    } catch (const Stop& stop) {
-        result.error = stop.what();
-    } catch (const MissingNode& missing) {
-        result.error = fmt::format("the witness is incomplete: {}", missing.what());
-    } catch (const InputError& error) {
-        // A false input can lead execution anywhere, so this is a failed block, not a bad file.
-        result.error = error.what();
-    }
-    return result;
+Replayed replay_block(evm::Evm& evm, BlockFile file, const Witness* witness,
+                      const Schedule& schedule, const Surroundings& surroundings) {
+    return BlockReplay(evm, file, schedule, surroundings).run(witness);
 }
 
 }  // namespace assay::chain

@@ -1,5 +1,6 @@
 #include "chain/trie/state_trie.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -44,11 +45,27 @@ private:
 };
 
 Hash update_all(StateTrie& trie, const evm::State& state) {
-    return trie.update(state, indices_below(state.accounts().size()),
-                       indices_below(state.slots().size()));
+    return trie.update(state, {.accounts = indices_below(state.accounts().size()),
+                               .slots = indices_below(state.slots().size())});
 }
 
 }  // namespace
+
+void ChangeSet::take(evm::State& state) {
+    for (const evm::Index index : state.changed_accounts()) {
+        accounts.push_back(index);
+        if (state.accounts()[index].is_wiped) wiped.push_back(index);
+    }
+    slots.insert(slots.end(), state.changed_slots().begin(), state.changed_slots().end());
+    state.forget_changes();
+}
+
+void ChangeSet::drop_repeats() {
+    for (std::vector<evm::Index>* indices : {&accounts, &slots, &wiped}) {
+        std::ranges::sort(*indices);
+        indices->erase(std::ranges::unique(*indices).begin(), indices->end());
+    }
+}
 
 std::optional<AccountLeaf> StateTrie::account(const Address& address) {
     const ByteView leaf = accounts_.get(crypto::keccak256(address));
@@ -88,17 +105,15 @@ void StateTrie::update_storage(const evm::State& state, std::span<const evm::Ind
     Trie::hash_all(tries);
 }
 
-Hash StateTrie::update(const evm::State& state, std::span<const evm::Index> accounts,
-                       std::span<const evm::Index> slots) {
-    for (const evm::Index index : accounts) {
+Hash StateTrie::update(const evm::State& state, const ChangeSet& changes) {
+    for (const evm::Index index : changes.wiped) {
         const evm::AccountEntry& account = state.accounts()[index];
-        if (!account.is_wiped) continue;
         storage_.erase(account.address);
         storage_.try_emplace(account.address);
     }
-    update_storage(state, slots);
+    update_storage(state, changes.slots);
     Writes writes;
-    for (const evm::Index index : accounts) {
+    for (const evm::Index index : changes.accounts) {
         const evm::AccountEntry& account = state.accounts()[index];
         writes.add(accounts_, account.address, [&](Bytes& out) {
             if (!account.exists) return;
@@ -112,11 +127,10 @@ Hash StateTrie::update(const evm::State& state, std::span<const evm::Index> acco
 }
 
 Hash RunningRoot::update(evm::State& state) {
-    const Hash root = std::exchange(has_begun_, true)
-                          ? trie_.update(state, state.changed_accounts(), state.changed_slots())
-                          : update_all(trie_, state);
-    state.forget_changes();
-    return root;
+    ChangeSet changes;
+    changes.take(state);
+    return std::exchange(has_begun_, true) ? trie_.update(state, changes)
+                                           : update_all(trie_, state);
 }
 
 Hash state_root(const evm::State& state) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <unordered_map>
+#include <vector>
 
 #include "base/bytes.hpp"
 #include "base/word.hpp"
@@ -21,6 +22,18 @@ struct AccountLeaf {
     Hash code_hash;
 };
 
+/// The changes that a state has noted, kept while it forgets them.
+struct ChangeSet {
+    std::vector<evm::Index> accounts;
+    std::vector<evm::Index> slots;
+    /// Accounts whose earlier storage is gone.
+    std::vector<evm::Index> wiped;
+
+    /// Adds those that the state notes now, and makes it forget them.
+    void take(evm::State& state);
+    void drop_repeats();
+};
+
 /// Its functions throw as those of Trie do.
 class StateTrie {
 public:
@@ -31,8 +44,7 @@ public:
     Word storage(const Address& address, const Word& key);
 
     /// Takes the listed accounts and slots from the state, and returns the new root.
-    Hash update(const evm::State& state, std::span<const evm::Index> accounts,
-                std::span<const evm::Index> slots);
+    Hash update(const evm::State& state, const ChangeSet& changes);
 
 private:
     Trie& storage_of(const Address& address);
