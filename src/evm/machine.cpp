@@ -105,12 +105,7 @@ void Machine::close_frame() {
 void Machine::abandon() {
     frame_ = &frames_.front();
     World::roll_back({.log_data = checkpoint().log_data});
-    World::commit();
-}
-
-void Machine::commit() {
-    if (interceptor_ != nullptr) interceptor_->commit(*this);
-    World::commit();
+    commit();
 }
 
 void Machine::load_init_code(Bytes code) {

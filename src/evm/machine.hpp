@@ -172,7 +172,6 @@ public:
     [[nodiscard]] auto get_block_logs() const {
         return receipts_ | std::views::transform(&Receipt::logs) | std::views::join;
     }
-    void commit();  // NOLINT(bugprone-derived-*)
     void add_request_data(Nat type, Bytes data) { append(requests_.at(type.value), data); }
 
     /// The threaded loop's.

@@ -32,10 +32,6 @@ public:
     /// Comes after SELFDESTRUCT has succeeded, and before its frame exits.
     virtual void self_destruct(Machine& /*machine*/, const Address& /*heir*/,
                                const Word& /*estate*/) {}
-
-    /// Comes when a transaction or a system call has made all its changes, and the journal still
-    /// holds what they replaced.
-    virtual void commit(Machine& /*machine*/) {}
 };
 
 /// The machine as an instruction is about to run.

@@ -137,25 +137,6 @@ void World::roll_back(const Checkpoint& checkpoint) {
     refund_ = checkpoint.refund;
 }
 
-void World::list_overwrites(std::vector<Overwrite>& list) const {
-    using enum Change::Kind;
-    using Kind = Overwrite::Kind;
-    auto old_word = old_words_.begin();
-    auto old_code = old_codes_.begin();
-    for (const Change& change : journal_) {
-        switch (change.kind) {
-            case existence: list.push_back({Kind::existence, change.index}); break;
-            case balance: list.push_back({Kind::balance, change.index, *old_word++}); break;
-            case nonce: list.push_back({Kind::nonce, change.index, *old_word++}); break;
-            case storage: list.push_back({Kind::storage, change.index, *old_word++}); break;
-            case code: list.push_back({Kind::code, change.index, {}, *old_code++}); break;
-            case transient: ++old_word; break;
-            case mark:
-            case warm_slot: break;
-        }
-    }
-}
-
 void World::commit() {
     using enum Change::Kind;
     for (const Change& change : journal_) {

@@ -83,20 +83,6 @@ public:
     /// The logs of the running transaction.
     [[nodiscard]] std::span<const Log> logs() const { return logs_; }
 
-    /// Something that the running transaction changed, and what it held before.
-    struct Overwrite {
-        enum class Kind : uint8_t { existence, balance, nonce, code, storage };
-
-        Kind kind{};
-        /// Among the state's slots for storage, and otherwise among its accounts.
-        Index index = no_index;
-        Word word{};
-        SharedCode code{};
-    };
-
-    /// Appends them, oldest first. One place may be listed many times; a deletion is not listed.
-    void list_overwrites(std::vector<Overwrite>& list) const;
-
     void commit();
 
 protected:
