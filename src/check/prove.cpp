@@ -12,6 +12,7 @@
 #include "check/invariant/invariant.hpp"
 #include "check/literals.hpp"
 #include "check/outside.hpp"
+#include "check/testimony.hpp"
 
 namespace assay::check {
 namespace {
@@ -25,6 +26,7 @@ struct Suite {
     std::once_flag once;
     std::unique_ptr<const ExploredStart> start;
     std::string obstacle;
+    solve::Vouchers vouchers;
     std::atomic<size_t> tests_left = 0;
 };
 
@@ -45,9 +47,10 @@ void decide(const ExploredStart& start, const project::Test& test, const Effort&
 class Prover {
 public:
     Prover(const project::Project& project, const ProveOptions& options,
-           std::span<const project::Test> tests)
+           std::span<const project::Test> tests, lean::Lane* lane)
         : project_(project),
           options_(options),
+          lane_(lane),
           literals_(literals_of(project)),
           outside_(project.root, options.settings.is_on("ffi"), options.effort.stop) {
         for (const project::Test& test : tests) ++suites_[test.contract].tests_left;
@@ -71,7 +74,7 @@ public:
                 // Time spent waiting for another test's set-up is not this one's.
                 if (!prepare(suite, *test.contract)) began = Clock::now();
                 result.reason = suite.obstacle;
-                if (suite.start) decide(*suite.start, test, effort, conduct, result);
+                if (suite.start) decide_and_sign(suite, test, effort, conduct, result);
             }
         } catch (const std::bad_alloc&) {
             result.reason = "out of memory";
@@ -83,6 +86,7 @@ public:
             result.verdict = Verdict::unknown;
             result.reason = interrupted;
             result.bounds.clear();
+            result.vouchers.clear();
         }
         if (--suite.tests_left == 0) suite.start.reset();
         result.seconds = std::chrono::duration<double>(Clock::now() - began).count();
@@ -90,6 +94,19 @@ public:
     }
 
 private:
+    void decide_and_sign(const Suite& suite, const project::Test& test, const Effort& effort,
+                         const Conduct& conduct, Result& result) {
+        Testimony testimony(effort, lane_);
+        Result decided;
+        testimony.hear([&](const Effort& heard) {
+            decided = result;
+            decide(*suite.start, test, heard, conduct, decided);
+        });
+        testimony.vouch(suite.vouchers);
+        testimony.sign(decided);
+        result = std::move(decided);
+    }
+
     /// Says whether this call did the work.
     bool prepare(Suite& suite, const project::Contract& contract) {
         bool did_work = false;
@@ -107,14 +124,17 @@ private:
                 effort = options_.effort;
                 options_.settings.apply(project_, contract, call.function, effort, call.conduct);
             }
+            Testimony testimony(effort);
             suite.start = std::make_unique<ExploredStart>(
-                std::make_shared<const Start>(*std::move(start)), literals_, effort);
+                std::make_shared<const Start>(*std::move(start)), literals_, testimony.effort());
+            suite.vouchers = testimony.vouchers();
         });
         return did_work;
     }
 
     const project::Project& project_;
     const ProveOptions& options_;
+    lean::Lane* lane_;
     symbolic::FindLiterals literals_;
     Outside outside_;
     std::map<const project::Contract*, Suite> suites_;
@@ -158,7 +178,9 @@ std::vector<Result> unchecked_clauses(const project::Project& project,
 std::vector<Result> prove(const project::Project& project, const ProveOptions& options,
                           const OnResult& on_result) {
     const std::vector<project::Test> tests = project::find_tests(project, options.filter);
-    Prover prover(project, options, tests);
+    std::optional<lean::Lane> lane;
+    if (options.lean_folder) lane.emplace(*options.lean_folder, options.effort.stop);
+    Prover prover(project, options, tests, lane ? &*lane : nullptr);
     std::vector<Result> results(tests.size());
     std::mutex mutex;
     for_each_in_parallel<std::monostate>(tests.size(), options.jobs, [&](auto, size_t index) {

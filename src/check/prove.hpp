@@ -1,6 +1,8 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "check/effort.hpp"
@@ -22,6 +24,11 @@ struct ProveOptions {
     Coverage* coverage = nullptr;
     /// Called as each test begins, and never during another call of this or of `on_result`.
     std::function<void(const project::Test&)> on_start;
+    /// Where to leave what the solver cannot decide, as Lean theorems, and to find their proofs.
+    /// Checking a proof runs its code.
+    std::optional<std::filesystem::path> lean_folder{};
+    /// Whether to say what the proof of each clause needs.
+    bool explains = false;
 };
 
 /// Called with each result as it finishes: from any thread, but never from two at once. It may

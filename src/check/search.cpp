@@ -6,6 +6,7 @@
 #include "check/dead_ends.hpp"
 #include "check/fuzz/companion.hpp"
 #include "check/reverts.hpp"
+#include "solve/docket.hpp"
 
 namespace assay::check {
 namespace {
@@ -243,6 +244,7 @@ void Search::settle_questions() {
             if (share < longest && limits.reached() && !limits_.reached()) {
                 questions_.push_back(std::move(open[i]));
             } else if (!is_success(open[i].ending)) {
+                solve::leave_open(limits);
                 note_trouble(*reason, open[i].round);
             } else {
                 unreached_ = "no run was shown to reach the end: " + *reason;

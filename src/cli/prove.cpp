@@ -73,6 +73,8 @@ public:
                      {"--seed", &options_.effort.seed, "The fuzzer's seed (default: 0)", "N"},
                      {"--jobs", &options_.jobs, "Threads (default: one for each core)", "N"},
                      {"--solc", &solc_, "The compiler (default: solc on the PATH)", "FILE"},
+                     {"--lean", &uses_lean_,
+                      "Write what stays unknown as Lean theorems in proofs/; check their proofs"},
                      {"--json", &json_, "Print one JSON document, and nothing else"},
                      {"--junit", &junit_file_, "Write the results as JUnit XML", "FILE"},
                      {"--forge-tests", &tests_folder_,
@@ -127,6 +129,7 @@ private:
         options_.effort.externals = solvers_.resolve();
         if (path_ && halmos_.value("root")) throw InputError("give PATH or --root, not both");
         if (!path_) path_ = halmos_.value("root").value_or(".");
+        if (uses_lean_) options_.lean_folder = project::root_of(*path_) / "proofs";
         if (halmos_.value("coverage-output")) options_.coverage = &coverage_;
 
         settings.command_line = halmos_.given();
@@ -199,6 +202,7 @@ private:
     check::ProveOptions options_{.jobs = std::max(1U, std::thread::hardware_concurrency())};
     SolverFlags solvers_;
     HalmosOptions halmos_;
+    bool uses_lean_ = false;
     bool json_ = false;
     std::optional<std::string> junit_file_;
     std::optional<std::string> tests_folder_;

@@ -8,6 +8,8 @@
 
 namespace assay::solve {
 
+class Docket;
+
 struct ExternalSolver {
     std::string name;
     /// An absolute path and its arguments. The query's file is added as the last one.
@@ -20,6 +22,7 @@ struct Externals {
     std::vector<ExternalSolver> solvers;
     /// Where each query is written, in both encodings.
     std::optional<std::filesystem::path> dump_folder;
+    Docket* docket = nullptr;
 };
 
 /// Asks two small questions whose answers are known, and says what is wrong, if anything.

@@ -42,8 +42,11 @@ Witness read_model(const Circuit& circuit, std::span<const Word> values, Model m
 
 /// What the external solvers have found since the last look, leaving out false models.
 std::optional<Answer> collect(Race& race, const Problem& problem) {
-    for (const SmtResult& result : race.take_results()) {
-        if (result.status == Status::Unsat) return Answer{.status = Status::Unsat};
+    for (const auto& [solver, result] : race.take_results()) {
+        if (result.status == Status::Unsat) {
+            problem.vouchers.insert(solver);
+            return Answer{.status = Status::Unsat};
+        }
         if (Witness model = read_model(problem.circuit, result.values, problem.start)) {
             return Answer{.status = Status::Sat, .model = std::move(model)};
         }
@@ -116,11 +119,16 @@ Answer Portfolio::take_turns(const Problem& problem, Race& race, const Limits& l
 
 Answer Portfolio::take_turn(const Problem& problem, const Turn& turn, Cases& cases, unsigned round,
                             const Limits& slice) {
+    const auto by = [&](const char* voucher, Answer answer) {
+        if (answer.status == Status::Unsat) problem.vouchers.insert(voucher);
+        return answer;
+    };
     switch (turn.method) {
-        case Method::Z3: return ask_z3(problem, turn.engine, round, slice);
-        case Method::Cases: return try_cases(problem, cases, slice);
+        case Method::Z3: return by("z3", ask_z3(problem, turn.engine, round, slice));
+        case Method::Cases: return by("enumeration", try_cases(problem, cases, slice));
         case Method::Enumeration:
-            return enumerate(problem.circuit, problem.bounds, problem.start, slice);
+            return by("enumeration",
+                      enumerate(problem.circuit, problem.bounds, problem.start, slice));
     }
     std::unreachable();
 }

@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 
+#include "solve/docket.hpp"
 #include "solve/plan.hpp"
 #include "solve/solver.hpp"
 
@@ -22,6 +23,8 @@ struct Problem {
     unsigned splits;
     /// Decides the same conditions, given that a term has a value.
     std::function<Answer(term::Term, const Word&, const Limits&)> solve_case;
+    /// Gains whoever shows that they cannot hold.
+    Vouchers& vouchers;
 };
 
 class Portfolio {

@@ -81,7 +81,7 @@ void Race::run(const ExternalSolver& solver, const Script& script, const std::st
     const auto result = ask(solver, script, limits);
     const std::scoped_lock lock(mutex_);
     if (result && result->status != Status::Unknown) {
-        results_.push_back(*result);
+        results_.push_back({solver.name, *result});
         turn_.request_stop();
     }
     if (!result && !limits.reached()) {
@@ -114,7 +114,7 @@ bool Race::wait() {
     return !results_.empty();
 }
 
-std::vector<SmtResult> Race::take_results() {
+std::vector<Race::Reply> Race::take_results() {
     const std::scoped_lock lock(mutex_);
     return std::exchange(results_, {});
 }

@@ -15,6 +15,11 @@ namespace assay::solve {
 /// Destroying it kills the processes that are still running.
 class Race {
 public:
+    struct Reply {
+        std::string solver;
+        SmtResult result;
+    };
+
     Race(std::span<const ExternalSolver> solvers, const Limits& limits,
          std::function<std::vector<Script>()> write_scripts);
 
@@ -25,7 +30,7 @@ public:
     /// Waits for a result, and says whether one came.
     bool wait();
     /// Each is Sat or Unsat. The values of a Sat are still to be checked.
-    std::vector<SmtResult> take_results();
+    std::vector<Reply> take_results();
     /// "; NAME failed (HOW)" for each solver that did.
     std::string failures();
 
@@ -41,7 +46,7 @@ private:
     std::mutex mutex_;
     std::condition_variable_any changed_;
     std::stop_source turn_{std::nostopstate};
-    std::vector<SmtResult> results_;
+    std::vector<Reply> results_;
     std::set<std::string> failures_;
     size_t running_ = 0;
 

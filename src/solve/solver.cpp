@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 #include <unordered_map>
+#include <utility>
 
 #include "solve/guess.hpp"
 #include "solve/linear.hpp"
@@ -74,6 +75,8 @@ public:
 
     Answer check(std::span<const Term> conditions, Witness model, const Limits& limits) {
         const Witness hint = model;
+        vouchers.clear();
+        undecided.clear();
         std::vector<Term> query(conditions.begin(), conditions.end());
         while (true) {
             const std::vector<Term> applications = add_triggered_lemmas(query);
@@ -90,13 +93,22 @@ public:
         return {.status = Status::Sat, .model = model};
     }
 
+    [[nodiscard]] const term::Store& store() const { return store_; }
     [[nodiscard]] Witness blank_model() const { return std::make_shared<Model>(store_); }
 
     std::unordered_multimap<Term, Term> lemmas;
     std::vector<Refiner> refiners;
     Statistics statistics;
+    /// Of the last query: on whose word it is unsatisfiable, or the group that left it unknown.
+    Vouchers vouchers;
+    std::vector<Term> undecided;
 
 private:
+    struct Settled {
+        Answer answer;
+        Vouchers vouchers;
+    };
+
     /// Returns the applications in the query.
     std::vector<Term> add_triggered_lemmas(std::vector<Term>& query) {
         if (lemmas.empty() && refiners.empty()) return {};
@@ -134,7 +146,11 @@ private:
         const Witness hint = model;
         for (const std::vector<Term>& group : independent_groups(Circuit(store_, conditions))) {
             if (satisfies(*hint, group)) continue;
+            if (Docket* docket = docket_of(limits); docket && docket->excludes(store_, group)) {
+                return {.status = Status::Unsat};
+            }
             Answer answer = solve_cached(group, *model, 0, limits);
+            if (answer.status == Status::Unknown) undecided = group;
             if (answer.status != Status::Sat) return answer;
             model = adopt(store_, *model, *answer.model, group);
         }
@@ -145,10 +161,14 @@ private:
                         const Limits& limits) {
         if (const auto found = cache_.find(group); found != cache_.end()) {
             ++statistics.by_cache;
-            return found->second;
+            vouchers.insert_range(found->second.vouchers);
+            return found->second.answer;
         }
+        const Vouchers earlier = std::exchange(vouchers, {});
         Answer answer = solve(group, start, splits, limits);
-        if (answer.status != Status::Unknown) cache_.emplace(group, answer);
+        if (answer.status != Status::Unsat) vouchers.clear();
+        if (answer.status != Status::Unknown) cache_.emplace(group, Settled{answer, vouchers});
+        vouchers.insert_range(earlier);
         return answer;
     }
 
@@ -159,10 +179,12 @@ private:
         const std::optional<Bounds> bounds = find_bounds(circuit);
         if (!bounds || denies_identity(circuit)) {
             ++statistics.by_propagation;
+            if (!is_false(simple)) vouchers.insert(bounds ? "sums" : "ranges");
             return {.status = Status::Unsat};
         }
         if (const term::Substitution fixed = fixed_by_bounds(store_, circuit, *bounds);
             !fixed.empty() && splits < max_splits) {
+            vouchers.insert("ranges");
             return solve_cached(given(store_, simple, fixed), start, splits + 1, limits);
         }
         if (std::optional<Model> model = guess(circuit, *bounds, start, {first_moves}, limits)) {
@@ -175,12 +197,12 @@ private:
             const term::Substitution fixed{{term, store_.constant(value)}};
             return solve_cached(given(store_, simple, fixed), start, splits + 1, slice);
         };
-        return portfolio_.solve({circuit, *bounds, start, splits, solve_case}, limits);
+        return portfolio_.solve({circuit, *bounds, start, splits, solve_case, vouchers}, limits);
     }
 
     term::Store& store_;
     Portfolio portfolio_;
-    std::map<std::vector<Term>, Answer> cache_;
+    std::map<std::vector<Term>, Settled> cache_;
 };
 
 Solver::Solver(term::Store& store) : ladder_(std::make_unique<Ladder>(store)) {}
@@ -189,6 +211,10 @@ Solver::~Solver() = default;
 Answer Solver::check(std::span<const Term> conditions, const Witness& hint, const Limits& limits) {
     const Clock::time_point began = Clock::now();
     Answer answer = ladder_->check(conditions, hint ? hint : ladder_->blank_model(), limits);
+    if (Docket* docket = docket_of(limits)) {
+        if (answer.status == Status::Unsat) docket->vouch(ladder_->vouchers);
+        docket->note_undecided(ladder_->store(), ladder_->undecided);
+    }
     Statistics& statistics = ladder_->statistics;
     ++statistics.queries;
     if (answer.status == Status::Unknown) ++statistics.unknown;
