@@ -2,15 +2,20 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <stop_token>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "project/project.hpp"
+#include "project/load.hpp"
 
 namespace assay::project {
+
+/// Editors write one, and the compiler rejects it.
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 struct Fingerprint {
     /// Everything that decides the result, other than the text of Solidity files.
@@ -29,17 +34,24 @@ public:
     [[nodiscard]] virtual std::string compile(const std::vector<std::string>& sources) const = 0;
     [[nodiscard]] virtual Source::Role role_of(const std::filesystem::path& source) const = 0;
 
+    /// The text to compile for a file, whose path is absolute or counts from `root`.
+    [[nodiscard]] std::string read(const std::filesystem::path& source) const;
+    /// Throws InputError if the file is not the project's, or the text imports from outside it.
+    void replace(const std::filesystem::path& source, const std::string& text);
+
     /// The absolute folder from which the paths of sources count.
     std::filesystem::path root;
     std::vector<std::string> warnings;
     bool fails_on_revert = false;
     std::stop_token stop;
+    /// By path from `root`.
+    std::map<std::filesystem::path, std::string> replaced;
 };
 
 /// `target` is `root`, or the one file or folder in it that is wanted.
 std::unique_ptr<Build> plan_forge_build(const std::filesystem::path& root,
                                         const std::filesystem::path& target,
-                                        const std::optional<std::string>& solc);
+                                        const LoadOptions& options);
 
 std::unique_ptr<Build> plan_solc_build(const std::filesystem::path& file,
                                        const std::optional<std::string>& solc);

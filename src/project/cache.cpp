@@ -90,9 +90,9 @@ private:
 };
 
 /// Forge gives the compiler a file with its CR LF line ends turned into LF.
-bool is_current(const Source& source, const fs::path& root) {
-    if (!fs::is_regular_file(root / source.path)) return false;
-    const std::string text = read_file(root / source.path);
+bool is_current(const Source& source, const Build& build) {
+    if (!fs::is_regular_file(build.root / source.path)) return false;
+    const std::string text = build.read(source.path);
     return text == source.text ||
            std::ranges::equal(
                text | std::views::split(std::string_view("\r\n")) | std::views::join_with('\n'),
@@ -100,10 +100,10 @@ bool is_current(const Source& source, const fs::path& root) {
 }
 
 /// The paths of the sources that have changed, and of all that import one, however indirectly.
-std::set<std::string> outdated_sources(const Project& project, const fs::path& root) {
+std::set<std::string> outdated_sources(const Project& project, const Build& build) {
     std::set<std::string> outdated;
     for (const Source& source : project.sources) {
-        if (!is_current(source, root)) outdated.insert(source.path);
+        if (!is_current(source, build)) outdated.insert(source.path);
     }
     const auto is_outdated = [&](const std::string& path) { return outdated.contains(path); };
     for (size_t known = 0; known < outdated.size();) {
@@ -137,7 +137,7 @@ Project build_with_cache(const Build& build, const std::function<void()>& on_com
     const Cache cache(build.fingerprint());
     std::optional<Entry> entry = cache.closest();
     std::set<std::string> outdated;
-    if (entry) outdated = outdated_sources(entry->project, build.root);
+    if (entry) outdated = outdated_sources(entry->project, build);
     if (entry && outdated.empty()) return std::move(entry->project);
 
     if (on_compile) on_compile();

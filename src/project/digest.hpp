@@ -1,5 +1,5 @@
-// A digest is the JSON that the cache stores: the compiler's output, with the few facts needed from
-// the syntax trees in place of the trees, which are most of its size.
+// A digest is the JSON that the cache stores: the compiler's output, with the syntax trees, which
+// are most of its size, compressed, and the few facts that every run needs taken out of them.
 #pragma once
 
 #include <filesystem>
@@ -8,19 +8,20 @@
 #include <string>
 #include <vector>
 
-#include "project/project.hpp"
+#include "project/build.hpp"
 
 namespace assay::project {
 
 /// Raise this when the digest, or the way that a build is run, changes.
-inline constexpr int digest_version = 2;
+inline constexpr int digest_version = 3;
 
 /// The standard JSON input that compiles one file.
-std::string solc_request(const std::filesystem::path& file,
+std::string solc_request(const Build& build, const std::filesystem::path& file,
                          const std::vector<std::string>& remappings);
 
 /// Throws InputError if the output holds a compile error.
-std::string digest_solc_output(const std::string& output, const std::filesystem::path& file);
+std::string digest_solc_output(const Build& build, const std::string& output,
+                               const std::filesystem::path& file);
 
 /// From the build-info files that Forge wrote for the copy of `root` below `mirror`.
 std::string digest_forge_reports(const std::vector<std::filesystem::path>& reports,

@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/hex.hpp"
 #include "project/digest.hpp"
+#include "project/packed_syntax.hpp"
 
 namespace assay::project {
 namespace {
@@ -19,6 +20,13 @@ using Lookup = simdjson::simdjson_result<Element>;
 std::string text_of(Lookup lookup) {
     std::string_view text;
     return lookup.get(text) == simdjson::SUCCESS ? std::string(text) : "";
+}
+
+/// Zero or false when the member is absent.
+template <class Value>
+Value value_of(Lookup lookup) {
+    Value value{};
+    return lookup.get(value) == simdjson::SUCCESS ? value : Value{};
 }
 
 /// Empty when the member is absent.
@@ -73,12 +81,21 @@ StorageVariable read_variable(Element entry) {
             .type = text_of(entry["type"])};
 }
 
-StorageLayout read_storage(Lookup entry) {
+CompilerSettings read_settings(Element contract) {
+    const Element settings = contract["settings"];
+    return {.version = text_of(contract["version"]),
+            .optimizer = value_of<bool>(settings["optimizer"]["enabled"]),
+            .optimizer_runs = value_of<uint64_t>(settings["optimizer"]["runs"]),
+            .via_ir = value_of<bool>(settings["viaIR"]),
+            .json = simdjson::minify(settings)};
+}
+
+std::map<std::string, StorageType> read_types(Lookup entry) {
     using enum StorageType::Encoding;
-    StorageLayout layout{.variables = list_of(entry["storage"], read_variable)};
-    if (!entry["types"].is_object()) return layout;
-    for (const auto [name, type] : entry["types"].get_object()) {
-        layout.types[std::string(name)] = {
+    std::map<std::string, StorageType> types;
+    if (!entry.is_object()) return types;
+    for (const auto [name, type] : entry.get_object()) {
+        types[std::string(name)] = {
             .encoding = choice<StorageType::Encoding>(text_of(type["encoding"]),
                                                       {{"inplace", inplace},
                                                        {"mapping", mapping},
@@ -90,7 +107,7 @@ StorageLayout read_storage(Lookup entry) {
             .value = text_of(type["value"]) + text_of(type["base"]),
             .members = list_of(type["members"], read_variable)};
     }
-    return layout;
+    return types;
 }
 
 /// Reads one run of the compiler. A project whose files need several versions has several.
@@ -98,7 +115,8 @@ class RunReader {
 public:
     RunReader(Project& project, Element files) : project_(project), files_(files) {}
 
-    void read() {
+    std::vector<PackedTree> read() {
+        std::vector<PackedTree> trees;
         std::vector<Element> new_files;
         for (const Element file : files_) {
             const std::string path = text_of(file["path"]);
@@ -106,6 +124,10 @@ public:
             const auto index = std::ranges::find(sources, path, &Source::path) - sources.begin();
             numbers_[file["number"].get_int64()] = static_cast<uint32_t>(index);
             paths_[text_of(file["name"])] = path;
+            trees.push_back({.source = static_cast<uint32_t>(index),
+                             .first_id = file["tree"]["first"],
+                             .last_id = file["tree"]["last"],
+                             .packed = text_of(file["tree"]["packed"])});
             if (std::cmp_less(index, sources.size())) continue;
             sources.push_back({.path = path, .text = text_of(file["text"])});
             new_files.push_back(file);
@@ -118,6 +140,7 @@ public:
                 project_.contracts.push_back(read_contract(entry, text_of(file["path"])));
             }
         }
+        return trees;
     }
 
 private:
@@ -129,18 +152,41 @@ private:
                 .length = static_cast<uint32_t>(std::stoul(text.substr(first + 1)))};
     }
 
+    [[nodiscard]] std::optional<SourceRange> optional_range(Lookup src) const {
+        return src.is_string() ? std::optional(read_range(src)) : std::nullopt;
+    }
+
+    [[nodiscard]] StorageLayout read_storage(Lookup entry) const {
+        const auto read_declared = [&](Element item) {
+            StorageVariable variable = read_variable(item);
+            variable.declaration = optional_range(item["src"]).value_or(SourceRange{});
+            return variable;
+        };
+        return {list_of(entry["storage"], read_declared), read_types(entry["types"])};
+    }
+
+    [[nodiscard]] EntryPoint read_entry_point(Element item) const {
+        return {.name = text_of(item["name"]),
+                .pc = item["pc"].get_uint64(),
+                .parameter_slots = static_cast<unsigned>(value_of<uint64_t>(item["parameters"])),
+                .return_slots = static_cast<unsigned>(value_of<uint64_t>(item["returns"])),
+                .definition = optional_range(item["src"])};
+    }
+
     [[nodiscard]] Code read_code(Element entry) const {
         Code code{.bytes = parse_hex(entry["hex"].get_string().value()),
                   .source_map = text_of(entry["sourceMap"])};
         if (!code.bytes.empty()) code.source_numbers = numbers_;
         const auto read_placeholder = [&](Element item) {
             Placeholder placeholder{text_of(item["name"]), item["offset"].get_uint64(),
-                                    item["length"].get_uint64()};
+                                    item["length"].get_uint64(), optional_range(item["src"])};
             if (placeholder.offset + placeholder.length > code.bytes.size()) {
                 throw InputError("a reference lies outside its code in the compiler's output");
             }
             return placeholder;
         };
+        code.entry_points =
+            list_of(entry["entryPoints"], [&](Element item) { return read_entry_point(item); });
         code.immutables = list_of(entry["immutables"], read_placeholder);
         code.libraries = list_of(entry["libraries"], read_placeholder);
         for (Placeholder& library : code.libraries) {
@@ -195,9 +241,11 @@ private:
                                                           {"library", Kind::library}}),
             .definition = read_range(entry["src"]),
             .evm_version = text_of(entry["evmVersion"]),
+            .compiler = read_settings(entry),
             .creation = read_code(entry["creation"]),
             .runtime = read_code(entry["runtime"]),
             .storage = read_storage(entry["storageLayout"]),
+            .transient_storage = read_storage(entry["transientLayout"]),
             .devdoc = read_tags(entry["devdoc"])};
         read_abi(entry, contract);
         return contract;
@@ -219,7 +267,13 @@ Project read_digest(const std::string& text) {
     try {
         simdjson::dom::parser parser;
         Project project;
-        for (const Element files : parser.parse(text)) RunReader(project, files).read();
+        std::vector<std::vector<PackedTree>> runs;
+        for (const Element files : parser.parse(text)) {
+            runs.push_back(RunReader(project, files).read());
+        }
+        std::vector<std::string> texts;
+        for (const Source& source : project.sources) texts.push_back(source.text);
+        project.syntax = make_syntax(std::move(runs), std::move(texts));
         std::ranges::stable_sort(project.contracts, {}, [&](const Contract& contract) {
             return std::string_view(project.sources[contract.definition.source].path);
         });

@@ -8,6 +8,7 @@
 #include "base/hex.hpp"
 #include "crypto/keccak.hpp"
 #include "project/digest.hpp"
+#include "project/packed_syntax.hpp"
 
 namespace assay::project {
 namespace {
@@ -40,6 +41,12 @@ public:
 
     [[nodiscard]] const Json& at(int64_t id) const { return *nodes_.at(id); }
 
+    /// Where a declaration is; null for any other id.
+    [[nodiscard]] Json place_of(const Json& id) const {
+        const auto found = id.is_number() ? nodes_.find(id) : nodes_.end();
+        return found == nodes_.end() ? Json() : found->second->at("src");
+    }
+
     /// The most derived definition. Before 0.6 the tree has no selectors, so the name must do.
     [[nodiscard]] const Json& function(const Json& contract, const std::string& signature,
                                        const Json& selector) const {
@@ -70,12 +77,13 @@ private:
 Json digest_code(const Json& code, const Declarations& declarations) {
     std::string hex = code.at("object");
     if (hex.starts_with("0x")) hex.erase(0, 2);
-    const auto add = [&](Json& list, const std::string& name, const Json& places) {
+    const auto add = [&](Json& list, const std::string& name, const Json& places,
+                         const Json& src = {}) {
         for (const Json& place : places) {
             const size_t offset = place.at("start");
             const size_t length = place.at("length");
             hex.replace(2 * offset, 2 * length, 2 * length, '0');
-            list.push_back({{"name", name}, {"offset", offset}, {"length", length}});
+            list.push_back({{"name", name}, {"offset", offset}, {"length", length}, {"src", src}});
         }
     };
     Json libraries = Json::array();
@@ -87,12 +95,53 @@ Json digest_code(const Json& code, const Declarations& declarations) {
     for (const auto& [id, places] : optional(code, "immutableReferences").items()) {
         // Under via-IR, a library's own address is an immutable with a name in place of an id.
         const bool is_id = id.find_first_not_of("0123456789") == std::string::npos;
-        add(immutables, is_id ? declarations.at(std::stoll(id)).value("name", id) : id, places);
+        const Json& node = is_id ? declarations.at(std::stoll(id)) : Json::object();
+        add(immutables, node.value("name", id), places, optional(node, "src"));
+    }
+    Json entry_points = Json::array();
+    for (const auto& [name, function] : optional(code, "functionDebugData").items()) {
+        if (!optional(function, "entryPoint").is_number()) continue;
+        entry_points.push_back({{"name", name},
+                                {"pc", function.at("entryPoint")},
+                                {"parameters", optional(function, "parameterSlots")},
+                                {"returns", optional(function, "returnSlots")},
+                                {"src", declarations.place_of(optional(function, "id"))}});
     }
     return {{"hex", hex},
             {"libraries", libraries},
             {"immutables", immutables},
+            {"entryPoints", entry_points},
             {"sourceMap", code.value("sourceMap", "")}};
+}
+
+Json digest_layout(Json layout, const Declarations& declarations) {
+    if (!layout.contains("storage")) return layout;
+    for (Json& variable : layout["storage"]) {
+        variable["src"] = declarations.place_of(variable.at("astId"));
+    }
+    return layout;
+}
+
+/// Drops what nothing reads, and returns the lowest id of a node.
+int64_t prune(Json& tree) {
+    int64_t lowest = INT64_MAX;
+    if (tree.is_object()) {
+        for (const char* key : {"argumentTypes", "memberLocation", "nameLocation", "nameLocations",
+                                "nativeSrc", "typeIdentifier"}) {
+            tree.erase(key);
+        }
+        // A SourceUnit's table of symbols may have one named "id".
+        if (optional(tree, "id").is_number()) lowest = tree["id"];
+    }
+    for (Json& part : tree) {
+        if (part.is_structured()) lowest = std::min(lowest, prune(part));
+    }
+    return lowest;
+}
+
+Json digest_tree(Json tree) {
+    const int64_t first = prune(tree);
+    return {{"first", first}, {"last", tree.at("id")}, {"packed", pack_tree(tree.dump())}};
 }
 
 Json digest_contract(const Json& node, const Json& compiled, const Declarations& declarations) {
@@ -116,7 +165,11 @@ Json digest_contract(const Json& node, const Json& compiled, const Declarations&
             {"devdoc", optional(optional(metadata, "output"), "devdoc")},
             {"abi", compiled.at("abi")},
             {"functions", functions},
-            {"storageLayout", optional(compiled, "storageLayout")},
+            {"version", optional(optional(metadata, "compiler"), "version")},
+            {"settings", optional(metadata, "settings")},
+            {"storageLayout", digest_layout(optional(compiled, "storageLayout"), declarations)},
+            {"transientLayout",
+             digest_layout(optional(compiled, "transientStorageLayout"), declarations)},
             {"creation", digest_code(evm.at("bytecode"), declarations)},
             {"runtime", runtime}};
 }
@@ -131,6 +184,7 @@ Json digest_run(const Json& output, const Describe& describe) {
         Json file = describe(name);
         file["name"] = name;
         file["number"] = source.at("id");
+        file["tree"] = digest_tree(source.at("ast"));
         file["contracts"] = file["imports"] = Json::array();
         for (const Json& node : source.at("ast").at("nodes")) {
             if (node.at("nodeType") == "ImportDirective") {
@@ -173,8 +227,7 @@ void want_with_imports(const Json& files, const std::string& name, std::set<std:
     }
 }
 
-std::string read_utf8(const fs::path& file) {
-    std::string text = read_file(file);
+std::string checked_utf8(std::string text, const fs::path& file) {
     try {
         std::ignore = Json(text).dump();
     } catch (const Json::type_error& error) {
@@ -190,10 +243,14 @@ std::string read_utf8(const fs::path& file) {
 
 }  // namespace
 
-std::string solc_request(const fs::path& file, const std::vector<std::string>& remappings) {
+std::string solc_request(const Build& build, const fs::path& file,
+                         const std::vector<std::string>& remappings) {
     const Json wanted = {"abi",
                          "metadata",
                          "storageLayout",
+                         "transientStorageLayout",
+                         "evm.bytecode.functionDebugData",
+                         "evm.deployedBytecode.functionDebugData",
                          "evm.methodIdentifiers",
                          "evm.bytecode.object",
                          "evm.bytecode.sourceMap",
@@ -204,20 +261,25 @@ std::string solc_request(const fs::path& file, const std::vector<std::string>& r
                          "evm.deployedBytecode.immutableReferences"};
     Json request;
     request["language"] = "Solidity";
-    request["sources"][file.string()]["content"] = read_utf8(file);
+    const auto add = [&](const fs::path& source) {
+        request["sources"][source.string()]["content"] = checked_utf8(build.read(source), source);
+    };
+    add(file);
+    for (const auto& [path, text] : build.replaced) add(build.root / path);
     request["settings"]["remappings"] = remappings;
     request["settings"]["outputSelection"]["*"] = {{"", Json::array({"ast"})}, {"*", wanted}};
     return request.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-std::string digest_solc_output(const std::string& output, const fs::path& file) try {
+std::string digest_solc_output(const Build& build, const std::string& output,
+                               const fs::path& file) try {
     const Json parsed = Json::parse(output);
     throw_compile_errors(parsed, file);
     const fs::path root = file.parent_path();
     Json files = digest_run(parsed, [&](const std::string& name) {
         const fs::path source = (root / name).lexically_normal();
         return Json{{"path", source.lexically_relative(root).string()},
-                    {"text", read_utf8(source)}};
+                    {"text", checked_utf8(build.read(source), source)}};
     });
     if (files.empty()) throw InputError(file.string() + ": the compiler gave no output");
     check_unchanged(parsed, files);
@@ -236,7 +298,8 @@ std::string digest_forge_reports(const std::vector<fs::path>& reports, const fs:
             const fs::path source = (root / name.substr(skipped)).lexically_normal();
             const Json& sent = optional(parsed.at("input").at("sources"), name);
             return Json{{"path", source.lexically_relative(root).string()},
-                        {"text", sent.is_null() ? Json(read_utf8(source)) : sent.at("content")}};
+                        {"text", sent.is_null() ? Json(checked_utf8(read_file(source), source))
+                                                : sent.at("content")}};
         }));
     }
     return runs.dump();

@@ -89,12 +89,12 @@ std::string safe_dependency_settings(const fs::path& folder) {
 
 class ForgeBuild final : public Build {
 public:
-    ForgeBuild(const fs::path& folder, fs::path target, const std::optional<std::string>& solc)
-        : target_(std::move(target)), config_(read_foundry_config(folder)) {
+    ForgeBuild(const fs::path& folder, fs::path target, const LoadOptions& options)
+        : target_(std::move(target)), config_(read_foundry_config(folder, options.unoptimised)) {
         root = folder;
         warnings = config_.warnings;
         fails_on_revert = config_.fails_on_revert;
-        choose_programs(solc);
+        choose_programs(options.solc);
         for (const fs::path& own : {config_.source_folder, config_.test_folder}) {
             if (own.is_absolute() || !is_within(resolve(own), root)) {
                 throw InputError(
@@ -124,7 +124,7 @@ public:
                 all.setup += name.string() + '\0';
                 const bool is_solidity = file.extension() == ".sol";
                 if (is_solidity && role_of(name) == Source::Role::dependency) continue;
-                (is_solidity ? all.sources : all.setup) += read_file(file) + '\0';
+                (is_solidity ? all.sources : all.setup) += read(file) + '\0';
             }
         }
         return all;
@@ -232,9 +232,8 @@ private:
     void copy_project(const fs::path& mirror) const {
         for (const fs::path& file : inputs_) {
             const bool is_settings = file.filename() == "foundry.toml";
-            write_file(
-                mirror / file.relative_path(),
-                is_settings ? safe_dependency_settings(file.parent_path()) : read_file(file));
+            write_file(mirror / file.relative_path(),
+                       is_settings ? safe_dependency_settings(file.parent_path()) : read(file));
         }
         write_file(mirror / root.relative_path() / "foundry.toml", config_.safe_text);
         for (fs::path inner = root; inner.has_relative_path(); inner = inner.parent_path()) {
@@ -263,8 +262,8 @@ private:
 }  // namespace
 
 std::unique_ptr<Build> plan_forge_build(const fs::path& root, const fs::path& target,
-                                        const std::optional<std::string>& solc) {
-    return std::make_unique<ForgeBuild>(root, target, solc);
+                                        const LoadOptions& options) {
+    return std::make_unique<ForgeBuild>(root, target, options);
 }
 
 }  // namespace assay::project

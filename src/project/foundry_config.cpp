@@ -90,6 +90,15 @@ void inherit(toml::table& settings, const fs::path& folder) {
     }
 }
 
+void turn_optimiser_off(toml::table& settings) {
+    settings.insert_or_assign("optimizer", false);
+    settings.insert_or_assign("via_ir", false);
+    for (const char* key : {"optimizer_runs", "optimizer_details", "additional_compiler_profiles",
+                            "compilation_restrictions"}) {
+        settings.erase(key);
+    }
+}
+
 std::string safe_text(const toml::table& settings) {
     toml::table profile{
         {"offline", true},
@@ -97,7 +106,8 @@ std::string safe_text(const toml::table& settings) {
         {"fs_permissions", toml::array{}},
         {"script", ".no-scripts"},
         {"build_info", true},
-        {"extra_output", toml::array{"storageLayout"}},
+        {"extra_output",
+         toml::array{"storageLayout", "transientStorageLayout", "evm.bytecode.functionDebugData"}},
     };
     for (const char* key : allowed_keys) {
         if (const toml::node* value = settings.get(key)) profile.insert(key, *value);
@@ -110,10 +120,11 @@ std::string safe_text(const toml::table& settings) {
 
 }  // namespace
 
-FoundryConfig read_foundry_config(const fs::path& folder) {
+FoundryConfig read_foundry_config(const fs::path& folder, bool unoptimised) {
     const fs::path file = folder / "foundry.toml";
     toml::table settings = fs::exists(file) ? read_profile(file) : toml::table{};
     inherit(settings, folder);
+    if (unoptimised) turn_optimiser_off(settings);
 
     // Forge guesses these from the folders that exist, and its copy lacks the empty ones.
     const auto has = [&](const char* name) { return fs::is_directory(folder / name); };

@@ -24,6 +24,6 @@ struct FoundryConfig {
 
 /// Reads the default profile of the folder's foundry.toml, if any, and over it the profile that
 /// $FOUNDRY_PROFILE names. Throws InputError.
-FoundryConfig read_foundry_config(const std::filesystem::path& folder);
+FoundryConfig read_foundry_config(const std::filesystem::path& folder, bool unoptimised = false);
 
 }  // namespace assay::project

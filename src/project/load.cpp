@@ -27,7 +27,7 @@ fs::path resolved(const fs::path& path) {
     return target;
 }
 
-std::unique_ptr<Build> plan(const fs::path& path, const std::optional<std::string>& solc) {
+std::unique_ptr<Build> plan(const fs::path& path, const LoadOptions& options) {
     const fs::path target = resolved(path);
     const bool is_folder = fs::is_directory(target);
     if (!is_folder && target.extension() != ".sol") {
@@ -35,10 +35,12 @@ std::unique_ptr<Build> plan(const fs::path& path, const std::optional<std::strin
     }
     // A file inside a project needs that project's remappings and settings.
     const auto root = enclosing_project(target);
-    if (root && (is_folder || find_program("forge"))) return plan_forge_build(*root, target, solc);
-    if (!is_folder) return plan_solc_build(target, solc);
+    if (root && (is_folder || find_program("forge"))) {
+        return plan_forge_build(*root, target, options);
+    }
+    if (!is_folder) return plan_solc_build(target, options.solc);
     for (const char* usual : {"src", "test", "contracts"}) {
-        if (fs::is_directory(target / usual)) return plan_forge_build(target, target, solc);
+        if (fs::is_directory(target / usual)) return plan_forge_build(target, target, options);
     }
     throw InputError(target.string() +
                      ": is not a Foundry project: it has no foundry.toml, src or test folder");
@@ -53,7 +55,8 @@ fs::path root_of(const fs::path& path) {
 }
 
 Project load(const fs::path& path, const LoadOptions& options) try {
-    const std::unique_ptr<Build> build = plan(path, options.solc);
+    const std::unique_ptr<Build> build = plan(path, options);
+    for (const auto& [source, text] : options.replaced) build->replace(source, text);
     build->stop = options.stop;
     Project project = build_with_cache(*build, options.on_compile);
     project.root = build->root;

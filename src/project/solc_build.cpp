@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "base/file.hpp"
 #include "project/build.hpp"
 #include "project/compiler.hpp"
 #include "project/digest.hpp"
@@ -38,7 +37,7 @@ public:
     [[nodiscard]] Fingerprint fingerprint() const override {
         std::string setup = solc_.fingerprint + file_.filename().string() + "\n";
         for (const std::string& remapping : remappings_) setup += remapping + "\n";
-        return {.setup = setup, .sources = read_file(file_)};
+        return {.setup = setup, .sources = read(file_)};
     }
 
     [[nodiscard]] std::string compile(const std::vector<std::string>& /*sources*/) const override {
@@ -47,13 +46,13 @@ public:
         const Completion done = run({.program = solc_.program,
                                      .arguments = {"--standard-json", "--allow-paths", "/"},
                                      .folder = root,
-                                     .input = solc_request(file_, remappings_),
+                                     .input = solc_request(*this, file_, remappings_),
                                      .stop = stop});
         if (done.status != 0) {
             throw InputError(fmt::format("{}: {} ended with status {}\n{}", file_.string(),
                                          solc_.program.string(), done.status, done.errors));
         }
-        return digest_solc_output(done.output, file_);
+        return digest_solc_output(*this, done.output, file_);
     }
 
     [[nodiscard]] Source::Role role_of(const fs::path& source) const override {

@@ -1,0 +1,67 @@
+#include "project/build.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/error.hpp"
+#include "base/file.hpp"
+#include "project/lexemes.hpp"
+
+namespace assay::project {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// As they are written, with their quotes.
+std::set<std::string_view> imports_of(std::string_view text) {
+    std::set<std::string_view> imports;
+    bool is_importing = false;
+    for (const Lexeme& lexeme : split_solidity(text)) {
+        if (lexeme.text == "import" || lexeme.text == ";") is_importing = lexeme.text != ";";
+        if (is_importing && lexeme.kind == Lexeme::Kind::string) imports.insert(lexeme.text);
+    }
+    return imports;
+}
+
+bool stays_inside(std::string_view quoted, const fs::path& importer) {
+    const std::string_view name = quoted.substr(1, quoted.size() - 2);
+    if (!name.ends_with(".sol") || name.starts_with('/')) return false;
+    if (name.find_first_of("\\:") != std::string_view::npos) return false;
+    const bool is_relative = name.starts_with("./") || name.starts_with("../");
+    const fs::path path = is_relative ? (importer.parent_path() / name).lexically_normal() : name;
+    // A remapping could turn even dots inside a name into a step upwards.
+    return !path.native().contains("..");
+}
+
+}  // namespace
+
+std::string Build::read(const fs::path& source) const {
+    const fs::path file = (root / source).lexically_normal();
+    const auto found = replaced.find(file.lexically_relative(root));
+    std::string text = found == replaced.end() ? read_file(file) : found->second;
+    if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+    return text;
+}
+
+void Build::replace(const fs::path& source, const std::string& text) {
+    const fs::path file = (root / source).lexically_normal();
+    const fs::path path = file.lexically_relative(root);
+    if (*path.begin() == ".." || path.extension() != ".sol" || !fs::is_regular_file(file)) {
+        throw InputError(source.string() + ": is not a Solidity file of the project");
+    }
+    // This comes before compiling, since an error would quote the file that was imported.
+    const std::string original = read_file(file);
+    const std::set<std::string_view> known = imports_of(original);
+    for (const std::string_view name : imports_of(text)) {
+        if (known.contains(name) || stays_inside(name, path)) continue;
+        throw InputError(
+            fmt::format("{}: imports {}, which is not a Solidity file of the project "
+                        "or of its libraries",
+                        path.string(), name));
+    }
+    replaced[path] = text;
+}
+
+}  // namespace assay::project
