@@ -58,11 +58,7 @@ public:
 
     Result run(const project::Test& test) {
         Clock::time_point began = Clock::now();
-        Result result{.contract = test.contract->name,
-                      .name = test.function->name,
-                      .source = Locator(project_).line_of(test.function->definition),
-                      .signature = test.function->canonical(),
-                      .contract_file = project_.sources[test.contract->definition.source].path};
+        Result result = undecided_result(project_, test);
         Suite& suite = suites_.at(test.contract);
         try {
             Effort effort = options_.effort;
@@ -174,6 +170,14 @@ std::vector<Result> unchecked_clauses(const project::Project& project,
 }
 
 }  // namespace
+
+Result undecided_result(const project::Project& project, const project::Test& test) {
+    return {.contract = test.contract->name,
+            .name = test.function->name,
+            .source = Locator(project).line_of(test.function->definition),
+            .signature = test.function->canonical(),
+            .contract_file = project.sources[test.contract->definition.source].path};
+}
 
 std::vector<Result> prove(const project::Project& project, const ProveOptions& options,
                           const OnResult& on_result) {

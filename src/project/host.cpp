@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -13,6 +14,7 @@
 
 #include "base/error.hpp"
 #include "base/file.hpp"
+#include "project/confinement.hpp"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): macOS has it in no header
 
@@ -67,7 +69,10 @@ std::optional<fs::path> find_program(const std::string& name) {
     return std::nullopt;
 }
 
-Completion run(const Invocation& invocation) {
+namespace {
+
+/// `rules` is a Landlock ruleset, or negative.
+Completion run_under(const Invocation& invocation, int rules) {
     std::vector<std::string> words = invocation.arguments;
     words.insert(words.begin(), invocation.program);
     std::vector<std::string> variables = invocation.environment;
@@ -92,10 +97,13 @@ Completion run(const Invocation& invocation) {
     if (child == 0) {
         if (has_own_group) setpgid(0, 0);
         sigprocmask(SIG_SETMASK, &no_signals, nullptr);
+        // Output past what can be read would only fill the disk.
+        const rlimit largest_file{default_file_limit, default_file_limit};
+        setrlimit(RLIMIT_FSIZE, &largest_file);
         if (redirect(STDIN_FILENO, input, O_RDONLY) &&
             redirect(STDOUT_FILENO, output, O_WRONLY | O_CREAT) &&
             redirect(STDERR_FILENO, errors, O_WRONLY | O_CREAT) &&
-            chdir(invocation.folder.c_str()) == 0) {
+            chdir(invocation.folder.c_str()) == 0 && (rules < 0 || Confinement::enter(rules))) {
             execve(argv[0], argv.data(), envp.data());
         }
         std::perror(argv[0]);
@@ -112,6 +120,14 @@ Completion run(const Invocation& invocation) {
     return {.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
             .output = read_file(output),
             .errors = read_file(errors)};
+}
+
+}  // namespace
+
+Completion run(const Invocation& invocation) { return run_under(invocation, -1); }
+
+Completion Confinement::run(const Invocation& invocation) const {
+    return run_under(invocation, rules_);
 }
 
 void write_file(const fs::path& path, std::string_view text) {

@@ -26,7 +26,8 @@ public:
         if (version != nullptr && version->value_exact<int64_t>() != format_version) {
             fail(*version, fmt::format("this assay reads only version {}", format_version));
         }
-        allow_only(document, {"version", "roles", "waiver", "bound", "assumption", "require"});
+        allow_only(document, {"version", "roles", "waiver", "bound", "assumption", "require",
+                              "skip", "forge"});
         if (const toml::node* roles = document.get("roles")) read_roles(*roles);
         for (const toml::table* entry : entries(document, "waiver")) read_waiver(*entry);
         for (const toml::table* entry : entries(document, "bound")) read_bound(*entry);
@@ -36,10 +37,15 @@ public:
                 {selection(*entry), text(*entry, "text"), text(*entry, "reason")});
         }
         for (const toml::table* entry : entries(document, "require")) {
-            allow_only(*entry, {"contract", "name"});
-            policy_.required.push_back(
-                {text(*entry, "contract"), optional_text(*entry, "name"), place(*entry)});
+            allow_only(*entry, {"contract", "name", "claim"});
+            text(*entry, "contract");
+            policy_.required.push_back({selection(*entry), optional_text(*entry, "claim")});
         }
+        for (const toml::table* entry : entries(document, "skip")) {
+            allow_only(*entry, {"path", "reason"});
+            policy_.skips.push_back({text(*entry, "path"), text(*entry, "reason")});
+        }
+        if (const toml::node* forge = document.get("forge")) read_forge(*forge);
         return std::move(policy_);
     }
 
@@ -93,6 +99,13 @@ private:
         return entry.contains(key) ? text(entry, key) : "";
     }
 
+    uint64_t count(const toml::table& table, const char* key, uint64_t otherwise) const {
+        if (!table.contains(key)) return otherwise;
+        const int64_t number = table[key].value_exact<int64_t>().value_or(0);
+        if (number < 1) fail(table.at(key), fmt::format("`{}` must be a number, 1 or more", key));
+        return number;
+    }
+
     [[nodiscard]] Selection selection(const toml::table& entry) const {
         return {optional_text(entry, "contract"), optional_text(entry, "name"), place(entry)};
     }
@@ -122,10 +135,19 @@ private:
 
     void read_bound(const toml::table& entry) {
         allow_only(entry, {"contract", "name", "what", "limit", "reason"});
-        const auto limit = entry["limit"].value_exact<int64_t>();
-        if (!limit || *limit < 1) fail(entry, "this entry needs a `limit`: a number, 1 or more");
+        if (!entry.contains("limit")) fail(entry, "this entry needs a `limit`");
         policy_.bounds.push_back({selection(entry), optional_text(entry, "what"),
-                                  static_cast<uint64_t>(*limit), text(entry, "reason")});
+                                  count(entry, "limit", 0), text(entry, "reason")});
+    }
+
+    void read_forge(const toml::node& section) {
+        if (!section.is_table()) fail(section, "Forge's settings stand under [forge]");
+        const toml::table& table = *section.as_table();
+        allow_only(table, {"fuzz-runs", "invariant-runs", "invariant-depth"});
+        ForgeRuns& runs = policy_.forge;
+        runs.fuzz_runs = count(table, "fuzz-runs", runs.fuzz_runs);
+        runs.invariant_runs = count(table, "invariant-runs", runs.invariant_runs);
+        runs.invariant_depth = count(table, "invariant-depth", runs.invariant_depth);
     }
 
     Policy policy_;

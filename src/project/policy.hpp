@@ -57,6 +57,25 @@ struct AcceptedAssumption : Selection {
     std::string reason;
 };
 
+/// A result that must exist, so that deleting a test or a clause does not pass the gate.
+struct Requirement : Selection {
+    /// If not empty, the text of the clause.
+    std::string claim;
+};
+
+/// Files that the gate does not compile, as Forge's `skip` names them.
+struct Skip {
+    std::string path;
+    std::string reason;
+};
+
+/// How much `forge test` tries. The defaults are Forge's.
+struct ForgeRuns {
+    uint64_t fuzz_runs = 256;
+    uint64_t invariant_runs = 256;
+    uint64_t invariant_depth = 500;
+};
+
 struct Policy {
     /// Empty if there is none.
     std::filesystem::path file;
@@ -65,8 +84,9 @@ struct Policy {
     std::vector<Waiver> waivers;
     std::vector<AcceptedBound> bounds;
     std::vector<AcceptedAssumption> assumptions;
-    /// Results that must exist, so that deleting a test or a clause does not pass the gate.
-    std::vector<Selection> required;
+    std::vector<Requirement> required;
+    std::vector<Skip> skips;
+    ForgeRuns forge;
 
     /// Those under its id, and then those under its name.
     [[nodiscard]] Bindings bindings_of(const Contract& contract) const;

@@ -15,21 +15,6 @@ namespace {
 using check::Result;
 using Results = std::span<const Result>;
 
-/// XML cannot hold control characters at all, so they are spelt out first.
-std::string escaped(std::string_view text) {
-    std::string xml;
-    for (const char letter : printable_lines(text)) {
-        switch (letter) {
-            case '&': xml += "&amp;"; break;
-            case '<': xml += "&lt;"; break;
-            case '>': xml += "&gt;"; break;
-            case '"': xml += "&quot;"; break;
-            default: xml += letter;
-        }
-    }
-    return xml;
-}
-
 std::string counts_of(Results results) {
     const auto failures = std::ranges::count(results, check::Verdict::refuted, &Result::verdict);
     const auto errors =
@@ -49,14 +34,15 @@ std::string render_case(const Result& result) {
             result.counterexample ? result.counterexample->failure : result.reason;
         if (message.empty()) message = verdict;
         attributes =
-            fmt::format(R"( type="{}" message="{}")", verdict, escaped(printable(message)));
+            fmt::format(R"( type="{}" message="{}")", verdict, markup_escaped(printable(message)));
     }
     return fmt::format(
         R"(    <testcase name="{}" classname="{}" file="{}" line="{}" time="{:.3f}">)"
         "\n      <{}{}>{}</{}>\n    </testcase>\n",
-        escaped(result.signature.empty() ? result.name : result.signature),
-        escaped(result.contract), escaped(printable(result.source.file)), result.source.line,
-        result.seconds, element, attributes, escaped(text.str()), element);
+        markup_escaped(result.signature.empty() ? result.name : result.signature),
+        markup_escaped(result.contract), markup_escaped(printable(result.source.file)),
+        result.source.line, result.seconds, element, attributes, markup_escaped(text.str()),
+        element);
 }
 
 std::string render_suite(Results results) {
@@ -67,7 +53,7 @@ std::string render_suite(Results results) {
         cases += render_case(result);
     }
     return fmt::format("  <testsuite name=\"{}\" {} time=\"{:.3f}\">\n{}  </testsuite>\n",
-                       escaped(printable(results.front().contract_id())), counts_of(results),
+                       markup_escaped(printable(results.front().contract_id())), counts_of(results),
                        seconds, cases);
 }
 

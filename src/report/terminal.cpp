@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "base/hex.hpp"
 #include "report/text.hpp"
+#include "report/wording.hpp"
 
 namespace assay::report {
 namespace {
@@ -19,61 +19,6 @@ constexpr size_t lines_of_earlier_call = 5;
 std::string_view colour_of(Verdict verdict) {
     if (verdict == Verdict::proved) return "32";
     return verdict == Verdict::refuted ? "1;31" : "33";
-}
-
-std::string describe(const check::NamedValue& value) {
-    return value.name.empty() ? value.value : value.name + " = " + value.value;
-}
-
-/// What happens before the call, or in place of it.
-std::vector<std::string> circumstances_of(const check::Call& call) {
-    std::vector<std::string> lines;
-    if (call.timestamp) lines.push_back("block.timestamp becomes " + to_decimal(*call.timestamp));
-    if (call.block_number)
-        lines.push_back("block.number becomes " + to_decimal(*call.block_number));
-    if (call.origin) lines.push_back("with tx.origin = " + to_hex(*call.origin) + ":");
-    if (call.is_wait && !call.value.is_zero()) {
-        lines.push_back(to_decimal(call.value) + " wei arrives uninvited at " + to_hex(call.to));
-    }
-    return lines;
-}
-
-/// One line if that fits, and otherwise a line for each argument.
-std::vector<std::string> describe(const check::Call& call, bool with_sender) {
-    constexpr size_t widest = 94;
-    std::string head = with_sender ? to_hex(call.sender) + " → " : "";
-    head += call.contract.empty() ? to_hex(call.to) : call.contract;
-    head += "." + (call.function.empty() ? "call" : call.function);
-    if (!call.value.is_zero()) head += "{value: " + to_decimal(call.value) + "}";
-    std::vector<std::string> arguments;
-    arguments.reserve(call.arguments.size());
-    for (const check::NamedValue& argument : call.arguments) {
-        arguments.push_back(describe(argument));
-    }
-    if (call.function.empty()) arguments = {to_hex(call.calldata)};
-
-    const std::string line = fmt::format("{}({})", head, fmt::join(arguments, ", "));
-    if (line.size() <= widest || arguments.size() < 2) return {line};
-    std::vector<std::string> lines{head + "("};
-    for (const std::string& argument : arguments) lines.push_back("  " + argument + ",");
-    lines.back().back() = ')';
-    return lines;
-}
-
-/// What qualifies the verdict.
-std::vector<std::string> notes_on(const check::Result& result) {
-    std::vector<std::string> notes;
-    if (result.is_coverage_only) notes.emplace_back("coverage only: it applies, and is not stated");
-    if (!result.reason.empty()) notes.push_back(result.reason);
-    for (const check::Bound& bound : result.bounds) {
-        const std::string advice = bound.flag.empty() ? "" : "; raise it with " + bound.flag;
-        notes.push_back(fmt::format("{}: at most {}{}", bound.what, bound.limit, advice));
-    }
-    for (const std::string& assumption : result.assumptions) {
-        notes.push_back("assumes " + assumption);
-    }
-    notes.append_range(result.remarks);
-    return notes;
 }
 
 std::string describe_bindings(const check::Result& result) {
@@ -95,8 +40,7 @@ std::string describe_reverts(const check::Result& result) {
 }  // namespace
 
 std::string Terminal::paint(std::string_view style, std::string_view text) const {
-    return style_.colour ? fmt::format("\x1b[{}m{}\x1b[0m", style, printable(text))
-                         : printable(text);
+    return painted(style_.colour, style, text);
 }
 
 void Terminal::add(const check::Result& result) {

@@ -31,6 +31,24 @@ std::string printable_lines(std::string_view text) {
     return escape_except(text.substr(0, text.find_last_not_of(" \r\n") + 1), "\"\\\n\t");
 }
 
+std::string markup_escaped(std::string_view text) {
+    std::string xml;
+    for (const char letter : printable_lines(text)) {
+        switch (letter) {
+            case '&': xml += "&amp;"; break;
+            case '<': xml += "&lt;"; break;
+            case '>': xml += "&gt;"; break;
+            case '"': xml += "&quot;"; break;
+            default: xml += letter;
+        }
+    }
+    return xml;
+}
+
+std::string painted(bool colour, std::string_view style, std::string_view text) {
+    return colour ? fmt::format("\x1b[{}m{}\x1b[0m", style, printable(text)) : printable(text);
+}
+
 bool wants_colour(std::FILE* stream) {
     return isatty(fileno(stream)) != 0 && !project::environment_variable("NO_COLOR") &&
            project::environment_variable("TERM") != "dumb";

@@ -17,6 +17,12 @@ std::string printable(std::string_view text);
 /// The same, but keeps line breaks and tabs, and drops blank space at the end.
 std::string printable_lines(std::string_view text);
 
+/// For XML and HTML. They cannot hold control characters at all, so those are spelt out first.
+std::string markup_escaped(std::string_view text);
+
+/// Printable, and in a style such as "1;31" if colour is wanted.
+std::string painted(bool colour, std::string_view style, std::string_view text);
+
 /// Whether the stream is a terminal whose user has not asked for plain text.
 bool wants_colour(std::FILE* stream);
 

@@ -66,6 +66,14 @@ void set_conduct(System& system, Conduct conduct, bool moves_may_not_revert) {
 
 }  // namespace
 
+std::expected<System, std::string> invariant_system(Runner& runner, const project::Test& test,
+                                                    const symbolic::State& state,
+                                                    const Conduct& conduct) {
+    auto system = system_of(runner, test, state);
+    if (system) set_conduct(*system, conduct, fails_on_revert(*runner.start->project, test));
+    return system;
+}
+
 void decide_invariant(const ExploredStart& start, const project::Test& test, const Effort& effort,
                       const Conduct& conduct, Result& result) {
     const solve::Limits limits = limits_from_now(effort);
@@ -82,8 +90,7 @@ void decide_invariant(const ExploredStart& start, const project::Test& test, con
             symbolic::within(limits, (limits.deadline - solve::Clock::now()) / std::ssize(states));
         symbolic::State state = states.front();
         if (state.path.check(theory, runner.limits).status == solve::Status::Unsat) continue;
-        auto system = system_of(runner, test, state);
-        if (system) set_conduct(*system, conduct, fails_on_revert(*start.start()->project, test));
+        const auto system = invariant_system(runner, test, state, conduct);
         merge(findings,
               system ? decide_system(runner, *system, state) : Findings{.doubt = system.error()});
     }
