@@ -131,17 +131,19 @@ Term Accounts::unknown_code_size(Term account) {
 }
 
 Data Accounts::get_code(Term account) {
+    // A call reads code to find a delegate, which is unknown code too, and differs only in price.
+    const Frame& frame = state.machine.frame;
+    const bool needs_bytes =
+        state.machine.phase == Phase::running &&
+        (is_metered() || frame.code->opcode_at(frame.pc) == generated::op::EXTCODECOPY);
+    const auto has_code = [](const auto& listed) { return listed->code != nullptr; };
+    if (!needs_bytes && std::ranges::none_of(world().accounts, has_code)) return {};
     account = resolve(account);
     if (!is_stranger(account)) {
         const Account* listed = find(account);
         return listed != nullptr && listed->code ? listed->code->data() : Data{};
     }
-    // A call reads code to find a delegate, which is unknown code too, and differs only in price.
-    const Frame& frame = state.machine.frame;
-    if (state.machine.phase != Phase::running ||
-        (!is_metered() && frame.code->opcode_at(frame.pc) != generated::op::EXTCODECOPY)) {
-        return {};
-    }
+    if (!needs_bytes) return {};
     const UnknownCode* code = world().unknown_code.get();
     for (const UnknownCode* at = code->earlier.get(); at != nullptr; at = at->earlier.get()) {
         if (decide(store.apply(at->sizes, {&account, 1}))) code = at;

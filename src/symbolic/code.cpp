@@ -41,8 +41,10 @@ Code::Code(Reasoner& path, const Data& data, int64_t size) : bytes_(size), marks
     decoded_ = std::min(pc, bytes_.size());
 }
 
+void Code::append(Reasoner& path, const Data& tail) { whole_ = concat(path, data(), tail); }
+
 uint8_t Code::opcode_past_decoded(size_t pc) const {
-    if (pc < bytes_.size()) unsupported("running code whose instructions are symbolic");
+    if (pc < bytes_.size() || whole_) unsupported("running code whose instructions are symbolic");
     return 0;
 }
 
@@ -59,7 +61,7 @@ Term Code::immediate(Reasoner& path, size_t start, size_t size) const {
 }
 
 bool Code::is_destination(const Word& pc) const {
-    if (pc >= bytes_.size()) return false;
+    if (pc >= bytes_.size() && !whole_) return false;
     if (pc >= decoded_) unsupported("a jump into code whose instructions are symbolic");
     return marks_[pc.low()] == Mark::destination;
 }

@@ -14,7 +14,10 @@ public:
     Code() = default;
     Code(Reasoner& path, const Data& data, int64_t size);
 
-    [[nodiscard]] const Data& data() const { return data_; }
+    /// Adds data of any length, such as a constructor's arguments, that can be read but not run.
+    void append(Reasoner& path, const Data& tail);
+
+    [[nodiscard]] const Data& data() const { return whole_ ? *whole_ : data_; }
     /// With zeros for the bytes that are symbolic.
     [[nodiscard]] const assay::Bytes& bytes() const { return bytes_; }
 
@@ -36,6 +39,8 @@ private:
     [[nodiscard]] uint8_t opcode_past_decoded(size_t pc) const;
 
     Data data_;
+    /// With what was appended.
+    std::optional<Data> whole_;
     assay::Bytes bytes_;
     std::vector<Mark> marks_;
     /// Up to the first symbolic opcode, after which instructions cannot be told from data.

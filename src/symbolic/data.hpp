@@ -66,9 +66,16 @@ struct Copy {
 /// Endless words, by their index.
 using Generator = std::function<Term(term::Store&, Term)>;
 
+/// Endless bytes. `word_at` gives the word that begins at any offset, and is asked for one that is
+/// not a multiple of 32 only if the offset is symbolic. That such a word is made of the two that it
+/// overlaps is left for a lemma, since few proofs need it and it is hard for the solver.
+struct Tape {
+    Generator word_at;
+};
+
 /// One entry of a log. Beneath the oldest there are zeros.
 struct Layer {
-    std::variant<Patch, Copy, Generator> write;
+    std::variant<Patch, Copy, Generator, Tape> write;
     Layers below = nullptr;
     /// The longest chain of entries that a read may follow from here.
     uint32_t depth = 0;

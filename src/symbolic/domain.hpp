@@ -24,6 +24,10 @@ public:
     /// It must not fork.
     virtual void log(Domain& /*domain*/, Term /*account*/, std::span<const Term> /*topics*/,
                      const Data& /*data*/) {}
+    /// A term that is already known to be the hash of the data, if there is one.
+    virtual std::optional<Term> recall_hash(Domain& /*domain*/, const Data& /*data*/) {
+        return std::nullopt;
+    }
     /// Called only with `Settings::shows_instructions`. It must not fork.
     virtual void before_instruction(Domain& /*domain*/) {}
 };
@@ -101,6 +105,12 @@ public:
     void copy_to_memory(Term destination, const Data& source, Term offset, Term size) {
         lose_undo();
         frame().memory.copy(*this, destination, source, offset, size);
+    }
+
+    Term keccak(const Data& data) {  // NOLINT(bugprone-derived-*)
+        const auto known =
+            interceptor_ != nullptr ? interceptor_->recall_hash(*this, data) : std::nullopt;
+        return known ? *known : Values::keccak(data);
     }
 
     Slot find_own_slot(Term key);

@@ -72,6 +72,11 @@ private:
                 }
                 return from_copy(*copy, below, place, size, to, out);
             }
+            if (const auto* tape = std::get_if<Tape>(&layer->write)) {
+                return by_words(size, to, out, [&](int64_t at) {
+                    return from_tape(*tape, (place + at).offset(store_));
+                });
+            }
             const auto& words = std::get<Generator>(layer->write);
             return by_words(size, to, out, [&](int64_t at) {
                 return generate(words, (place + at).offset(store_));
@@ -183,6 +188,13 @@ private:
         const Term shift = bits_in(store_, store_.slice(offset, 0, 5));
         return store_.bit_or(store_.shl(first, shift),
                              store_.shr(second, store_.sub(small(256), shift)));
+    }
+
+    Term from_tape(const Tape& tape, Term offset) {
+        if (!offset.is_constant()) return tape.word_at(store_, offset);
+        return generate([&](Store& store,
+                            Term index) { return tape.word_at(store, store.shl(index, small(5))); },
+                        offset);
     }
 
     Term word_of_log(const Layer* layer, Place place) {
