@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "base/atomic_file.hpp"
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "base/hex.hpp"
@@ -44,9 +45,7 @@ public:
         const auto hash = [](const std::string& text) {
             return to_hex(crypto::keccak256(as_bytes(text))).substr(2);
         };
-        const fs::path home = environment_variable("HOME").value_or("/");
-        folder_ =
-            environment_variable("XDG_CACHE_HOME").value_or(home / ".cache") + "/assay/builds";
+        folder_ = user_cache_folder() / "builds";
         prefix_ = fmt::format("v{}-{}-", digest_version, hash(fingerprint.setup));
         file_ = folder_ / (prefix_ + hash(fingerprint.sources) + ".json");
     }
@@ -62,9 +61,7 @@ public:
 
     void store(const std::string& digest) const {
         // Another run may be reading, so the entry appears whole or not at all.
-        const fs::path partial = folder_ / fmt::format("partial-{}", getpid());
-        write_file(partial, digest);
-        fs::rename(partial, file_);
+        write_atomically(file_, digest);
         std::error_code already_gone;
         for (const fs::path& file : entries_in(folder_) | std::views::drop(most_entries)) {
             fs::remove(file, already_gone);

@@ -79,8 +79,10 @@ std::optional<std::string> path_to(const Json& target, const Json& from) {
 }  // namespace
 
 JsonFile::JsonFile(const std::filesystem::path& path)
-    : name_(path.string()), document_(std::make_unique<Document>()) {
-    const std::string text = read_maybe_compressed(path);
+    : JsonFile(path.string(), read_maybe_compressed(path)) {}
+
+JsonFile::JsonFile(std::string name, const std::string& text)
+    : name_(std::move(name)), document_(std::make_unique<Document>()) {
     // A genesis file holds the total difficulty as a bare number of 76 bits.
     document_->parser.number_as_string(true);
     if (const auto error = document_->parser.parse(text).get(document_->root)) {
@@ -145,6 +147,8 @@ Json Json::without_envelope() const {
 }
 
 std::string_view Json::string() const { return expect<std::string_view>(*this, "a string"); }
+
+int64_t Json::int64() const { return expect<int64_t>(*this, "an integer"); }
 
 bool Json::boolean() const { return expect<bool>(*this, "true or false"); }
 

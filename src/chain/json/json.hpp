@@ -42,6 +42,8 @@ public:
     // A quantity is a JSON integer, or a string in decimal or in hexadecimal after "0x".
     [[nodiscard]] Word word() const;
     [[nodiscard]] uint64_t uint64() const;
+    /// A JSON integer.
+    [[nodiscard]] int64_t int64() const;
     /// A word of storage, which is hexadecimal with or without "0x".
     [[nodiscard]] Word slot() const;
     [[nodiscard]] Bytes bytes() const;
@@ -115,6 +117,8 @@ class JsonFile {
 public:
     /// The file may be compressed with zstd.
     explicit JsonFile(const std::filesystem::path& path);
+    /// For text that is not in a file. Messages call it by the name.
+    JsonFile(std::string name, const std::string& text);
     ~JsonFile();
 
     [[nodiscard]] Json root() const;

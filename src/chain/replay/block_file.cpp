@@ -4,20 +4,24 @@
 
 namespace assay::chain {
 
+BlockFile read_block_alone(const Json& block) {
+    BlockFile file{.block = read_block(block)};
+    file.ommers_are_known = !file.block.header.has_ommers;
+    block.read("hash", file.stated_hash);
+    for (const Json& transaction : block["transactions"].items()) {
+        transaction.read("from", file.stated_senders.emplace_back());
+    }
+    return file;
+}
+
 BlockFile read_block_file(const std::filesystem::path& path) {
     const JsonFile document(path);
     const Json root = document.root();
     if (!root.find("block")) {
         root.fail(R"(this is not a block file, which is an object with "block" and "prestate")");
     }
-    const Json block = root["block"].without_envelope();
-    BlockFile file{.block = read_block(block),
-                   .prestate = read_accounts(root["prestate"].without_envelope())};
-
-    block.read("hash", file.stated_hash);
-    for (const Json& transaction : block["transactions"].items()) {
-        transaction.read("from", file.stated_senders.emplace_back());
-    }
+    BlockFile file = read_block_alone(root["block"].without_envelope());
+    file.prestate = read_accounts(root["prestate"].without_envelope());
     if (const auto hashes = root.find("blockHashes")) {
         for (const JsonMember& entry : hashes->members()) {
             if (!file.block_hashes.emplace(entry.key_as_number(), entry.value.as<Hash>()).second) {
@@ -25,10 +29,26 @@ BlockFile read_block_file(const std::filesystem::path& path) {
             }
         }
     }
-    const std::optional<Json> ommers = root.find("ommers");
-    if (ommers) file.block.ommers = ommers->map(read_header);
-    file.ommers_are_known = ommers || !file.block.header.has_ommers;
+    if (const std::optional<Json> ommers = root.find("ommers")) {
+        file.block.ommers = ommers->map(read_header);
+        file.ommers_are_known = true;
+    }
     return file;
+}
+
+evm::State prestate_of(const evm::State& executed, evm::Source& start) {
+    evm::State prestate;
+    for (const evm::AccountEntry& entry : executed.accounts()) {
+        if (entry.origin == evm::Origin::unread) continue;
+        std::optional<evm::Account> account = start.account(entry.address);
+        if (!account) continue;
+        prestate.set_account(entry.address, *std::move(account));
+        executed.for_each_slot(entry, [&](const evm::SlotEntry& slot) {
+            if (slot.origin != evm::Origin::fetched) return;
+            prestate.set_storage(entry.address, slot.key, start.storage(entry.address, slot.key));
+        });
+    }
+    return prestate;
 }
 
 }  // namespace assay::chain

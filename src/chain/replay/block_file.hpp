@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "chain/block.hpp"
+#include "chain/json/json.hpp"
 #include "evm/state.hpp"
 
 namespace assay::chain {
@@ -33,7 +34,12 @@ struct BlockFile {
     std::vector<std::optional<Address>> stated_senders;
 };
 
-/// Throws InputError.
+// These throw InputError.
 BlockFile read_block_file(const std::filesystem::path& path);
+/// From the result of `eth_getBlockByNumber`.
+BlockFile read_block_alone(const Json& block);
+
+/// What a block has read of the state `start`, given the state that it ran on.
+evm::State prestate_of(const evm::State& executed, evm::Source& start);
 
 }  // namespace assay::chain

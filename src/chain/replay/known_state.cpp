@@ -13,30 +13,17 @@ void KnownState::close(const evm::State& executed, WiderState* beyond, BlockResu
     result_ = &result;
 }
 
-bool KnownState::is_known(const Place& place) {
+bool KnownState::is_known(const Address& address, const std::optional<Word>& key) const {
     if (executed_ == nullptr) return true;
-    if (!empty_) {
-        empty_.emplace();
-        for (const evm::AccountEntry& entry : executed_->accounts()) {
-            if (entry.origin == evm::Origin::unread || listed_.account(entry.address) != nullptr)
-                continue;
-            empty_->emplace(entry.address, std::nullopt);
-        }
-        for (const evm::SlotEntry& slot : executed_->slots()) {
-            if (slot.origin != evm::Origin::fetched) continue;
-            empty_->emplace(executed_->accounts()[slot.account].address, slot.key);
-        }
-        for (const evm::SlotEntry& slot : listed_.slots()) {
-            if (slot.value.is_zero())
-                empty_->emplace(listed_.accounts()[slot.account].address, slot.key);
-        }
-    }
-    return empty_->contains(place) || empty_->contains({place.first, std::nullopt});
+    if (listed_.account(address) == nullptr) return executed_->known_account(address) != nullptr;
+    const evm::SlotEntry* read = executed_->known_slot(address, *key);
+    return listed_.known_slot(address, *key) != nullptr ||
+           (read != nullptr && read->origin == evm::Origin::fetched);
 }
 
 template <typename Read>
-auto KnownState::read_beyond(const Place& place, const Read& read) {
-    const auto& [address, key] = place;
+auto KnownState::read_beyond(const Address& address, const std::optional<Word>& key,
+                             const Read& read) {
     if (beyond_ == nullptr) {
         throw UnknownState(fmt::format(
             "{} does not list {}the account {}, which block {} does not read", result_->source,
@@ -49,14 +36,14 @@ auto KnownState::read_beyond(const Place& place, const Read& read) {
 
 std::optional<evm::Account> KnownState::account(const Address& address) {
     if (const evm::Account* listed = listed_.account(address)) return *listed;
-    if (is_known({address, std::nullopt})) return std::nullopt;
-    return read_beyond({address, std::nullopt}, [&] { return beyond_->account(address); });
+    if (is_known(address, std::nullopt)) return std::nullopt;
+    return read_beyond(address, std::nullopt, [&] { return beyond_->account(address); });
 }
 
 Word KnownState::storage(const Address& address, const Word& key) {
     const Word value = listed_.storage(address, key);
-    if (!value.is_zero() || is_known({address, key})) return value;
-    return read_beyond({address, key}, [&] { return beyond_->storage(address, key); });
+    if (!value.is_zero() || is_known(address, key)) return value;
+    return read_beyond(address, key, [&] { return beyond_->storage(address, key); });
 }
 
 }  // namespace assay::chain

@@ -2,8 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <set>
-#include <utility>
 
 #include "chain/replay/result.hpp"
 #include "evm/state.hpp"
@@ -33,19 +31,15 @@ public:
     Word storage(const Address& address, const Word& key) override;
 
 private:
-    /// With no key, of the account itself.
-    using Place = std::pair<Address, std::optional<Word>>;
-
-    bool is_known(const Place& place);
+    // With no key, these are about an account that is not listed.
+    [[nodiscard]] bool is_known(const Address& address, const std::optional<Word>& key) const;
     template <typename Read>
-    auto read_beyond(const Place& place, const Read& read);
+    auto read_beyond(const Address& address, const std::optional<Word>& key, const Read& read);
 
     const evm::State& listed_;
     const evm::State* executed_ = nullptr;
     WiderState* beyond_ = nullptr;
     BlockResult* result_ = nullptr;
-    /// The places that hold nothing or zero. Found when first needed.
-    std::optional<std::set<Place>> empty_;
 };
 
 }  // namespace assay::chain

@@ -26,6 +26,8 @@ struct ReplayOptions {
     bool finds_conflicts = false;
     /// Other blocks are left alone, unless their state is needed.
     BlockRange blocks;
+    /// Where to write a block file for each block that verifies, from a source other than files.
+    std::optional<std::filesystem::path> save;
     /// It stays the caller's, and may be null.
     Observer* observer = nullptr;
     /// If not, the result keeps only the blocks that failed or have a note.

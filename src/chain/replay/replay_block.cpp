@@ -34,6 +34,7 @@ public:
             check_hashes();
             run_.check_form();
             check_senders();
+            check_line(witness);
             if (witness == nullptr) {
                 execute_listed();
             } else {
@@ -78,6 +79,14 @@ private:
         }
     }
 
+    /// A witness brings a parent of its own, which is then the one that counts as checked.
+    void check_line(const Witness* witness) {
+        if (around_.parent == nullptr) return;
+        const Hash hash = header_hash(*around_.parent);
+        if (witness != nullptr && hash == to_hash(header_.parent_hash)) return;
+        run_.check_parent(*around_.parent, hash, "it is not the child of the block before it");
+    }
+
     void execute_listed() {
         evm_.set_block_hashes(lookup_in(file_.block_hashes));
         if (run_.wants_state()) copy_ = file_.prestate;
@@ -86,7 +95,7 @@ private:
     }
 
     void execute_proven(const Witness& witness) {
-        const Header& parent = *std::ranges::max_element(witness.headers, {}, &Header::number);
+        const Header& parent = witness.parent();
         run_.check_parent(parent, header_hash(parent),
                           "the witness does not start from this block's parent");
         const BlockHashes hashes = ancestor_hashes(witness);

@@ -19,6 +19,7 @@ struct Surroundings {
     // These may be null.
     Observer* observer = nullptr;
     WiderState* beyond = nullptr;
+    const Header* parent = nullptr;
 };
 
 /// Executes a block on its pre-state, and checks all that the file and the witness allow.

@@ -91,6 +91,8 @@ struct ReplayResult {
     ReplayTotals totals;
     /// Blocks that were not run, since their output exists or the store is past them.
     size_t skipped = 0;
+    /// The first block that each reorganisation took back. The totals still count such blocks.
+    std::vector<uint64_t> reorganisations;
     /// What else the reader should know, as whole sentences.
     std::vector<std::string> notes;
     /// By the wall clock, with the reading of files.

@@ -23,8 +23,10 @@ Header read_any_header(const Json& json) {
 }  // namespace
 
 Witness read_witness(const std::filesystem::path& path) {
-    const JsonFile document(path);
-    const Json root = document.root().without_envelope();
+    return read_witness(JsonFile(path).root().without_envelope());
+}
+
+Witness read_witness(const Json& root) {
     const std::vector<Json> listed = root["state"].items();
     size_t digits = 0;
     for (const Json& node : listed) digits += node.string().size();

@@ -1,10 +1,12 @@
 // What `debug_executionWitness` gives: enough to tie a pre-state to the parent's header.
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <vector>
 
 #include "chain/block.hpp"
+#include "chain/json/json.hpp"
 #include "chain/trie/node_set.hpp"
 
 namespace assay::chain {
@@ -14,9 +16,14 @@ struct Witness {
     NodeSet nodes;
     /// The parent, and its ancestors as far as BLOCKHASH reaches, in any order.
     std::vector<Header> headers;
+
+    [[nodiscard]] const Header& parent() const {
+        return *std::ranges::max_element(headers, {}, &Header::number);
+    }
 };
 
-/// Throws InputError.
+// These throw InputError.
+Witness read_witness(const Json& root);
 Witness read_witness(const std::filesystem::path& path);
 
 }  // namespace assay::chain

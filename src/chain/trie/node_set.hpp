@@ -15,6 +15,7 @@ public:
     explicit NodeSet(ByteStrings nodes);
 
     [[nodiscard]] std::optional<ByteView> find(const Hash& hash) const;
+    [[nodiscard]] const ByteStrings& all() const { return nodes_; }
 
 private:
     ByteStrings nodes_;
