@@ -46,6 +46,7 @@ public:
 // One for each file of this folder; main.cpp lists them.
 std::unique_ptr<Command> ledger_command();
 std::unique_ptr<Command> prove_command();
+std::unique_ptr<Command> audit_command();
 std::unique_ptr<Command> replay_command();
 std::unique_ptr<Command> drt_command();
 std::unique_ptr<Command> statetest_command();

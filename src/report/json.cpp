@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/hex.hpp"
+#include "check/audit/audit.hpp"
 #include "report/text.hpp"
 
 namespace assay::report {
@@ -129,15 +130,34 @@ std::string to_text(const Json& json) {
     return json.dump(2, ' ', true, Json::error_handler_t::replace);
 }
 
-}  // namespace
+Json render_inapplicable(const check::Inapplicable& entry) {
+    return {{"contract", entry.contract},
+            {"file", entry.contract_file},
+            {"name", entry.property},
+            {"reason", entry.reason}};
+}
 
-std::string to_json(std::span<const check::Result> results, std::span<const std::string> warnings,
-                    double seconds) {
+Json render_run(std::span<const check::Result> results, std::span<const std::string> warnings,
+                double seconds) {
     Json json = {{"version", json_version}, {"verdict", name_of(check::fold(results))}};
     if (results.empty()) json["reason"] = no_results;
     json["seconds"] = seconds;
     json["warnings"] = warnings;
     json["results"] = render_all(results, render_result);
+    return json;
+}
+
+}  // namespace
+
+std::string to_json(std::span<const check::Result> results, std::span<const std::string> warnings,
+                    double seconds) {
+    return to_text(render_run(results, warnings, seconds));
+}
+
+std::string to_json(const check::Audit& audit, std::span<const std::string> warnings,
+                    double seconds) {
+    Json json = render_run(audit.results, warnings, seconds);
+    json["inapplicable"] = render_all(audit.inapplicable, render_inapplicable);
     return to_text(json);
 }
 

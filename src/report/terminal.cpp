@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "check/audit/audit.hpp"
 #include "report/text.hpp"
 #include "report/wording.hpp"
 
@@ -43,11 +44,26 @@ std::string Terminal::paint(std::string_view style, std::string_view text) const
     return painted(style_.colour, style, text);
 }
 
-void Terminal::add(const check::Result& result) {
-    if (contract_ != result.contract) {
-        out_ << (after_blank_line_ ? "" : "\n") << paint(bold, result.contract) << '\n';
-        contract_ = result.contract;
+void Terminal::add_heading(const std::string& contract) {
+    if (contract_ == contract) return;
+    out_ << (after_blank_line_ ? "" : "\n") << paint(bold, contract) << '\n';
+    contract_ = contract;
+}
+
+void Terminal::add(const check::Audit& audit) {
+    for (const check::Result& result : audit.results) add(result);
+    for (const check::Inapplicable& entry : audit.inapplicable) {
+        add_heading(entry.contract);
+        const std::string line =
+            fmt::format("{:7}  {:{}}  {}", "n/a", entry.property, style_.name_width, entry.reason);
+        out_ << "  " << paint(faint, line) << '\n';
+        after_blank_line_ = false;
     }
+    out_.flush();
+}
+
+void Terminal::add(const check::Result& result) {
+    add_heading(result.contract);
     out_ << fmt::format(
         "  {}  {:{}}  {}\n",
         paint(colour_of(result.verdict), fmt::format("{:7}", name_of(result.verdict))),

@@ -7,6 +7,10 @@
 
 #include "check/result.hpp"
 
+namespace assay::check {
+struct Audit;
+}
+
 namespace assay::report {
 
 /// Writes results for people, each as soon as it is added.
@@ -23,12 +27,15 @@ public:
     Terminal(std::ostream& out, Style style) : out_(out), style_(style) {}
 
     void add(const check::Result& result);
+    /// That of one contract.
+    void add(const check::Audit& audit);
 
     /// The line that sums up a run.
     void finish(std::span<const check::Result> results, double seconds);
 
 private:
     [[nodiscard]] std::string paint(std::string_view style, std::string_view text) const;
+    void add_heading(const std::string& contract);
     void add_counterexample(const check::Counterexample& counterexample);
     void add_trace(std::span<const check::TraceLine> trace, size_t most_lines);
 

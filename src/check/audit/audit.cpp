@@ -1,0 +1,207 @@
+#include "check/audit/audit.hpp"
+
+#include <chrono>
+#include <mutex>
+#include <ranges>
+#include <variant>
+
+#include "base/error.hpp"
+#include "base/parallel.hpp"
+#include "base/spelling.hpp"
+#include "check/audit/property.hpp"
+#include "check/locator.hpp"
+
+namespace assay::check {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using properties::Property;
+using properties::Reading;
+using properties::Survey;
+
+std::vector<Property> selected(const std::vector<std::string>& ids) {
+    std::vector<Property> all = properties::all_properties();
+    const auto known = all | std::views::transform(&Property::id);
+    for (const std::string& id : ids) {
+        if (std::ranges::contains(known, id)) continue;
+        throw InputError("no property is named `" + id + "`" + suggestion(id, known));
+    }
+    std::erase_if(all, [&](const Property& property) {
+        return !ids.empty() && !std::ranges::contains(ids, property.id);
+    });
+    return all;
+}
+
+std::vector<const project::Contract*> named(const project::Project& project,
+                                            const std::string& name, const std::string& place) {
+    auto found = project.find_contracts(name);
+    if (!found.empty()) return found;
+    const auto names = project.contracts | std::views::transform(&project::Contract::name);
+    throw InputError(place + "no contract is named `" + name + "`" + suggestion(name, names));
+}
+
+void check_roles(const project::Project& project, const project::Policy& policy) {
+    std::vector<std::string_view> roles;
+    for (const Property& property : properties::all_properties())
+        roles.append_range(property.roles);
+    for (const auto& [contract, bindings] : policy.roles) {
+        for (const auto& [role, binding] : bindings) {
+            named(project, contract, binding.place + ": ");
+            if (std::ranges::contains(roles, role)) continue;
+            throw InputError(binding.place + ": no property has the role `" + role + "`" +
+                             suggestion(role, roles));
+        }
+    }
+}
+
+Result decide(Survey& survey, contract::Claim claim, std::vector<contract::Claim> hints) {
+    const std::string text = claim.text;
+    hints.push_back(std::move(claim));
+    Result result = survey.session.decide(std::move(hints)).back().result;
+    result.claim = text;
+    return result;
+}
+
+/// A proof must be of the most that the property may mean, and a counterexample to the least.
+Result decide(Survey& survey, const Reading& reading) {
+    std::string claim;
+    if (reading.claim) {
+        Result result = decide(survey, *reading.claim, reading.hints);
+        if (result.verdict != Verdict::refuted) return result;
+        if (!reading.weakest && !reading.is_guess) return result;
+        claim = result.claim;
+    }
+    if (reading.weakest) {
+        Result result = decide(survey, *reading.weakest, {});
+        if (result.verdict == Verdict::refuted) return result;
+    }
+    Result open;
+    open.claim = claim;
+    open.reason = reading.reason;
+    open.is_coverage_only = true;
+    return open;
+}
+
+class Auditor {
+public:
+    Auditor(const project::Project& project, const project::Contract& contract,
+            const AuditOptions& options, std::span<const Property> chosen)
+        : project_(project), contract_(contract), options_(options), chosen_(chosen) {}
+
+    Audit run() {
+        for (const Property& property : chosen_) add(property);
+        return std::move(audit_);
+    }
+
+private:
+    Survey& survey() {
+        if (survey_) return *survey_;
+        contract::Options options{.effort = options_.effort};
+        for (const Property& property : chosen_) {
+            if (property.prepare != nullptr) property.prepare(project_, contract_, options);
+        }
+        const project::Policy* policy = options_.policy;
+        return survey_.emplace(
+            project_, contract_,
+            policy != nullptr ? policy->bindings_of(contract_) : project::Bindings{}, options);
+    }
+
+    void add(const Property& property) {
+        const Clock::time_point began = Clock::now();
+        const std::string& file = project_.sources[contract_.definition.source].path;
+        const std::stop_token& stop = options_.effort.stop;
+        Result result;
+        try {
+            const Reading reading = stop.stop_requested() ? Reading{} : property.read(survey());
+            if (reading.claim || reading.weakest || reading.applies) {
+                result = decide(survey(), reading);
+                result.bindings = reading.bindings;
+            } else if (!stop.stop_requested()) {
+                audit_.inapplicable.push_back(
+                    {contract_.name, file, std::string(property.id), reading.reason});
+                return;
+            }
+        } catch (const InputError&) {
+            throw;
+        } catch (const std::bad_alloc&) {
+            result.reason = "out of memory";
+            survey_.reset();
+        } catch (const std::exception& error) {
+            result.reason = std::string("internal error: ") + error.what();
+            survey_.reset();
+        }
+        // Roles may be missed in an exploration that was cut short, so only a counterexample
+        // stands.
+        if (stop.stop_requested() && !result.counterexample) {
+            result = {};
+            result.reason = "interrupted";
+        }
+        result.kind = ClaimKind::property;
+        result.contract = contract_.name;
+        result.contract_file = file;
+        result.name = property.id;
+        result.source = Locator(project_).line_of(contract_.definition);
+        if (const auto& counterexample = result.counterexample) {
+            result.source = counterexample->source.value_or(result.source);
+            result.advice = property.advice;
+        }
+        result.seconds = std::chrono::duration<double>(Clock::now() - began).count();
+        audit_.results.push_back(std::move(result));
+    }
+
+    const project::Project& project_;
+    const project::Contract& contract_;
+    const AuditOptions& options_;
+    std::span<const Property> chosen_;
+    std::optional<Survey> survey_;
+    Audit audit_;
+};
+
+}  // namespace
+
+std::vector<const project::Contract*> contracts_to_audit(const project::Project& project,
+                                                         const AuditOptions& options) {
+    const auto is_deployable = [](const project::Contract* contract) {
+        return contract->kind == project::Contract::Kind::contract;
+    };
+    std::set<const project::Contract*> chosen;
+    for (const std::string& name : options.contracts) {
+        const auto found = named(project, name, "");
+        if (std::ranges::none_of(found, is_deployable)) {
+            throw InputError("`" + name + "` cannot be deployed, so it has no properties");
+        }
+        chosen.insert_range(found);
+    }
+    std::vector<const project::Contract*> contracts;
+    for (const project::Contract& contract : project.contracts) {
+        const project::Source& source = project.sources[contract.definition.source];
+        const bool is_own =
+            source.role == project::Source::Role::source && !source.path.ends_with(".s.sol");
+        if (is_deployable(&contract) && (chosen.empty() ? is_own : chosen.contains(&contract))) {
+            contracts.push_back(&contract);
+        }
+    }
+    return contracts;
+}
+
+Audit audit(const project::Project& project, const AuditOptions& options,
+            const OnAudited& on_audited) {
+    const std::vector<Property> chosen = selected(options.properties);
+    if (options.policy != nullptr) check_roles(project, *options.policy);
+    const std::vector<const project::Contract*> contracts = contracts_to_audit(project, options);
+    std::vector<Audit> parts(contracts.size());
+    std::mutex mutex;
+    for_each_in_parallel<std::monostate>(contracts.size(), options.jobs, [&](auto, size_t index) {
+        parts[index] = Auditor(project, *contracts[index], options, chosen).run();
+        const std::scoped_lock lock(mutex);
+        if (on_audited) on_audited(parts[index]);
+    });
+    Audit whole;
+    for (Audit& part : parts) {
+        whole.results.append_range(part.results | std::views::as_rvalue);
+        whole.inapplicable.append_range(part.inapplicable);
+    }
+    return whole;
+}
+
+}  // namespace assay::check

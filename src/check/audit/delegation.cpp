@@ -1,0 +1,108 @@
+#include "check/audit/delegation.hpp"
+
+#include <algorithm>
+
+#include "check/audit/effects.hpp"
+#include "check/audit/variables.hpp"
+#include "crypto/keccak.hpp"
+
+namespace assay::check::properties {
+namespace {
+
+void add_pointer(Survey& survey, Delegation& found, std::string name, Term formula) {
+    if (survey.reads_in(formula).empty()) return;
+    formula =
+        survey.for_any_arguments(survey.with(formula, {{survey.caller, survey.any_account()}}));
+    if (std::ranges::contains(found.pointers, formula, &Delegation::Pointer::formula)) return;
+    const std::vector<const Variable*> used = variables_in(survey, formula);
+    found.pointers.push_back({used.empty() ? std::move(name) : used.front()->name, formula});
+}
+
+/// Those that a proxy in front of the contract would read.
+void add_standard_pointers(Survey& survey, Delegation& found) {
+    term::Store& store = survey.store;
+    for (const std::string_view name : {"eip1967.proxy.implementation", "eip1967.proxy.beacon"}) {
+        const Term slot = store.constant(to_word(crypto::keccak256(as_bytes(name))) - 1);
+        const auto writes_it = [&](const Run* run) {
+            return std::ranges::contains(events_of(*run, Event::Kind::write), slot, &Event::slot);
+        };
+        if (std::ranges::none_of(survey.actions(), writes_it)) continue;
+        const Term word = survey.session.scene().storage(survey.session.start(), slot);
+        add_pointer(survey, found, std::string(name), store.slice(word, 0, symbolic::address_bits));
+    }
+    for (const Variable& variable : variables_of(survey)) {
+        if (variable.type == "address" && variable.keys.empty() &&
+            is_called(variable.name,
+                      {"implementation", "impl", "logic", "singleton", "mastercopy"})) {
+            add_pointer(survey, found, variable.name, variable.value);
+        }
+    }
+}
+
+/// A condition of the run that looks the target up in storage, and fails while that is empty.
+std::optional<Term> listing_of(Survey& survey, const Run& run, Term target) {
+    for (const Term condition : run.path.conditions) {
+        const std::optional<Term> formula = survey.formula_of(run, condition);
+        if (!formula || survey.has_input(*formula, false)) continue;
+        term::Substitution empty;
+        for (const Term read : survey.reads_in(*formula)) {
+            if (survey.contains(read, target)) empty[read] = term::zero;
+        }
+        if (!empty.empty() && survey.with(*formula, empty) == term::zero) return formula;
+    }
+    return std::nullopt;
+}
+
+void add_target(Survey& survey, Delegation& found, const Run& run, Term target) {
+    const std::optional<Term> formula = survey.formula_of(run, target);
+    if (!formula) {
+        const auto is_told = [&](const Event* call) {
+            if (call->reach != Reach::reads) return false;
+            const auto asked = survey.formula_of(run, call->target);
+            const Term answer = survey.session.scene(run).word(call->output, term::zero);
+            if (!asked || survey.has_input(*asked, false) || !survey.contains(target, answer))
+                return false;
+            add_pointer(survey, found, "the beacon", *asked);
+            return true;
+        };
+        if (std::ranges::any_of(events_of(run, Event::Kind::call), is_told)) {
+            found.told_by_others.push_back(run.door);
+        }
+    } else if (!survey.has_input(*formula, false)) {
+        found.targets.push_back({run.door, *formula});
+        add_pointer(survey, found, "the target of its delegatecall", *formula);
+    } else if (const auto listing =
+                   *formula != survey.caller ? listing_of(survey, run, *formula) : std::nullopt) {
+        found.targets.push_back({run.door, *formula, *listing});
+        add_pointer(survey, found, "the list of its delegates", *listing);
+    }
+}
+
+Delegation find_delegation(Survey& survey) {
+    Delegation found;
+    add_standard_pointers(survey, found);
+    for (const Run* run : survey.actions()) {
+        for (const Event* call : events_of(*run, Event::Kind::call)) {
+            if (call->reach != Reach::total) continue;
+            found.occurs = true;
+            add_target(survey, found, *run, call->target);
+        }
+    }
+    return found;
+}
+
+}  // namespace
+
+const Delegation& delegation_of(Survey& survey) { return survey.once(find_delegation); }
+
+Term changes_itself(Survey& survey, Scene& scene, Term formula) {
+    Term changes = term::zero;
+    for (const Segment& segment : contract::segments_of(scene.run)) {
+        const Term differs = scene.store.ne(survey.at(scene, *segment.from, formula),
+                                            survey.at(scene, *segment.to, formula));
+        changes = scene.store.either(changes, differs);
+    }
+    return changes;
+}
+
+}  // namespace assay::check::properties

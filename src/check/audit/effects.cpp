@@ -1,0 +1,97 @@
+#include "check/audit/effects.hpp"
+
+#include <algorithm>
+
+namespace assay::check::properties {
+namespace {
+
+using symbolic::CallKind;
+
+constexpr unsigned selector_size = 4;
+constexpr project::Selector transfer = 0xa9059cbb;
+constexpr project::Selector transfer_from = 0x23b872dd;
+constexpr project::Selector mint = 0x40c10f19;
+constexpr project::Selector is_valid_signature = 0x1626ba7e;
+constexpr Term ecrecover = term::one;
+
+}  // namespace
+
+std::vector<Segment> own_stretches(const Run& run) {
+    std::vector<Segment> stretches{{&run.entry, &run.end}};
+    for (const Event* call : events_of(run, Event::Kind::call)) {
+        if (call->reach != Reach::open || !call->succeeds) continue;
+        stretches.back().to = &call->before;
+        stretches.push_back({&call->after, &run.end});
+    }
+    return stretches;
+}
+
+Wide own_rise(Survey& survey, Scene& scene, Term formula) {
+    contract::Arithmetic& integers = scene.integers();
+    Wide rise;
+    for (const Segment& stretch : own_stretches(scene.run)) {
+        const Term before = survey.at(scene, *stretch.from, formula);
+        const Term after = survey.at(scene, *stretch.to, formula);
+        if (before != after) rise = integers.add(rise, integers.subtract(after, before));
+    }
+    return rise;
+}
+
+Term own_change(Survey& survey, Scene& scene, Term formula) {
+    Term changes = term::zero;
+    for (const Segment& stretch : own_stretches(scene.run)) {
+        const Term differs = scene.store.ne(survey.at(scene, *stretch.from, formula),
+                                            survey.at(scene, *stretch.to, formula));
+        changes = scene.store.either(changes, differs);
+    }
+    return changes;
+}
+
+std::vector<const Event*> events_of(const Run& run, Event::Kind kind) {
+    std::vector<const Event*> events;
+    for (const Event& event : run.events) {
+        if (event.kind == kind && !event.is_undone) events.push_back(&event);
+    }
+    return events;
+}
+
+std::optional<project::Selector> selector_of(Scene& scene, const Event& call) {
+    const Term first = scene.word(call.data, term::zero);
+    const Term selector = scene.store.slice(first, 256 - (8 * selector_size), 8 * selector_size);
+    if (!selector.is_constant()) return std::nullopt;
+    return static_cast<project::Selector>(scene.store.value(selector).low());
+}
+
+Term argument_of(Scene& scene, const Event& call, size_t index) {
+    const size_t offset = selector_size + (index * symbolic::word_size);
+    return scene.word(call.data, scene.store.constant(offset));
+}
+
+bool checks_signature(Scene& scene) {
+    return std::ranges::any_of(events_of(scene.run, Event::Kind::call), [&](const Event* call) {
+        return call->target == ecrecover || selector_of(scene, *call) == is_valid_signature;
+    });
+}
+
+std::vector<Payment> payments_of(Scene& scene) {
+    std::vector<Payment> payments;
+    for (const Event* call : events_of(scene.run, Event::Kind::call)) {
+        if (!call->succeeds || call->call_kind != CallKind::call) continue;
+        if (call->value != term::zero) {
+            payments.push_back({call, std::nullopt, scene.self(), call->target, call->value});
+        }
+        const auto word = [&](size_t index) { return argument_of(scene, *call, index); };
+        const auto account = [&](size_t index) {
+            return scene.store.slice(word(index), 0, symbolic::address_bits);
+        };
+        const auto selector = selector_of(scene, *call);
+        if (selector == transfer || selector == mint) {
+            payments.push_back({call, call->target, scene.self(), account(0), word(1)});
+        } else if (selector == transfer_from) {
+            payments.push_back({call, call->target, account(0), account(1), word(2)});
+        }
+    }
+    return payments;
+}
+
+}  // namespace assay::check::properties

@@ -1,0 +1,47 @@
+// What a run does, symbolic or concrete: the stretches that are its own work, and its payments.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "check/audit/survey.hpp"
+
+namespace assay::check::properties {
+
+using contract::Segment;
+
+/// The run without what others do during its calls. Code that it delegates to counts as its own.
+std::vector<Segment> own_stretches(const Run& run);
+
+/// By how much the run's own work raises a formula; negative if it lowers it.
+Wide own_rise(Survey& survey, Scene& scene, Term formula);
+/// Whether some stretch of its own work changes a formula.
+Term own_change(Survey& survey, Scene& scene, Term formula);
+
+/// Its events of one kind, but those that were undone.
+std::vector<const Event*> events_of(const Run& run, Event::Kind kind);
+/// Of a call, where that is a constant.
+std::optional<project::Selector> selector_of(Scene& scene, const Event& call);
+/// Word number `index` after a call's selector.
+Term argument_of(Scene& scene, const Event& call, size_t index);
+/// Whether it has a signature checked, by ecrecover or ERC-1271.
+bool checks_signature(Scene& scene);
+
+/// Ether or tokens that move by a call that succeeds.
+struct Payment {
+    const Event* event = nullptr;
+    /// Nothing for ether.
+    std::optional<Term> token;
+    Term from;
+    Term to;
+    Term amount;
+};
+
+/// Ether that is sent, and calls of `transfer`, `transferFrom` and `mint`, which pays from the
+/// contract.
+std::vector<Payment> payments_of(Scene& scene);
+
+/// Adds a check that passes, so that the claim is not vacuous if this run can happen.
+inline void note_reached(Statement& statement) { statement.checks.push_back({.holds = term::one}); }
+
+}  // namespace assay::check::properties

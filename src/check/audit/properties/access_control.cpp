@@ -1,0 +1,296 @@
+// Only its holder, administrator or nominee changes who holds a privilege, and only a holder
+// upgrades, mints without payment or sweeps assets owed to others.
+#include <algorithm>
+
+#include "check/audit/administration.hpp"
+#include "check/audit/delegation.hpp"
+#include "check/audit/effects.hpp"
+#include "check/audit/ledgers.hpp"
+
+namespace assay::check::properties {
+namespace {
+
+/// A slot under some account, such as its deposit, its grant or its allowance, that a door uses.
+struct Record {
+    // Formulas
+    Term slot;
+    std::vector<Term> keys;
+    bool is_written = false;
+    bool is_tokens = false;
+};
+
+struct Purpose {
+    Door door;
+    /// It asks for a privilege on some path.
+    bool is_guarded = false;
+    /// Some path on which it succeeds depends on the ether that it is sent.
+    bool has_price = false;
+    /// It looks at what the contract holds after it has paid, or has paid out nothing.
+    bool counts_holdings = false;
+    std::vector<Record> records{};
+    /// Formulas for the payees that its caller does not choose.
+    std::vector<Term> payees{};
+};
+
+/// The inputs of the hashes that make a slot.
+std::vector<Term> keys_of(Survey& survey, Term slot) {
+    std::vector<Term> keys;
+    for (std::vector<Term> open{slot}; !open.empty();) {
+        const Term part = open.back();
+        open.pop_back();
+        if (part.is_constant()) continue;
+        if (const auto derived = survey.theory.hashes.derive(part)) {
+            open.append_range(derived->input.words);
+        } else {
+            keys.push_back(survey.contains(part, survey.caller) && survey.reads_in(part).empty()
+                               ? survey.caller
+                               : part);
+        }
+    }
+    return keys;
+}
+
+void add_records(Survey& survey, const Run& run, Purpose& purpose) {
+    std::vector<Variable> tokens = balances_of(survey);
+    if (auto allowances = allowances_of(survey)) tokens.push_back(*std::move(allowances));
+    for (const Event& event : run.events) {
+        const bool is_write = event.kind == Event::Kind::write;
+        if ((!is_write && event.kind != Event::Kind::read) || event.slot.is_constant()) continue;
+        const std::optional<Term> slot = survey.formula_of(run, event.slot);
+        if (!slot || event.is_transient) continue;
+        auto record = std::ranges::find(purpose.records, *slot, &Record::slot);
+        if (record == purpose.records.end()) {
+            const auto holds = [&](const Variable& token) {
+                return keys_in(survey, token, *slot).has_value();
+            };
+            purpose.records.push_back(
+                {*slot, keys_of(survey, *slot), false, std::ranges::any_of(tokens, holds)});
+            record = purpose.records.end() - 1;
+        }
+        record->is_written |= is_write;
+    }
+}
+
+bool counts_holdings(Scene& scene, const std::vector<Payment>& payments) {
+    constexpr project::Selector balance_of = 0x70a08231;
+    const std::span<const Event> events = scene.run.events;
+    const size_t first =
+        payments.empty() ? 0 : static_cast<size_t>(payments.back().event - events.data());
+    return std::ranges::any_of(events.subspan(first), [&](const Event& event) {
+        if (event.kind == Event::Kind::balance_read) return !payments.empty();
+        return event.kind == Event::Kind::call && selector_of(scene, event) == balance_of;
+    });
+}
+
+Purpose purpose_of(Survey& survey, const Door& door) {
+    Purpose purpose{.door = door, .is_guarded = is_guarded(survey, door)};
+    for (const Run* run : survey.actions(door)) {
+        Scene& scene = survey.session.scene(*run);
+        const bool is_payable =
+            door.function == nullptr || door.function->mutability == project::Mutability::payable;
+        purpose.has_price |= is_payable && !purpose.is_guarded &&
+                             std::ranges::any_of(run->path.conditions, [&](Term condition) {
+                                 return survey.contains(condition, run->value);
+                             });
+        add_records(survey, *run, purpose);
+        const std::vector<Payment> payments = payments_of(scene);
+        purpose.counts_holdings |= counts_holdings(scene, payments);
+        for (const Payment& payment : payments) {
+            const std::optional<Term> payee = survey.formula_of(*run, payment.to);
+            if (payee && !survey.has_input(*payee, false)) purpose.payees.push_back(*payee);
+        }
+    }
+    return purpose;
+}
+
+class AccessControl {
+public:
+    explicit AccessControl(Survey& survey) : survey_(survey), administration_(survey) {
+        for (const Door& door : survey.doors()) purposes_.push_back(purpose_of(survey, door));
+        for (const Variable& balances : balances_of(survey)) {
+            const std::optional<Total> total = total_of(survey, balances);
+            if (total && !total->is_guess) {
+                supplies_.push_back(total->variable);
+            } else if (balances.home == Variable::Home::getter && balances.place) {
+                supplies_.push_back(balances);
+            }
+        }
+    }
+
+    [[nodiscard]] std::vector<Claim> hints() const { return administration_.hints(); }
+
+    [[nodiscard]] std::vector<NamedValue> bindings() const {
+        std::vector<NamedValue> bindings = privilege_bindings(survey_);
+        for (const Variable& supply : supplies_)
+            bindings.push_back(supply.as(supply.keys.empty() ? "total_supply" : "balances"));
+        for (const auto& pointer : delegation_of(survey_).pointers)
+            bindings.push_back({"code", "address", pointer.name});
+        return bindings;
+    }
+
+    void judge(Scene& scene, Statement& statement, Leniency leniency) const {
+        if (!lasts(scene.run)) return;
+        note_reached(statement);
+        if (leniency == Leniency::lenient && is_vouched_for(scene)) return;
+        administration_.judge(scene, statement, leniency);
+        const Term is_holder = caller_is_holder(survey_, scene);
+        if (is_holder == term::one) return;
+        const auto forbid = [&](Term happens, std::string deed, std::optional<size_t> pc = {}) {
+            if (happens == term::zero) return;
+            statement.checks.push_back(
+                {.holds = scene.store.implies(happens, is_holder),
+                 .failure = "a caller without any privilege " + std::move(deed),
+                 .pc = pc});
+        };
+        for (const Delegation::Pointer& pointer : delegation_of(survey_).pointers) {
+            forbid(changes_itself(survey_, scene, pointer.formula), "changes " + pointer.name);
+        }
+        const auto known = std::ranges::find(purposes_, scene.run.door, &Purpose::door);
+        const Purpose purpose = known != purposes_.end() ? *known : Purpose{scene.run.door};
+        const std::vector<Payment> payments = payments_of(scene);
+        const Term is_free = scene.store.is_zero(pays_in(scene, payments));
+        if (leniency == Leniency::lenient &&
+            (purpose.has_price || (purpose.counts_holdings && !purpose.is_guarded)))
+            return;
+        for (const Variable& supply : supplies_) {
+            const Term rises = scene.store.both(mints(scene, supply), is_free);
+            if (rises == term::zero) continue;
+            forbid(
+                scene.store.both(rises, scene.store.is_zero(is_entitled(scene, purpose, leniency))),
+                "mints without payment");
+        }
+        for (const Payment& payment : payments) {
+            forbid(scene.store.both(sweeps(scene, purpose, payment, leniency), is_free),
+                   payment.token ? "takes tokens that are not owed to it"
+                                 : "takes ether that is not owed to it");
+        }
+    }
+
+private:
+    static Term pays_in(Scene& scene, const std::vector<Payment>& payments) {
+        term::Store& store = scene.store;
+        Term pays = store.truth(scene.run.value);
+        for (const Payment& payment : payments) {
+            pays = store.either(pays, store.ne(payment.from, scene.self()));
+        }
+        return pays;
+    }
+
+    Term mints(Scene& scene, const Variable& supply) const {
+        contract::Arithmetic& integers = scene.integers();
+        if (supply.keys.empty())
+            return integers.less(term::zero, own_rise(survey_, scene, supply.value));
+        if (own_change(survey_, scene, any_balance(survey_, supply)) == term::zero)
+            return term::zero;
+        Wide rise;
+        for (const Segment& stretch : own_stretches(scene.run)) {
+            rise = integers.add(rise, integers.subtract(scene.sum(*stretch.to, *supply.place),
+                                                        scene.sum(*stretch.from, *supply.place)));
+        }
+        return integers.less(term::zero, rise);
+    }
+
+    /// Whether the run is seen to touch the record, and one of its keys is the account.
+    Term uses(Scene& scene, const Record& record, Event::Kind how, Term account) const {
+        term::Store& store = scene.store;
+        const auto at_entry = [&](Term formula) {
+            return survey_.at(scene, scene.run.entry, formula);
+        };
+        if (!std::ranges::contains(events_of(scene.run, how), at_entry(record.slot), &Event::slot))
+            return term::zero;
+        Term is_theirs = term::zero;
+        for (const Term key : record.keys)
+            is_theirs = store.either(is_theirs, store.eq(at_entry(key), account));
+        return is_theirs;
+    }
+
+    /// Whether the caller draws on something that it had been granted.
+    Term is_entitled(Scene& scene, const Purpose& purpose, Leniency leniency) const {
+        term::Store& store = scene.store;
+        Term writes = term::zero;
+        Term had_some = leniency == Leniency::lenient ? term::one : term::zero;
+        for (const Record& record : purpose.records) {
+            if (purpose.is_guarded || record.is_tokens) continue;
+            writes =
+                store.either(writes, uses(scene, record, Event::Kind::write, scene.run.sender));
+            const Term held =
+                scene.storage(scene.run.entry, survey_.at(scene, scene.run.entry, record.slot));
+            had_some = store.either(
+                had_some,
+                store.both(held, uses(scene, record, Event::Kind::read, scene.run.sender)));
+        }
+        return store.both(writes, had_some);
+    }
+
+    Term sweeps(Scene& scene, const Purpose& purpose, const Payment& payment,
+                Leniency leniency) const {
+        term::Store& store = scene.store;
+        const std::string name = name_of(purpose.door);
+        const bool is_lenient = leniency == Leniency::lenient;
+        if (is_lenient && !purpose.is_guarded && mentions(name, {"skim"})) return term::zero;
+        Term is_owed =
+            store.either(store.ne(payment.from, scene.self()), store.eq(payment.to, scene.self()));
+        for (const Record& record : purpose.records) {
+            // An allowance without limit is only read.
+            const Event::Kind how =
+                record.is_tokens && record.keys.size() > 1 ? Event::Kind::read : Event::Kind::write;
+            is_owed = store.either(is_owed, uses(scene, record, how, scene.run.sender));
+            is_owed = store.either(is_owed, uses(scene, record, Event::Kind::write, payment.to));
+        }
+        const bool is_for_holders =
+            purpose.is_guarded || mentions(name, {"sweep*", "drain*", "rescue*", "recover*",
+                                                  "salvage*", "emergency", "skim"});
+        if (!is_for_holders || (is_lenient && !purpose.is_guarded)) {
+            for (const Term payee : purpose.payees) {
+                is_owed = store.either(
+                    is_owed, store.eq(payment.to, survey_.at(scene, scene.run.entry, payee)));
+                is_owed = store.either(
+                    is_owed, store.eq(payment.to, survey_.at(scene, payment.event->before, payee)));
+            }
+        }
+        return store.both(payment.amount, store.is_zero(is_owed));
+    }
+
+    Survey& survey_;
+    Administration administration_;
+    std::vector<Purpose> purposes_;
+    /// Totals, or else balances whose sum stands for one.
+    std::vector<Variable> supplies_;
+};
+
+Reading read(Survey& survey) {
+    if (privileges_of(survey).empty())
+        return not_found(survey, "it checks no stored state against msg.sender");
+    const auto rules = std::make_shared<const AccessControl>(survey);
+    const auto claim = [&](Leniency leniency) {
+        return Claim{
+            .text =
+                "Only its holder, administrator or nominee changes who holds a privilege. A caller "
+                "that holds none cannot upgrade, and without paying it can neither mint nor have "
+                "assets sent, except against its own or the payee's record or to a stored payee",
+            .of_run = [rules, leniency](
+                          Scene& scene,
+                          Statement& statement) { rules->judge(scene, statement, leniency); },
+            .concerns = is_call};
+    };
+    return {.claim = claim(Leniency::strict),
+            .weakest = claim(Leniency::lenient),
+            .hints = rules->hints(),
+            .bindings = rules->bindings(),
+            .reason =
+                "the claim fails in a way that may be meant, such as a signed order, a free claim "
+                "or one privilege managing another"};
+}
+
+}  // namespace
+
+Property access_control() {
+    return {"access-control",
+            {"admin", "balances", "total_supply"},
+            {"critical",
+             "Make every path of this function revert unless msg.sender holds the privilege that "
+             "it needs."},
+            read};
+}
+
+}  // namespace assay::check::properties

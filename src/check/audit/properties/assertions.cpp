@@ -1,0 +1,98 @@
+// No `assert` can fail.
+#include <algorithm>
+
+#include "check/audit/effects.hpp"
+#include "check/audit/property.hpp"
+#include "project/source_map.hpp"
+#include "project/syntax.hpp"
+
+namespace assay::check::properties {
+namespace {
+
+constexpr unsigned panic_size = 36;
+constexpr project::Selector panic = 0x4e487b71;
+
+/// What unknown code reverts with is never a constant, so a panic that is passed on does not count.
+bool is_failed_assertion(Scene& scene, const symbolic::Data& output) {
+    if (output.size != term::small(panic_size)) return false;
+    const Term first = scene.store.slice(scene.word(output, term::zero), 224, 32);
+    return first == scene.store.constant(panic) && scene.word(output, term::small(4)) == term::one;
+}
+
+bool is_assert(const project::Node& call) {
+    const project::Node* callee = call.child("expression");
+    return callee != nullptr && callee->is("Identifier") && callee->name() == "assert" &&
+           callee->declaration() == nullptr;
+}
+
+/// Before Solidity 0.8 an `assert` ends in INVALID, as other faults do.
+class OldAsserts {
+public:
+    explicit OldAsserts(const Survey& survey)
+        : syntax_(survey.project.syntax),
+          runtime_(survey.contract.runtime),
+          creation_(survey.contract.creation) {}
+
+    [[nodiscard]] bool ended(const Run& run) const {
+        if (run.exit != symbolic::Exit::invalid_opcode) return false;
+        const auto range = (is_call(run.door) ? runtime_ : creation_).at(run.last_branch);
+        const project::Node* call = range ? syntax_->at(*range, "FunctionCall") : nullptr;
+        return call != nullptr && is_assert(*call);
+    }
+
+private:
+    std::shared_ptr<const project::Syntax> syntax_;
+    project::SourceMap runtime_;
+    project::SourceMap creation_;
+};
+
+bool fails(Scene& scene, const OldAsserts& old) {
+    const Run& run = scene.run;
+    const auto is_caught = [&](const Event& event) {
+        return event.kind == Event::Kind::call && event.reach == Reach::known && !event.succeeds &&
+               is_failed_assertion(scene, event.output);
+    };
+    if (std::ranges::any_of(run.events, is_caught)) return true;
+    return run.outcome == contract::Outcome::revert &&
+           (is_failed_assertion(scene, run.output) || old.ended(run));
+}
+
+/// The optimiser drops one that it sees to hold, and then only the source has it.
+bool has_assert_in_source(const Survey& survey) {
+    const auto bases = project::linearised_bases(survey.project.syntax->of(survey.contract));
+    return std::ranges::any_of(bases, [](const project::Node* base) {
+        return std::ranges::any_of(base->descendants("FunctionCall"),
+                                   [](const project::Node* call) { return is_assert(*call); });
+    });
+}
+
+Reading read(Survey& survey) {
+    const auto old = std::make_shared<const OldAsserts>(survey);
+    const auto may_fail = [&](const Run& run) { return fails(survey.session.scene(run), *old); };
+    if (!has_assert_in_source(survey) && std::ranges::none_of(survey.session.runs(), may_fail)) {
+        return not_found(survey, "it has no assert");
+    }
+    const auto judge = [old](Scene& scene, Statement& statement) {
+        if (fails(scene, *old)) {
+            statement.checks.push_back(
+                {.holds = term::zero, .failure = "an assert fails", .pc = scene.run.last_branch});
+        } else if (lasts(scene.run)) {
+            note_reached(statement);
+        }
+    };
+    return {.claim = Claim{.text = "No assert fails, in the constructor or in any call",
+                           .of_run = judge}};
+}
+
+}  // namespace
+
+Property assertions() {
+    return {"assertions",
+            {},
+            {"medium",
+             "Make every function that changes this state keep the asserted condition, or use "
+             "require if it is a check of the input."},
+            read};
+}
+
+}  // namespace assay::check::properties

@@ -1,0 +1,133 @@
+// A call reverts when block.timestamp exceeds its deadline argument.
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "check/audit/effects.hpp"
+#include "check/audit/property.hpp"
+
+namespace assay::check::properties {
+namespace {
+
+constexpr unsigned index_bits = 32;
+
+struct Deadline {
+    Door door;
+    Argument argument;
+    bool is_block_number = false;
+};
+
+bool is_named_deadline(const std::string& name) {
+    return mentions(name,
+                    {"deadline", "expir*", "validuntil", "validbefore", "validto", "validthrough",
+                     "validtill", "notafter", "cutoff", "goodtil*", "gooduntil", "dueby"}) &&
+           !mentions(name,
+                     {"new", "duration", "period", "window", "delay", "offset", "extension", "in"});
+}
+
+/// Whether some run succeeds only because the argument has not passed, and none because it has.
+bool is_enforced(Survey& survey, const Door& door, const Argument& argument,
+                 Term Snapshot::* clock) {
+    return std::ranges::any_of(survey.actions(door), [&](const Run* run) {
+        const Term word = argument.in(survey.session.scene(*run)).word;
+        const Term now = run->entry.*clock;
+        const auto compares = [&](Term condition) {
+            return survey.contains(condition, word) && survey.contains(condition, now);
+        };
+        return std::ranges::any_of(run->path.conditions, compares) &&
+               survey.is_certain(*run, survey.store.le(now, word));
+    });
+}
+
+/// Such an argument says when something else ends: an auction, a lock, an allowance.
+bool is_stored(Survey& survey, const Door& door, const Argument& argument) {
+    return std::ranges::any_of(survey.actions(door), [&](const Run* run) {
+        const Term word = argument.in(survey.session.scene(*run)).word;
+        return std::ranges::any_of(events_of(*run, Event::Kind::write), [&](const Event* write) {
+            // A hash of it is only a name, such as an order's.
+            term::Substitution hashes;
+            for (const Term part : term::subterms(survey.store, {&write->value, 1})) {
+                if (survey.theory.hashes.is_hash(part)) hashes[part] = survey.caller;
+            }
+            return survey.contains(term::substitute(survey.store, write->value, hashes), word);
+        });
+    });
+}
+
+std::vector<Deadline> find_deadlines(Survey& survey) {
+    const project::Binding* bound = survey.binding("deadline");
+    std::vector<Deadline> numbers;
+    std::set<std::string> enforced;
+    for (const project::Function& function : survey.contract.functions) {
+        const Door door{Door::Kind::function, &function};
+        if (door.is_view()) continue;
+        for (const Argument& argument : arguments_of(&function)) {
+            if (!argument.is_number()) continue;
+            numbers.push_back({door, argument, mentions(argument.name, {"block", "height"})});
+            if (bound == nullptr && !argument.name.empty() &&
+                is_enforced(survey, door, argument, &Snapshot::timestamp) &&
+                !is_stored(survey, door, argument)) {
+                enforced.insert(argument.name);
+            }
+        }
+    }
+    std::erase_if(numbers, [&](Deadline& number) {
+        const auto& [door, argument, is_block_number] = number;
+        if (bound != nullptr) return argument.name != bound->name;
+        if (!is_named_deadline(argument.name) && !enforced.contains(argument.name)) return true;
+        if (is_enforced(survey, door, argument, &Snapshot::timestamp)) return false;
+        number.is_block_number |= is_enforced(survey, door, argument, &Snapshot::number);
+        // What has expired may still be cleared away.
+        return is_stored(survey, door, argument) ||
+               mentions(name_of(door),
+                        {"cancel*", "invalidate*", "revoke*", "refund*", "reclaim*", "expire*"});
+    });
+    if (bound != nullptr && numbers.empty()) {
+        throw InputError(bound->place + ": no function of " + survey.contract.name +
+                         " takes a number named `" + bound->name + "`");
+    }
+    return numbers;
+}
+
+Reading read(Survey& survey) {
+    const std::vector<Deadline> deadlines = find_deadlines(survey);
+    if (deadlines.empty()) return does_not_apply("no function takes a deadline");
+    Reading reading;
+    Term index = term::zero;
+    for (const auto& [door, argument, is_block_number] : deadlines) {
+        reading.bindings.push_back(
+            {"deadline", argument.type->canonical(), argument.path + " of " + name_of(door)});
+        if (argument.is_in_array() && index == term::zero)
+            index = survey.session.rigid("i", index_bits);
+    }
+    const auto judge = [deadlines, index](Scene& scene, Statement& statement) {
+        const Run& run = scene.run;
+        for (const auto& [door, argument, is_block_number] : deadlines) {
+            if (door != run.door || !lasts(run)) continue;
+            const auto [deadline, exists] = argument.in(scene, scene.at(run.entry, index));
+            const Term now = is_block_number ? run.entry.number : run.entry.timestamp;
+            statement.checks.push_back(
+                {.holds = scene.store.implies(exists, scene.store.le(now, deadline)),
+                 .failure =
+                     name_of(door) + " succeeds although `" + argument.path + "` has passed"});
+        }
+    };
+    const auto has_deadline = [deadlines](const Door& door) {
+        return std::ranges::contains(deadlines, door, &Deadline::door);
+    };
+    reading.claim = {.text = "A call reverts if its deadline has passed",
+                     .of_run = judge,
+                     .concerns = has_deadline};
+    return reading;
+}
+
+}  // namespace
+
+Property deadline() {
+    return {"deadline",
+            {"deadline"},
+            {"medium",
+             "On every path, revert unless block.timestamp <= the deadline that the caller gave."},
+            read};
+}
+
+}  // namespace assay::check::properties

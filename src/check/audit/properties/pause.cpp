@@ -1,0 +1,199 @@
+// While paused, no balance moves.
+#include <algorithm>
+
+#include "check/audit/effects.hpp"
+#include "check/audit/ledgers.hpp"
+#include "project/syntax.hpp"
+
+namespace assay::check::properties {
+namespace {
+
+constexpr Words halting = {"pause*",   "halt*",    "frozen",        "freeze*",
+                           "stop*",    "suspend*", "emergency",     "shutdown",
+                           "disabled", "lockdown", "circuitbreaker"};
+constexpr Words running = {"enabled", "active",   "live",        "running",
+                           "open",    "unpaused", "transferable"};
+
+struct Switch {
+    std::string name;
+    /// A formula.
+    Term is_paused;
+    bool is_guess = false;
+};
+
+/// The value of an enum's member such as `Paused`.
+std::optional<Switch> paused_phase(Survey& survey, const Variable& phase) {
+    for (const project::StorageVariable& stored : survey.contract.storage.variables) {
+        if (stored.name != phase.name) continue;
+        const project::Node* variable =
+            survey.project.syntax->at(stored.declaration, "VariableDeclaration");
+        const project::Node* type = variable != nullptr ? variable->child("typeName") : nullptr;
+        if (type == nullptr || type->declaration() == nullptr) continue;
+        unsigned number = 0;
+        std::optional<Switch> found;
+        for (const project::Node* member : type->declaration()->children("members")) {
+            const Term is_it = survey.store.eq(phase.value, term::small(number++));
+            if (!mentions(member->name(), halting)) continue;
+            if (!found) found = {phase.name + " is " + std::string(member->name()), is_it};
+            if (mentions(member->name(), {"pause*"})) {
+                return Switch{phase.name + " is " + std::string(member->name()), is_it};
+            }
+        }
+        return found;
+    }
+    return std::nullopt;
+}
+
+/// What a function such as `pause()` makes of the variable.
+std::optional<Switch> as_left_by_pausing(Survey& survey, const Variable& variable) {
+    for (const Change& change : changes_of(survey, variable)) {
+        const std::string door = name_of(change.run->door);
+        if (!mentions(door, halting) || !change.after.is_constant()) continue;
+        if (mentions(door, {"un*", "resume", "lift", "end", "clear", "withdraw*"})) continue;
+        // A lock is set and reset within the call.
+        Scene& scene = survey.session.scene(*change.run);
+        const auto is_same_run = [&](const Change& other) { return other.run == change.run; };
+        if (std::ranges::count_if(changes_of(survey, variable), is_same_run) > 1) continue;
+        const Term is_it = variable.type == "bool" && change.after != term::zero
+                               ? scene.store.truth(variable.value)
+                               : scene.store.eq(variable.value, change.after);
+        return Switch{variable.name + " is as " + door + " leaves it", is_it};
+    }
+    return std::nullopt;
+}
+
+std::optional<Switch> as_switch(Survey& survey, const Variable& variable) {
+    term::Store& store = survey.store;
+    const std::string name = variable.last_name();
+    if (variable.type.starts_with("enum ")) return paused_phase(survey, variable);
+    if (variable.is_number() && mentions(name, halting) &&
+        mentions(name, {"until", "end", "expir*"})) {
+        const Term now = survey.session.start().timestamp;
+        return Switch{"block.timestamp < " + variable.name, store.lt(now, variable.value)};
+    }
+    if (auto left = as_left_by_pausing(survey, variable)) return left;
+    if (variable.type != "bool") return std::nullopt;
+    if (mentions(name, halting) && !mentions(name, {"not"})) {
+        return Switch{variable.name, store.truth(variable.value)};
+    }
+    // Any other flag must be one that a function sets as its caller likes.
+    const auto is_chosen = [](const Change& change) { return !change.after.is_constant(); };
+    if (std::ranges::none_of(changes_of(survey, variable), is_chosen)) return std::nullopt;
+    const bool is_about_all = words_in(name).size() == 1 || mentions(name, {"transfer", "is"});
+    if (mentions(name, {"locked"})) {
+        return Switch{variable.name, store.truth(variable.value), !is_about_all};
+    }
+    if (!mentions(name, running) || !is_about_all) return std::nullopt;
+    return Switch{"!" + variable.name, store.is_zero(variable.value)};
+}
+
+std::optional<Switch> find_switch(Survey& survey) {
+    std::optional<Variable> flag = bound_variable(survey, "paused", 0);
+    if (!flag) flag = getter(survey, "bool", {"paused", "ispaused"});
+    if (flag) return Switch{flag->name, survey.store.truth(flag->value)};
+    std::vector<Switch> found;
+    for (const Variable& variable : variables_of(survey)) {
+        if (!variable.keys.empty() || !variable.place) continue;
+        if (auto candidate = as_switch(survey, variable)) found.push_back(*std::move(candidate));
+    }
+    if (found.empty()) return std::nullopt;
+    for (const Words preferred : {Words{"transfer"}, Words{"pause*"}}) {
+        const auto is_preferred = [&](const Switch& one) { return mentions(one.name, preferred); };
+        if (std::ranges::count_if(found, is_preferred) != 1) continue;
+        found = {*std::ranges::find_if(found, is_preferred)};
+    }
+    Switch& chosen = found.front();
+    chosen.is_guess |=
+        found.size() > 1 || mentions(chosen.name, {"mint*", "deposit*", "sale", "borrow*"});
+    return chosen;
+}
+
+std::vector<Variable> guarded_ledgers(Survey& survey) {
+    std::vector<Variable> ledgers = balances_of(survey);
+    if (!ledgers.empty()) return ledgers;
+    for (const Variable& ledger : ledgers_of(survey)) {
+        const auto falls = [&](const Change& change) { return can_fall(survey, change); };
+        if (ledger.has_keys({"address"}) &&
+            std::ranges::any_of(changes_of(survey, ledger), falls)) {
+            ledgers.push_back(ledger);
+        }
+    }
+    return ledgers;
+}
+
+/// A stretch may pause or resume, so each of its writes counts by the flag at that moment.
+Term moves_while_paused(Survey& survey, Scene& scene, const Segment& stretch, Term is_paused,
+                        Term balance) {
+    term::Store& store = scene.store;
+    const auto paused_at = [&](const Snapshot& moment) {
+        return survey.at(scene, moment, is_paused);
+    };
+    const auto differs = [&](const Snapshot& from, const Snapshot& to) {
+        return store.ne(survey.at(scene, from, balance), survey.at(scene, to, balance));
+    };
+    const Term moves = differs(*stretch.from, *stretch.to);
+    if (moves == term::zero) return moves;
+    Term counts = store.both(paused_at(*stretch.from), paused_at(*stretch.to));
+    std::vector<const Snapshot*> moments;
+    for (const Event* write : events_of(scene.run, Event::Kind::write)) {
+        const size_t position = write->before.position;
+        if (position >= stretch.from->position && position < stretch.to->position) {
+            moments.push_back(&write->before);
+        }
+    }
+    moments.push_back(stretch.to);
+    const auto is_steady = [&](const Snapshot* moment) { return paused_at(*moment) == counts; };
+    if (std::ranges::all_of(moments, is_steady)) return store.both(moves, counts);
+    for (size_t i = 0; i + 1 < moments.size(); ++i) {
+        counts = store.either(
+            counts, store.both(paused_at(*moments[i]), differs(*moments[i], *moments[i + 1])));
+    }
+    return store.both(moves, counts);
+}
+
+Reading read(Survey& survey) {
+    const std::optional<Switch> found = find_switch(survey);
+    if (!found) return not_found(survey, "it cannot be paused");
+    Reading reading{
+        .is_guess = found->is_guess,
+        .bindings = {{"paused", "bool", found->name}},
+        .reason = "a balance can move, but the flag may not be meant to stop it; bind `paused`"};
+    std::vector<Term> balances;
+    std::vector<std::string> names;
+    for (const Variable& ledger : guarded_ledgers(survey)) {
+        balances.push_back(any_balance(survey, ledger));
+        reading.bindings.push_back(ledger.as("balances"));
+        names.push_back(ledger.name);
+    }
+    if (balances.empty()) return not_found(survey, "it keeps no balances");
+    const auto judge = [&survey, balances, is_paused = found->is_paused](Scene& scene,
+                                                                         Statement& statement) {
+        if (!lasts(scene.run)) return;
+        for (const Segment& stretch : own_stretches(scene.run)) {
+            for (const Term balance : balances) {
+                const Term moves = moves_while_paused(survey, scene, stretch, is_paused, balance);
+                if (moves == term::zero) continue;
+                statement.checks.push_back(
+                    {.holds = scene.store.is_zero(moves),
+                     .failure = "the balance of `account` moves while paused"});
+            }
+        }
+        note_reached(statement);
+    };
+    reading.claim = {.text = "No entry of " + in_prose(names) + " changes while " + found->name,
+                     .of_run = judge,
+                     .concerns = is_call};
+    return reading;
+}
+
+}  // namespace
+
+Property pause() {
+    return {"pause",
+            {"balances", "paused"},
+            {"high",
+             "Check the pause in the one internal function through which every balance changes."},
+            read};
+}
+
+}  // namespace assay::check::properties

@@ -1,0 +1,223 @@
+// Between transactions, the contract's ether covers the ledger that withdrawals pay from.
+#include <algorithm>
+
+#include "check/audit/effects.hpp"
+#include "check/audit/ledgers.hpp"
+
+namespace assay::check::properties {
+namespace {
+
+using term::Op;
+
+/// Their subsets are tried as what the contract must hold beside the ledger.
+constexpr size_t most_reserves = 3;
+
+/// How a ledger bears on the contract's ether.
+struct Evidence {
+    bool is_paid_from = false;
+    /// Some deposit or withdrawal moves it by the very amount of ether, fees aside.
+    bool counts_wei = false;
+    /// Why its sum is not what the contract owes, if so.
+    std::string doubt;
+};
+
+std::vector<Term> ether_sent(Survey& survey, const Run& run) {
+    std::vector<Term> amounts;
+    for (const Payment& payment : payments_of(survey.session.scene(run))) {
+        if (!payment.token) amounts.push_back(payment.amount);
+    }
+    return amounts;
+}
+
+bool is_but_for_fee(Survey& survey, const Run& run, Term amount, Term whole) {
+    term::Store& store = survey.store;
+    if (whole.is_constant() || amount.is_constant()) return false;
+    const Op op = store.op(amount);
+    if (op == Op::Sub && store.operand(amount, 0) == whole) return true;
+    if (op == Op::Add && std::ranges::contains(store.operands(amount), whole)) return true;
+    return survey.is_certain(run, store.eq(amount, whole)) && survey.is_possible(run, amount);
+}
+
+bool has_changing_rate(Survey& survey, Term amount) {
+    term::Store& store = survey.store;
+    return std::ranges::any_of(term::subterms(store, {&amount, 1}), [&](Term part) {
+        const Op op = store.op(part);
+        return (op == Op::Div || op == Op::MulDiv) &&
+               !survey.reads_in(store.operands(part).back()).empty();
+    });
+}
+
+bool reads(Survey& survey, const Variable& ledger, const Run& run, Term term) {
+    if (!std::ranges::any_of(survey.reads_in(term), [&](Term read) {
+            return keys_in(survey, ledger, survey.store.operand(read, 0)).has_value();
+        })) {
+        return false;
+    }
+    const std::optional<Term> formula = survey.formula_of(run, term);
+    return !formula || ledger.home == Variable::Home::getter ||
+           std::ranges::contains(variables_in(survey, *formula), ledger.name, &Variable::name);
+}
+
+void weigh_payment(Survey& survey, const Variable& ledger, const Run& run,
+                   std::span<const Change> changes, Evidence& evidence) {
+    term::Store& store = survey.store;
+    const std::vector<Term> amounts = ether_sent(survey, run);
+    if (amounts.empty()) return;
+    bool is_changed = false;
+    bool is_debited = false;
+    for (const Change& change : changes) {
+        if (change.run != &run) continue;
+        is_changed = true;
+        if (!can_fall(survey, change)) continue;
+        is_debited = true;
+        const Term fall = store.sub(change.before, change.after);
+        for (const Term amount : amounts) {
+            const auto formula = survey.formula_of(run, amount);
+            evidence.counts_wei |= is_but_for_fee(survey, run, amount, fall) ||
+                                   (formula && formula == survey.formula_of(run, fall));
+            if (has_changing_rate(survey, amount))
+                evidence.doubt = "is paid out at a rate that changes";
+        }
+    }
+    evidence.is_paid_from |= is_debited;
+    if (is_changed) return;
+    // A withdrawal that forgets to debit, unless it keeps count elsewhere.
+    const auto limits = [&](Term condition) {
+        return reads(survey, ledger, run, condition) &&
+               std::ranges::any_of(amounts,
+                                   [&](Term amount) { return survey.contains(condition, amount); });
+    };
+    const auto is_entry = [&](Term amount) { return reads(survey, ledger, run, amount); };
+    if (std::ranges::none_of(amounts, is_entry) &&
+        std::ranges::none_of(run.path.conditions, limits))
+        return;
+    evidence.is_paid_from = true;
+    const auto is_keyed = [](const Event* write) { return !write->slot.is_constant(); };
+    if (std::ranges::any_of(events_of(run, Event::Kind::write), is_keyed)) {
+        evidence.doubt = "stays as it is when " + run.door.name() + " has paid from it";
+    }
+}
+
+Evidence weigh(Survey& survey, const Variable& ledger) {
+    Evidence evidence;
+    const std::vector<Change> changes = changes_of(survey, ledger);
+    for (const Run* run : survey.actions()) weigh_payment(survey, ledger, *run, changes, evidence);
+    if (!evidence.is_paid_from) return evidence;
+    for (const Change& change : changes) {
+        const Run& run = *change.run;
+        const Term rise = survey.store.sub(change.after, change.before);
+        evidence.counts_wei = evidence.counts_wei || is_but_for_fee(survey, run, rise, run.value);
+        const auto is_tokens = [&](const Payment& payment) {
+            return payment.token && std::ranges::contains(change.keys, *payment.token);
+        };
+        if (std::ranges::any_of(payments_of(survey.session.scene(run)), is_tokens))
+            evidence.doubt = "counts tokens too";
+    }
+    if (!evidence.counts_wei && evidence.doubt.empty()) evidence.doubt = "does not count wei";
+    return evidence;
+}
+
+/// That the ether covers the ledgers and a formula besides.
+contract::StateFact covers(Survey& survey, std::vector<contract::Family> ledgers,
+                           std::vector<Term> besides) {
+    return [&survey, ledgers = std::move(ledgers), besides = std::move(besides)](
+               Scene& scene, const Snapshot& moment) {
+        contract::Arithmetic& integers = scene.integers();
+        Wide owed;
+        for (const contract::Family& ledger : ledgers)
+            owed = integers.add(owed, scene.sum(moment, ledger));
+        for (const Term reserve : besides)
+            owed = integers.add(owed, survey.at(scene, moment, reserve));
+        return integers.at_most(owed, moment.balance);
+    };
+}
+
+/// Fees, a pot or the highest bid are paid out too, so induction needs them covered as well.
+std::vector<Claim> hints_for(Survey& survey, const std::vector<contract::Family>& ledgers) {
+    std::vector<const Variable*> reserves;
+    for (const Variable& scalar : variables_of(survey)) {
+        if (!scalar.is_number() || !scalar.keys.empty() || !scalar.place) continue;
+        const auto pays_it = [&](const Run* run) {
+            return std::ranges::any_of(ether_sent(survey, *run), [&](Term amount) {
+                return survey.contains(amount, scalar.value);
+            });
+        };
+        const auto pays_from_it = [&](const Change& change) {
+            return !ether_sent(survey, *change.run).empty() &&
+                   survey.contains(change.after, change.before);
+        };
+        if (reserves.size() < most_reserves &&
+            (std::ranges::any_of(survey.actions(), pays_it) ||
+             std::ranges::any_of(changes_of(survey, scalar), pays_from_it))) {
+            reserves.push_back(&scalar);
+        }
+    }
+    std::vector<Claim> hints = sum_hints(survey);
+    for (unsigned subset = 1; subset < 1U << reserves.size(); ++subset) {
+        std::vector<Term> besides;
+        std::vector<std::string> names;
+        for (size_t i = 0; i < reserves.size(); ++i) {
+            if ((subset >> i & 1U) == 0) continue;
+            besides.push_back(reserves[i]->value);
+            names.push_back(reserves[i]->name);
+        }
+        const std::string text = "the ether covers " + in_prose(names) + " too";
+        hints.push_back(hint(text, covers(survey, ledgers, besides)));
+        for (const Variable& flag : variables_of(survey)) {
+            if (besides.size() != 1 || flag.type != "bool" || !flag.keys.empty()) continue;
+            const Term unpaid = survey.store.ite(flag.value, term::zero, besides.front());
+            hints.push_back(hint(text + ", until " + flag.name, covers(survey, ledgers, {unpaid})));
+        }
+    }
+    return hints;
+}
+
+Reading read(Survey& survey) {
+    std::vector<Variable> ledgers;
+    if (auto bound = bound_variable(survey, "ledger", 1)) {
+        if (!bound->place)
+            return coverage_only(bound->name + " is computed, so it has no stored sum");
+        ledgers.push_back(*std::move(bound));
+    } else {
+        std::string doubt;
+        for (const Variable& ledger : ledgers_of(survey)) {
+            const Evidence evidence = weigh(survey, ledger);
+            if (!evidence.is_paid_from) continue;
+            if (evidence.doubt.empty()) {
+                ledgers.push_back(ledger);
+            } else if (evidence.counts_wei || doubt.empty()) {
+                doubt = ledger.name + " " + evidence.doubt + ", so its sum is not what is owed";
+                if (evidence.counts_wei) return coverage_only(doubt);
+            }
+        }
+        if (ledgers.empty() && !doubt.empty()) return coverage_only(doubt);
+    }
+    if (ledgers.empty()) return not_found(survey, "it pays no ether from a ledger");
+
+    Reading reading;
+    std::vector<contract::Family> families;
+    std::string sums;
+    for (const Variable& ledger : ledgers) {
+        families.push_back(*ledger.place);
+        sums += (sums.empty() ? "sum(" : " + sum(") + ledger.name + ")";
+        reading.bindings.push_back(ledger.as("ledger"));
+    }
+    reading.hints = hints_for(survey, families);
+    reading.claim = {.text = "Between transactions, " + sums + " <= address(this).balance",
+                     .invariant = covers(survey, families, {}),
+                     .is_between_transactions = true};
+    return reading;
+}
+
+}  // namespace
+
+Property solvency() {
+    return {"solvency",
+            {"ledger"},
+            {"critical",
+             "Credit no more than the ether that arrives, debit before paying, and let nothing "
+             "else pay out what the ledger owes."},
+            read};
+}
+
+}  // namespace assay::check::properties

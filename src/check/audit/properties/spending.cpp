@@ -1,0 +1,137 @@
+// A balance falls only by its owner's call, or within an allowance that falls by at least as much.
+#include <algorithm>
+
+#include "check/audit/effects.hpp"
+#include "check/audit/ledgers.hpp"
+
+namespace assay::check::properties {
+namespace {
+
+/// Formulas about any account and the caller.
+struct Roles {
+    std::vector<Term> balances;
+    std::optional<Term> allowance;
+    std::vector<Term> approvals;
+};
+
+/// Flags by which an owner lets another spend without limit.
+std::vector<Variable> operators_of(Survey& survey) {
+    for (const char* signature :
+         {"isApprovedForAll(address,address)", "isOperator(address,address)"}) {
+        if (auto standard = getter(survey, signature)) return {*std::move(standard)};
+    }
+    std::vector<Variable> found;
+    for (const Variable& flags : variables_of(survey)) {
+        if (flags.type != "bool" || !flags.has_keys({"address", "address"})) continue;
+        const auto is_owners = [](const Change& change) {
+            return change.keys.front() == change.run->sender;
+        };
+        if (std::ranges::any_of(changes_of(survey, flags), is_owners) &&
+            mentions(flags.name, {"operator", "approv*", "allow*", "delegate*", "authori*", "agent",
+                                  "spender", "trust*", "manager", "can", "permit*"})) {
+            found.push_back(flags);
+        }
+    }
+    return found;
+}
+
+Term is_allowed(Survey& survey, Scene& scene, const Roles& roles, const Wide& fall) {
+    term::Store& store = scene.store;
+    Term allowed = term::zero;
+    // An approval may be given during one of the run's calls.
+    for (const Segment& stretch : own_stretches(scene.run)) {
+        for (const Term approval : roles.approvals) {
+            allowed = store.either(allowed, survey.at(scene, *stretch.from, approval));
+        }
+        if (!roles.allowance) continue;
+        const Term allowance = survey.at(scene, *stretch.from, *roles.allowance);
+        allowed = store.either(allowed, store.eq(allowance, store.constant(Word::max())));
+    }
+    if (!roles.allowance) return allowed;
+    const Wide spent = contract::Arithmetic::negate(own_rise(survey, scene, *roles.allowance));
+    return store.either(allowed, scene.integers().at_most(fall, spent));
+}
+
+void judge(Survey& survey, const Roles& roles, Scene& scene, Statement& statement) {
+    if (!lasts(scene.run)) return;
+    term::Store& store = scene.store;
+    const Term owner = survey.at(scene, scene.run.entry, survey.any_account());
+    const Term is_exempt =
+        store.either(store.eq(owner, scene.run.sender), store.eq(owner, scene.self()));
+    for (const Term balance : roles.balances) {
+        const Wide fall = contract::Arithmetic::negate(own_rise(survey, scene, balance));
+        const Term stays = scene.integers().at_most(fall, term::zero);
+        if (stays == term::one) continue;
+        statement.checks.push_back(
+            {.holds = store.either(store.either(stays, is_exempt),
+                                   is_allowed(survey, scene, roles, fall)),
+             .failure = "the balance of `account` falls by more than it has allowed the caller"});
+    }
+    note_reached(statement);
+}
+
+Reading read(Survey& survey) {
+    const std::vector<Variable>& ledgers = balances_of(survey);
+    if (ledgers.empty()) return not_found(survey, "it keeps no balances");
+    if (survey.contract.find_function("getApproved(uint256)") != nullptr ||
+        survey.contract.find_function("allowance(address,address,uint256)") != nullptr) {
+        return coverage_only("its approvals are for single token ids");
+    }
+    Reading reading{.hints = sum_hints(survey)};
+    Roles roles;
+    std::vector<std::string> names;
+    for (const Variable& ledger : ledgers) {
+        roles.balances.push_back(any_balance(survey, ledger));
+        reading.bindings.push_back(ledger.as("balances"));
+        names.push_back(ledger.name);
+    }
+    std::string text = "An entry of " + in_prose(names) +
+                       ", other than the contract's own, falls only by its owner's call";
+    const std::vector<Term> pair{survey.any_account(), survey.caller};
+    if (const auto allowances = allowances_of(survey)) {
+        roles.allowance = entry_of(survey, *allowances, pair);
+        reading.bindings.push_back(allowances->as("allowances"));
+        text += ", or if the caller's entry of " + allowances->name +
+                " is 2^256 - 1 or falls by as much";
+    }
+    for (const Variable& operators : operators_of(survey)) {
+        roles.approvals.push_back(entry_of(survey, operators, pair));
+        reading.bindings.push_back(operators.as("operators"));
+        text += ", or by a caller that it has approved in " + operators.name;
+    }
+    const auto claim = [&](bool trusts_signatures) {
+        const auto of_run = [&survey, roles, trusts_signatures](Scene& scene,
+                                                                Statement& statement) {
+            if (!trusts_signatures || !checks_signature(scene))
+                judge(survey, roles, scene, statement);
+        };
+        return Claim{.text = text, .of_run = of_run, .concerns = is_call};
+    };
+    reading.claim = claim(false);
+    const auto is_signed = [&](const Run* run) {
+        return checks_signature(survey.session.scene(*run));
+    };
+    if (std::ranges::any_of(survey.actions(), is_signed)) {
+        reading.weakest = claim(true);
+        reading.reason = "a balance falls on a signature, and what that authorises is not stated";
+    }
+    if (std::ranges::any_of(ledgers, [](const Variable& ledger) { return !ledger.place; })) {
+        reading.weakest.reset();
+        reading.is_guess = true;
+        reading.reason = "balances are computed, so one can fall although nothing is spent";
+    }
+    return reading;
+}
+
+}  // namespace
+
+Property spending() {
+    return {"spending",
+            {"balances", "allowances"},
+            {"critical",
+             "Before debiting another account, take the whole debit, fees included, from the "
+             "allowance that this account gave the caller."},
+            read};
+}
+
+}  // namespace assay::check::properties

@@ -1,0 +1,66 @@
+// The balances sum to the total supply.
+#include "check/audit/ledgers.hpp"
+
+namespace assay::check::properties {
+namespace {
+
+Reading read(Survey& survey) {
+    if (balances_of(survey).empty()) {
+        if (survey.contract.find_function("totalSupply()") != nullptr &&
+            survey.contract.find_function("balanceOf(address)") != nullptr) {
+            return coverage_only("balanceOf cannot be read from the contract's own state");
+        }
+        return not_found(survey, "it keeps no balances");
+    }
+    struct Pair {
+        Claim claim;
+        bool is_guess = false;
+    };
+    Reading reading;
+    std::vector<Pair> pairs;
+    for (const Variable& balances : balances_of(survey)) {
+        if (balances.keys.size() > 1) {
+            if (survey.contract.find_function("totalSupply(uint256)") == nullptr) continue;
+            return coverage_only("each token id has a supply of its own");
+        }
+        const std::optional<Total> total = total_of(survey, balances);
+        if (!total) continue;
+        const std::optional<Claim> claim = sum_is_total(survey, balances, total->variable);
+        if (!claim) return coverage_only(balances.name + " is computed, so it has no stored sum");
+        pairs.push_back({*claim, total->is_guess});
+        reading.bindings.push_back(balances.as("balances"));
+        reading.bindings.push_back(total->variable.as("total_supply"));
+    }
+    if (pairs.empty()) return not_found(survey, "it keeps no total of its balances");
+
+    std::vector<std::string> texts;
+    for (const Pair& pair : pairs) {
+        texts.push_back(pair.claim.text);
+        reading.is_guess |= pair.is_guess;
+    }
+    const auto all_hold = [pairs](Scene& scene, const Snapshot& moment) {
+        Term holds = term::one;
+        for (const Pair& pair : pairs) {
+            holds = scene.store.both(holds, pair.claim.invariant(scene, moment));
+        }
+        return holds;
+    };
+    reading.claim = {.text = "Between transactions, " + in_prose(texts),
+                     .invariant = all_hold,
+                     .is_between_transactions = true};
+    reading.reason = "the sum can differ, but the total is a guess; bind `total_supply`";
+    return reading;
+}
+
+}  // namespace
+
+Property supply() {
+    return {"supply",
+            {"balances", "total_supply"},
+            {"high",
+             "Debit exactly what is credited, change the total by any difference, and read each "
+             "balance after the write before it, since two accounts may be one."},
+            read};
+}
+
+}  // namespace assay::check::properties

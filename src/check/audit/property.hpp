@@ -1,0 +1,68 @@
+// A built-in property: how it finds its roles in a contract, and what it then claims.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "check/audit/survey.hpp"
+
+namespace assay::check::properties {
+
+/// What a property comes to for one contract. With no claim, it does not apply.
+struct Reading {
+    /// Its `text` is shown as the claim. A proof of it is a proof of the property.
+    std::optional<Claim> claim{};
+    /// Where the roles leave room for doubt, the least that the property may mean. Then only a
+    /// counterexample to this refutes the property.
+    std::optional<Claim> weakest{};
+    /// The roles are a guess, so a counterexample to `claim` shows nothing.
+    bool is_guess = false;
+    /// Invariants that may help. None is used unless it is proved.
+    std::vector<Claim> hints{};
+    std::vector<NamedValue> bindings{};
+    /// Why it does not apply, or what keeps it from being stated exactly.
+    std::string reason{};
+    /// It applies, whether or not there is a claim.
+    bool applies = false;
+};
+
+inline Reading does_not_apply(std::string reason) { return {.reason = std::move(reason)}; }
+inline Reading coverage_only(std::string reason) {
+    return {.reason = std::move(reason), .applies = true};
+}
+/// For a role that was looked for in the runs: it is absent only if they are all there.
+Reading not_found(Survey& survey, std::string reason);
+
+Claim hint(std::string text, contract::StateFact invariant);
+/// The formula has no input.
+Claim hint(Survey& survey, std::string text, Term formula);
+
+struct Property {
+    std::string_view id;
+    /// What assay.toml may bind.
+    std::vector<std::string_view> roles;
+    Advice advice;
+    Reading (*read)(Survey&) = nullptr;
+    /// If there is one, it is called before anything is explored.
+    void (*prepare)(const project::Project&, const project::Contract&,
+                    contract::Options&) = nullptr;
+};
+
+/// In the order in which they are decided and reported.
+std::vector<Property> all_properties();
+
+// One for each file of properties/; property.cpp lists them.
+Property supply();
+Property solvency();
+Property assertions();
+Property spending();
+Property pause();
+Property access_control();
+Property takeover();
+Property deadline();
+Property slippage();
+
+}  // namespace assay::check::properties

@@ -1,0 +1,254 @@
+#include "check/audit/variables.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/spelling.hpp"
+#include "project/syntax.hpp"
+
+namespace assay::check::properties {
+namespace {
+
+using project::StorageType;
+using Encoding = StorageType::Encoding;
+
+/// A struct may hold a mapping to its own type.
+constexpr size_t most_keys = 3;
+
+std::string plain_type(std::string_view label) {
+    const bool is_address = label.starts_with("contract ") || label.starts_with("address");
+    return std::string(is_address ? "address" : label);
+}
+
+Variable::Key next_key(Survey& survey, const Variable& variable, const std::string& type) {
+    const unsigned bits = type == "address" ? symbolic::address_bits : 256;
+    return {survey.key(static_cast<unsigned>(variable.keys.size()), bits), type};
+}
+
+struct Catalogue {
+    std::vector<Variable> variables;
+
+    void add_stored(Survey& survey, Variable outer, const std::string& type_name, Term slot,
+                    unsigned offset) {
+        const auto& types = survey.contract.storage.types;
+        const StorageType& type = types.at(type_name);
+        Scene& scene = survey.session.scene();
+        if (type.encoding == Encoding::mapping) {
+            const StorageType& key = types.at(type.key);
+            if (key.encoding == Encoding::bytes || outer.keys.size() == most_keys) return;
+            outer.keys.push_back(next_key(survey, outer, plain_type(key.label)));
+            const Term entry = scene.entry(slot, outer.keys.back().placeholder);
+            return add_stored(survey, std::move(outer), type.value, entry, 0);
+        }
+        for (const project::StorageVariable& member : type.members) {
+            Variable field = outer;
+            field.name += "." + member.name;
+            const Term place = survey.store.add(slot, survey.store.constant(member.slot));
+            add_stored(survey, std::move(field), member.type, place, member.offset);
+        }
+        if (type.encoding != Encoding::inplace || !type.members.empty() || !type.value.empty()) {
+            return;
+        }
+        const Field field{8 * offset, static_cast<unsigned>(8 * type.size_in_bytes.low())};
+        outer.type = plain_type(type.label);
+        outer.value = field.in(survey.store, scene.storage(survey.session.start(), slot));
+        outer.place = {slot, field};
+        variables.push_back(std::move(outer));
+    }
+
+    void add_immutable(Survey& survey, const project::Placeholder& immutable) {
+        const Term value = survey.session.scene().immutable(immutable);
+        const auto is_it = [&](const Variable& known) {
+            return known.name == immutable.name && known.value == value;
+        };
+        if (std::ranges::any_of(variables, is_it)) return;
+        const project::Node* declaration =
+            immutable.declaration
+                ? survey.project.syntax->at(*immutable.declaration, "VariableDeclaration")
+                : nullptr;
+        if (declaration == nullptr) return;
+        variables.push_back({.home = Variable::Home::immutable,
+                             .name = immutable.name,
+                             .type = plain_type(declaration->type()),
+                             .value = value});
+    }
+};
+
+Catalogue catalogue_of(Survey& survey) {
+    Catalogue catalogue;
+    for (const project::StorageVariable& stored : survey.contract.storage.variables) {
+        const Term slot = survey.store.constant(stored.slot);
+        catalogue.add_stored(survey, {.name = stored.name, .type = ""}, stored.type, slot,
+                             stored.offset);
+    }
+    for (const project::Placeholder& immutable : survey.contract.runtime.immutables) {
+        catalogue.add_immutable(survey, immutable);
+    }
+    return catalogue;
+}
+
+std::optional<contract::Family> place_of(Survey& survey, Term value) {
+    term::Store& store = survey.store;
+    const std::vector<Term> reads = survey.reads_in(value);
+    if (reads.size() != 1) return std::nullopt;
+    const Term slot = store.operand(reads.front(), 0);
+    const Term word = survey.session.scene().storage(survey.session.start(), slot);
+    unsigned width = 256;
+    while (width > 8 && (store.facts(value).may >> (width - 8)).is_zero()) width -= 8;
+    for (unsigned from = 0; from + width <= 256; from += 8) {
+        const Field field{from, width};
+        const Term stored = field.in(store, word);
+        if (stored == value || store.truth(stored) == value) return contract::Family{slot, field};
+    }
+    return std::nullopt;
+}
+
+/// Binds the keys of a pattern to the parts of a term.
+bool match(Survey& survey, Term pattern, Term term, term::Substitution& keys) {
+    term::Store& store = survey.store;
+    if (pattern.is_constant()) return pattern == term;
+    if (const auto general = survey.theory.hashes.derive(pattern)) {
+        const auto special = survey.theory.hashes.derive(term);
+        if (!special || special->offset != general->offset) return false;
+        if (special->input.size != general->input.size) return false;
+        for (size_t i = 0; i < general->input.words.size(); ++i) {
+            if (!match(survey, general->input.words[i], special->input.words[i], keys))
+                return false;
+        }
+        return true;
+    }
+    // A key, which hand-written layouts put beside constant bits.
+    const term::Facts facts = store.facts(pattern);
+    const Word open = facts.may & ~facts.must;
+    const Term fixed = store.bit_and(term, store.constant(~open));
+    const Term key = term::subterms(store, {&pattern, 1}).front();
+    if (key != pattern && fixed != store.constant(facts.must)) return false;
+    unsigned shift = 0;
+    while (((open >> shift) & Word{1}).is_zero()) ++shift;
+    keys[key] = key == pattern ? term : store.slice(term, shift, 256 - shift);
+    return true;
+}
+
+}  // namespace
+
+bool Variable::has_keys(Words types) const {
+    return std::ranges::equal(keys, types, {}, &Key::type);
+}
+
+const std::vector<Variable>& variables_of(Survey& survey) {
+    return survey.once(catalogue_of).variables;
+}
+
+std::optional<Variable> getter(Survey& survey, const project::Function& function) {
+    const auto is_scalar = [](const project::AbiType& type) {
+        return !type.is_dynamic() && type.components.empty();
+    };
+    if (function.mutability > project::Mutability::view || function.outputs.size() != 1 ||
+        !is_scalar(function.outputs.front()) || !std::ranges::all_of(function.inputs, is_scalar)) {
+        return std::nullopt;
+    }
+    Variable variable{.home = Variable::Home::getter,
+                      .name = function.name + "()",
+                      .type = function.outputs.front().canonical()};
+    std::vector<Term> arguments;
+    for (const project::AbiType& input : function.inputs) {
+        variable.keys.push_back(next_key(survey, variable, input.canonical()));
+        arguments.push_back(variable.keys.back().placeholder);
+    }
+    const auto view = survey.session.view(function, arguments);
+    if (!view) return std::nullopt;
+    variable.value = view->value;
+    variable.place = place_of(survey, view->value);
+    return variable;
+}
+
+std::optional<Variable> getter(Survey& survey, std::string_view signature) {
+    const project::Function* function = survey.contract.find_function(signature);
+    return function != nullptr ? getter(survey, *function) : std::nullopt;
+}
+
+std::optional<Variable> getter(Survey& survey, std::string_view type, Words names) {
+    for (const project::Function& function : survey.contract.functions) {
+        if (!function.inputs.empty() || !is_called(function.name, names)) continue;
+        auto found = getter(survey, function);
+        if (found && found->type.starts_with(type)) return found;
+    }
+    return std::nullopt;
+}
+
+std::optional<Variable> bound_variable(Survey& survey, const std::string& role, size_t key_count) {
+    const project::Binding* binding = survey.binding(role);
+    if (binding == nullptr) return std::nullopt;
+    std::vector<std::string> names;
+    for (const Variable& variable : variables_of(survey)) {
+        if (variable.keys.size() != key_count) continue;
+        if (variable.name == binding->name) return variable;
+        names.push_back(variable.name);
+    }
+    for (const project::Function& function : survey.contract.functions) {
+        if (function.inputs.size() != key_count) continue;
+        names.push_back(function.name);
+        if (function.name != binding->name) continue;
+        if (auto found = getter(survey, function)) return found;
+        names.pop_back();
+    }
+    throw InputError(binding->place + ": `" + role + "` needs a variable or a getter with " +
+                     std::to_string(key_count) + (key_count == 1 ? " key" : " keys") + ", and " +
+                     survey.contract.name + " has none named `" + binding->name + "`" +
+                     suggestion(binding->name, names));
+}
+
+Term entry_of(Survey& survey, const Variable& variable, const std::vector<Term>& keys) {
+    term::Substitution chosen;
+    for (size_t i = 0; i < keys.size(); ++i) chosen[variable.keys.at(i).placeholder] = keys[i];
+    return survey.with(variable.value, chosen);
+}
+
+std::optional<std::vector<Term>> keys_in(Survey& survey, const Variable& variable, Term slot) {
+    term::Substitution found;
+    if (!variable.place || !match(survey, variable.place->pattern, slot, found))
+        return std::nullopt;
+    std::vector<Term> keys;
+    keys.reserve(variable.keys.size());
+    for (const Variable::Key& key : variable.keys) keys.push_back(found[key.placeholder]);
+    return keys;
+}
+
+std::vector<const Variable*> variables_in(Survey& survey, Term formula) {
+    term::Store& store = survey.store;
+    const std::vector<Term> reads = survey.reads_in(formula);
+    const auto is_used = [&](const Variable& variable) {
+        if (!variable.place) return survey.contains(formula, variable.value);
+        return std::ranges::any_of(reads, [&](Term read) {
+            if (!keys_in(survey, variable, store.operand(read, 0))) return false;
+            // Others may share the slot, so see whether this field's bits matter.
+            const Word mask = variable.place->field.mask();
+            const Term rest = store.bit_and(read, store.constant(~mask));
+            return term::substitute(store, formula, {{read, rest}}) != formula;
+        });
+    };
+    std::vector<const Variable*> found;
+    for (const Variable& variable : variables_of(survey)) {
+        if (is_used(variable)) found.push_back(&variable);
+    }
+    return found;
+}
+
+std::vector<Change> changes_of(Survey& survey, const Variable& variable) {
+    std::vector<Change> changes;
+    if (!variable.place) return changes;
+    const Field field = variable.place->field;
+    for (const Run* run : survey.actions()) {
+        for (const Event& event : run->events) {
+            if (event.kind != Event::Kind::write || event.is_transient || event.is_undone) continue;
+            auto keys = keys_in(survey, variable, event.slot);
+            if (!keys) continue;
+            const Term before = field.in(survey.store, event.old);
+            const Term after = field.in(survey.store, event.value);
+            if (before != after) changes.push_back({run, &event, *std::move(keys), before, after});
+        }
+    }
+    return changes;
+}
+
+}  // namespace assay::check::properties

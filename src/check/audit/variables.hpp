@@ -1,0 +1,71 @@
+// The contract's named state: each scalar in its storage, its immutables, and its getters.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "check/audit/survey.hpp"
+
+namespace assay::check::properties {
+
+struct Variable {
+    enum class Home : uint8_t { storage, immutable, getter };
+    struct Key {
+        /// From `Survey::key`.
+        Term placeholder;
+        std::string type;
+    };
+
+    Home home = Home::storage;
+    /// "owner", "grants.total" for a field of a mapping's entries, or "balanceOf()".
+    std::string name;
+    /// As in Solidity, but "address" for a contract too.
+    std::string type;
+    /// The outermost first.
+    std::vector<Key> keys{};
+    /// A formula in the keys.
+    Term value{};
+    /// Where the value is one field of one slot, whatever its home.
+    std::optional<contract::Family> place{};
+
+    [[nodiscard]] bool is_number() const { return type.starts_with("uint"); }
+    [[nodiscard]] bool has_keys(Words types) const;
+    /// Its name without that of the struct that holds it.
+    [[nodiscard]] std::string last_name() const { return name.substr(name.rfind('.') + 1); }
+    [[nodiscard]] NamedValue as(std::string role) const { return {std::move(role), type, name}; }
+};
+
+/// Those in the storage layout, short of arrays and strings, and then the immutables.
+const std::vector<Variable>& variables_of(Survey& survey);
+
+/// A view function of scalars. Nothing if it calls unknown code or cannot be explored in full.
+std::optional<Variable> getter(Survey& survey, const project::Function& function);
+/// By its signature: "balanceOf(address)".
+std::optional<Variable> getter(Survey& survey, std::string_view signature);
+/// The first one without arguments, of this type, that `is_called` one of the names.
+std::optional<Variable> getter(Survey& survey, std::string_view type, Words names);
+
+/// What assay.toml binds a role to. Throws InputError unless that is a variable or a getter with so
+/// many keys.
+std::optional<Variable> bound_variable(Survey& survey, const std::string& role, size_t key_count);
+
+/// The formula for one of its entries.
+Term entry_of(Survey& survey, const Variable& variable, const std::vector<Term>& keys);
+/// Nothing unless the slot, of a symbolic run or a formula, is seen to be that of an entry.
+std::optional<std::vector<Term>> keys_in(Survey& survey, const Variable& variable, Term slot);
+/// The variables whose values a formula uses.
+std::vector<const Variable*> variables_in(Survey& survey, Term formula);
+
+/// A write that may change a variable, in one of the survey's actions. Its terms are that run's.
+struct Change {
+    const Run* run = nullptr;
+    const Event* write = nullptr;
+    std::vector<Term> keys;
+    Term before;
+    Term after;
+};
+
+std::vector<Change> changes_of(Survey& survey, const Variable& variable);
+
+}  // namespace assay::check::properties

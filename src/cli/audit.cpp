@@ -1,0 +1,90 @@
+#include "check/audit/audit.hpp"
+
+#include <chrono>
+#include <iostream>
+
+#include "cli/command.hpp"
+#include "cli/effort_flags.hpp"
+#include "cli/interrupt.hpp"
+#include "cli/verdict_status.hpp"
+#include "project/load.hpp"
+#include "report/json.hpp"
+#include "report/progress.hpp"
+#include "report/terminal.hpp"
+#include "report/text.hpp"
+
+namespace assay::cli {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr size_t longest_id = std::string_view("snapshot-voting").size();
+
+class Audit final : public Command {
+public:
+    Usage usage() override {
+        return effort_.added_to(
+            {"audit",
+             "Prove the built-in properties of contracts that come with no specification",
+             {{"PATH", &path_, "A Foundry project or one .sol file (default: this folder)"},
+              {"--contract", &options_.contracts, "Only this contract; may be repeated", "NAME"},
+              {"--property", &options_.properties, "Only this property; may be repeated", "ID"},
+              {"--policy", &policy_file_, "Bind roles from this file, and not assay.toml", "FILE"},
+              {"--solc", &solc_, "The compiler (default: solc on the PATH)", "FILE"},
+              {"--json", &json_, "Print one JSON document, and nothing else"},
+              {"-v,--verbose", &is_verbose_, "Show whole traces"}}});
+    }
+
+    ExitStatus run() override {
+        const Interrupt interrupt;
+        options_.effort = effort_.settle(interrupt.token());
+        options_.jobs = effort_.jobs();
+        const project::Policy policy = project::read_policy(project::root_of(path_), policy_file_);
+        options_.policy = &policy;
+        const project::Project project =
+            project::load(path_, {.solc = solc_,
+                                  .on_compile = [] { std::cerr << "Compiling...\n"; },
+                                  .stop = interrupt.token(),
+                                  .replaced = {}});
+        for (const std::string& warning : project.warnings) {
+            std::cerr << "warning: " << report::printable(warning) << '\n';
+        }
+
+        report::Terminal terminal(std::cout,
+                                  {report::wants_colour(stdout), longest_id, is_verbose_});
+        const Clock::time_point began = Clock::now();
+        const check::Audit found = audit(project, terminal);
+        const double taken = std::chrono::duration<double>(Clock::now() - began).count();
+        if (json_) {
+            std::cout << report::to_json(found, project.warnings, taken) << '\n';
+        } else {
+            terminal.finish(found.results, taken);
+        }
+        return exit_status(found.results);
+    }
+
+private:
+    check::Audit audit(const project::Project& project, report::Terminal& terminal) const {
+        report::ProgressBar progress(stderr, check::contracts_to_audit(project, options_).size(),
+                                     "contracts");
+        return check::audit(project, options_, [&](const check::Audit& part) {
+            progress.erase();
+            if (!json_) terminal.add(part);
+            progress.advance();
+        });
+    }
+
+    std::string path_ = ".";
+    std::optional<std::string> policy_file_;
+    std::optional<std::string> solc_;
+    check::AuditOptions options_;
+    EffortFlags effort_;
+    bool json_ = false;
+    bool is_verbose_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> audit_command() { return std::make_unique<Audit>(); }
+
+}  // namespace assay::cli
