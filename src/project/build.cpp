@@ -25,14 +25,20 @@ std::set<std::string_view> imports_of(std::string_view text) {
     return imports;
 }
 
-bool stays_inside(std::string_view quoted, const fs::path& importer) {
+bool stays_inside(std::string_view quoted, const fs::path& root, const fs::path& importer) {
     const std::string_view name = quoted.substr(1, quoted.size() - 2);
     if (!name.ends_with(".sol") || name.starts_with('/')) return false;
     if (name.find_first_of("\\:") != std::string_view::npos) return false;
     const bool is_relative = name.starts_with("./") || name.starts_with("../");
     const fs::path path = is_relative ? (importer.parent_path() / name).lexically_normal() : name;
     // A remapping could turn even dots inside a name into a step upwards.
-    return !path.native().contains("..");
+    if (path.native().contains("..")) return false;
+    if (!fs::exists(root / path)) return true;
+    // Only a library may lie behind a link that leaves the project.
+    const fs::path real = fs::canonical(root / path);
+    const bool is_library = *path.begin() == "lib" || *path.begin() == "node_modules";
+    return real.extension() == ".sol" &&
+           (is_library || *real.lexically_relative(root).begin() != "..");
 }
 
 }  // namespace
@@ -55,7 +61,7 @@ void Build::replace(const fs::path& source, const std::string& text) {
     const std::string original = read_file(file);
     const std::set<std::string_view> known = imports_of(original);
     for (const std::string_view name : imports_of(text)) {
-        if (known.contains(name) || stays_inside(name, path)) continue;
+        if (known.contains(name) || stays_inside(name, root, path)) continue;
         throw InputError(
             fmt::format("{}: imports {}, which is not a Solidity file of the project "
                         "or of its libraries",

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
 
@@ -8,6 +9,7 @@
 #include "base/hex.hpp"
 #include "crypto/keccak.hpp"
 #include "project/digest.hpp"
+#include "project/lexemes.hpp"
 #include "project/packed_syntax.hpp"
 
 namespace assay::project {
@@ -262,7 +264,12 @@ std::string solc_request(const Build& build, const fs::path& file,
     Json request;
     request["language"] = "Solidity";
     const auto add = [&](const fs::path& source) {
-        request["sources"][source.string()]["content"] = checked_utf8(build.read(source), source);
+        const std::string text = checked_utf8(build.read(source), source);
+        // The name is hashed into the code, which so stays the same wherever such a file lies.
+        const bool stands_alone =
+            source == file &&
+            !std::ranges::contains(split_solidity(text), std::string_view("import"), &Lexeme::text);
+        request["sources"][(stands_alone ? source.filename() : source).string()]["content"] = text;
     };
     add(file);
     for (const auto& [path, text] : build.replaced) add(build.root / path);

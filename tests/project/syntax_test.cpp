@@ -66,11 +66,13 @@ TEST(Syntax, LinksTreesAcrossRunsOfTheCompiler) {
 
 TEST(Syntax, KeepsReplacedTextInsideTheProject) {
     const test::Folder folder({{"own/Base.sol", base}, {"Secret.sol", "secret"}});
+    std::filesystem::create_symlink(folder.path(), folder / "own/up");
     const auto load_with = [&](const std::string& text) {
         return load(folder / "own/Base.sol", {.replaced = {{"Base.sol", text}}});
     };
     for (const std::string& name : std::vector<std::string>{
-             "../Secret.sol", "./x/../../Secret.sol", "\\x2e./Secret.sol", folder / "Secret.sol"}) {
+             "../Secret.sol", "up/Secret.sol", "./.env", "./x/../../Secret.sol",
+             "\\x2e./Secret.sol", folder / "Secret.sol"}) {
         EXPECT_TRUE(has(test::input_error([&] { load_with("import /* ; */ '" + name + "';"); }),
                         "not a Solidity file of the project"));
     }
