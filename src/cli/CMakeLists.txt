@@ -5,6 +5,7 @@ find_package(nlohmann_json REQUIRED)
 assay_layer(cli
   USES
     assay_base
+    assay_lang
     assay_report
     assay_solve
     fmt::fmt

@@ -68,4 +68,9 @@ bool fits(const Type& type, const Integer& value) {
     return type.kind == Type::Kind::integer || (type.min() <= value && value <= type.max());
 }
 
+bool holds(const Type& wide, const Type& narrow) {
+    if (narrow.kind == Type::Kind::integer) return wide.kind == Type::Kind::integer;
+    return fits(wide, narrow.min()) && fits(wide, narrow.max());
+}
+
 }  // namespace assay::lang

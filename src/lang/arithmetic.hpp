@@ -22,5 +22,7 @@ std::optional<Integer> convert(const Type& type, const Integer& value);
 
 /// Whether a scalar type has that value.
 bool fits(const Type& type, const Integer& value);
+/// Whether it has all the values of another.
+bool holds(const Type& wide, const Type& narrow);
 
 }  // namespace assay::lang

@@ -117,7 +117,7 @@ Expr constant_value(const project::Project& project, const Scope& scope,
     Tokens tokens = expression_tokens(document, value.source_text(), value.range().offset);
     const TypeRef type = type_of(declaration);
     Expr known =
-        Typer(tokens, scope, {.is_initialiser = true}).expression(parse_whole_phrase(tokens), type);
+        Typer(tokens, scope, {.is_code = true}).expression(parse_whole_phrase(tokens), type);
     if (known.kind != Expr::Kind::constant && known.kind != Expr::Kind::text) {
         throw InputError("it has none");
     }

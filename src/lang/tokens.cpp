@@ -145,6 +145,10 @@ const Token& Tokens::peek(size_t ahead) const {
     return tokens_[std::min(next_ + ahead, tokens_.size() - 1)];
 }
 
+bool Tokens::has_word(std::string_view word) const {
+    return std::ranges::contains(tokens_, word, &Token::text);
+}
+
 std::string Tokens::text_of(Span span) const {
     return on_one_line(code_.substr(span.begin - offset_, span.end - span.begin));
 }

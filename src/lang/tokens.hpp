@@ -33,6 +33,7 @@ public:
     [[nodiscard]] bool at_end() const { return peek().kind == Token::Kind::end; }
     /// From `begin` to the end of the last token that was taken.
     [[nodiscard]] Span since(size_t begin) const { return {begin, taken_end_}; }
+    [[nodiscard]] bool has_word(std::string_view word) const;
     /// On one line.
     [[nodiscard]] std::string text_of(Span span) const;
 

@@ -104,7 +104,9 @@ Expr Typer::location(const Phrase& phrase) {
 }
 
 Expr Typer::build(const Phrase& phrase) {
-    if (usage_.is_initialiser || tokens_.text_of(phrase.span).contains('.')) {
+    if (auto known = usage_.special ? usage_.special(phrase) : std::nullopt)
+        return std::move(*known);
+    if (usage_.is_code || tokens_.text_of(phrase.span).contains('.')) {
         const std::optional<mpq_class> value = fraction(phrase);
         if (value && value->get_den() == 1) return constant(value->get_num());
     }

@@ -1,6 +1,7 @@
 // From a phrase to a typed expression.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,15 +19,17 @@ struct Usage {
     bool allows_result = true;
     /// `msg.*` and `tx.*`
     bool allows_transaction = true;
-    /// The value of a Solidity constant, where literals are fractions and shifts drop bits.
-    bool is_initialiser = false;
+    /// Solidity's own rules: literals are fractions, results have widths, and shifts drop bits.
+    bool is_code = false;
+    /// If there is one, it is asked about each phrase first.
+    std::function<std::optional<Expr>(const Phrase&)> special{};
 };
 
 /// Its errors are InputErrors that point into the tokens' document.
 class Typer {
 public:
     Typer(const Tokens& tokens, const Scope& scope, Usage usage = {})
-        : tokens_(tokens), scope_(scope), usage_(usage) {}
+        : tokens_(tokens), scope_(scope), usage_(std::move(usage)) {}
 
     Expr expression(const Phrase& phrase);
     /// With the conversions that Solidity makes unasked.

@@ -34,13 +34,12 @@ bool is_literal(const Expr& value) {
 
 /// A type that holds all the values of both numbers.
 TypeRef common_number(const Expr& left, const Expr& right) {
-    const auto holds = [](const Expr& wide, const Expr& narrow) {
-        if (is_literal(narrow)) return fits(*wide.type, narrow.value);
-        return !is_unbounded(narrow) && fits(*wide.type, narrow.type->min()) &&
-               fits(*wide.type, narrow.type->max());
+    const auto covers = [](const Expr& wide, const Expr& narrow) {
+        return is_literal(narrow) ? fits(*wide.type, narrow.value)
+                                  : holds(*wide.type, *narrow.type);
     };
-    if (!is_unbounded(left) && holds(left, right)) return left.type;
-    return holds(right, left) ? right.type : unbounded_integer();
+    if (!is_unbounded(left) && covers(left, right)) return left.type;
+    return covers(right, left) ? right.type : unbounded_integer();
 }
 
 /// Pads it on the right.
@@ -165,7 +164,7 @@ Expr Typer::unary(const Phrase& phrase) {
         return operation(Kind::logical_not, elementary_type("bool"), condition(inner));
     if (phrase.text == "-") {
         Expr operand = number(inner);
-        if (usage_.is_initialiser)
+        if (usage_.is_code)
             return as_in_solidity(Kind::subtract, constant(0), std::move(operand), phrase);
         return operation(Kind::negate, any, std::move(operand));
     }
@@ -221,7 +220,7 @@ Expr Typer::arithmetic(Kind kind, Expr left, Expr right, const Phrase& at) const
         return operation(Kind::cast, type, operation(kind, any, std::move(left), std::move(right)));
     }
     coerce(left, any, at.parts[0]);
-    if (usage_.is_initialiser) return as_in_solidity(kind, std::move(left), std::move(right), at);
+    if (usage_.is_code) return as_in_solidity(kind, std::move(left), std::move(right), at);
     const TypeRef type = is_logical                  ? common_number(left, right)
                          : kind == Kind::shift_right ? left.type
                                                      : any;
@@ -232,6 +231,10 @@ Expr Typer::as_in_solidity(Kind kind, Expr left, Expr right, const Phrase& at) c
     const bool follows_left = kind >= Kind::power && kind <= Kind::shift_right;
     TypeRef type = follows_left ? left.type : common_number(left, right);
     if (type->kind == Type::Kind::integer && !(is_unbounded(left) && is_unbounded(right))) {
+        if (!is_unbounded(left) && !is_unbounded(right)) {
+            fail(at, fmt::format("this mixes `{}` and `{}`", left.type->label, right.type->label),
+                 "convert one of them");
+        }
         if (!follows_left) {
             // The literal is the wider of the two, and has the narrowest type that holds it.
             const Integer& literal = (is_unbounded(left) ? left : right).value;

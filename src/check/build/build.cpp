@@ -1,0 +1,140 @@
+#include "check/build/build.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "base/error.hpp"
+#include "base/file.hpp"
+#include "project/build.hpp"
+#include "project/host.hpp"
+
+namespace assay::check {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// EIP-170
+constexpr size_t most_code_bytes = 24'576;
+
+/// With no byte order mark, and one kind of line end.
+std::string read_spec(const fs::path& file) {
+    if (file.extension() == ".sol") {
+        throw InputError(file.string() + ": is Solidity; `assay prove` proves its clauses");
+    }
+    std::string raw = read_file(file, lang::spec::most_spec_bytes);
+    if (raw.contains('\0')) throw InputError(file.string() + ": is not UTF-8 text; is it UTF-16?");
+    if (raw.starts_with(project::byte_order_mark)) raw.erase(0, project::byte_order_mark.size());
+    std::string text;
+    for (size_t i = 0; i < raw.size(); ++i) {
+        if (raw.compare(i, 2, "\r\n") != 0) text += raw[i] == '\r' ? '\n' : raw[i];
+    }
+    return text;
+}
+
+/// A "FILE:LINE" within some text.
+struct Mention {
+    size_t begin = std::string::npos;
+    size_t end = 0;
+    unsigned line = 0;
+};
+
+Mention find_mention(std::string_view text, const std::string& file, size_t from = 0) {
+    for (size_t at = from; (at = text.find(file + ":", at)) != std::string_view::npos; ++at) {
+        Mention found{.begin = at};
+        const auto read =
+            std::from_chars(text.data() + at + file.size() + 1, text.end(), found.line);
+        found.end = read.ptr - text.data();
+        if (found.line > 0) return found;
+    }
+    return {};
+}
+
+}  // namespace
+
+SpecBuild::SpecBuild(const fs::path& file)
+    : text_(read_spec(file)),
+      document_{.name = file.string(), .text = text_},
+      compiled_(lang::spec::compile(document_)) {}
+
+void SpecBuild::compile(const project::LoadOptions& options, bool optimises) {
+    const project::ScratchFolder scratch;
+    path_ = (optimises ? "src/" : "") + compiled_.contract + ".sol";
+    project::write_file(scratch.path() / path_, solidity());
+    if (optimises)
+        project::write_file(scratch.path() / "foundry.toml",
+                            "[profile.default]\noptimizer = true\n");
+    try {
+        project_ = project::load(optimises ? scratch.path() : scratch.path() / path_, options);
+    } catch (const InputError& error) {
+        std::string message = error.what();
+        if (message.starts_with(scratch.path().native()))
+            message.replace(0, message.find(':'), document_.name);
+        blame(message);
+    }
+    if (const size_t size = contract().runtime.bytes.size(); size > most_code_bytes) {
+        throw InputError(fmt::format("{}: the code has {} bytes, and a chain takes at most {}{}",
+                                     document_.name, size, most_code_bytes,
+                                     optimises ? "" : "; try --optimize"));
+    }
+}
+
+/// What the translation does not check, such as the checksum of an address, is left to solc.
+void SpecBuild::blame(const std::string& compiler_message) const {
+    const size_t error = compiler_message.find("Error", compiler_message.find('\n'));
+    const Mention place = find_mention(compiler_message, path_, error);
+    if (place.line == 0 || place.line > compiled_.lines.size()) throw InputError(compiler_message);
+    const size_t start = compiler_message.find(": ", error) + 2;
+    const lang::spec::Line& line = compiled_.lines[place.line - 1];
+    document_.fail(line.origin,
+                   compiler_message.substr(start, compiler_message.find('\n', start) - start),
+                   fmt::format("solc says so of `{}`", lang::on_one_line(line.text)));
+}
+
+const project::Contract& SpecBuild::contract() const {
+    return *std::ranges::find(project_.contracts, compiled_.contract, &project::Contract::name);
+}
+
+void SpecBuild::point_at_spec(SourceLine& source) const {
+    if (source.file != path_ || source.line == 0) return;
+    const lang::Span origin = compiled_.lines.at(source.line - 1).origin;
+    source = {.file = document_.name,
+              .line = document_.line_of(origin.begin),
+              .text = lang::on_one_line(text_.substr(origin.begin, origin.end - origin.begin))};
+}
+
+void SpecBuild::point_at_spec(std::string& text) const {
+    for (Mention found = find_mention(text, path_); found.line != 0;) {
+        SourceLine source{.file = path_, .line = found.line};
+        if (found.line <= compiled_.lines.size()) point_at_spec(source);
+        const std::string place = fmt::format("{}:{}", source.file, source.line);
+        text.replace(found.begin, found.end - found.begin, place);
+        found = find_mention(text, path_, found.begin + place.size());
+    }
+}
+
+void SpecBuild::point_at_spec(Result& result) const {
+    point_at_spec(result.source);
+    result.contract_file = document_.name;
+    point_at_spec(result.reason);
+    for (Bound& bound : result.bounds) point_at_spec(bound.what);
+    for (std::string& remark : result.remarks) point_at_spec(remark);
+    for (std::string& assumption : result.assumptions) point_at_spec(assumption);
+    if (!result.counterexample) return;
+    point_at_spec(result.counterexample->failure);
+    if (result.counterexample->source) point_at_spec(*result.counterexample->source);
+    for (Call& call : result.counterexample->calls) {
+        for (TraceLine& line : call.trace) {
+            if (line.source) point_at_spec(*line.source);
+        }
+    }
+}
+
+std::vector<Result> SpecBuild::prove(ProveOptions options) const {
+    std::vector<Result> results = check::prove(project_, options, [](Result&) {});
+    for (Result& result : results) point_at_spec(result);
+    return results;
+}
+
+}  // namespace assay::check
