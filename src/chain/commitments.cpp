@@ -20,6 +20,8 @@ void add_to_bloom(Bloom& bloom, const Hash& hash) {
     }
 }
 
+}  // namespace
+
 std::vector<Bloom> blooms_of(std::span<const evm::Receipt> receipts) {
     size_t topic_count = 0;
     size_t log_count = 0;
@@ -54,6 +56,8 @@ std::vector<Bloom> blooms_of(std::span<const evm::Receipt> receipts) {
     }
     return blooms;
 }
+
+namespace {
 
 /// Puts what `encode_item(out, index)` appends under the RLP of each index.
 void put_list(Trie& trie, size_t count, const auto& encode_item) {

@@ -21,6 +21,8 @@ struct Commitments {
 Commitments commitments_of(const Block& block, std::span<const evm::Receipt> receipts,
                            std::span<const Hash> state_roots = {});
 
+std::vector<Bloom> blooms_of(std::span<const evm::Receipt> receipts);
+
 Hash header_hash(const Header& header);
 Hash transaction_hash(const Transaction& transaction);
 Hash logs_hash(std::span<const evm::Log> logs);

@@ -42,11 +42,17 @@ Json block_json(const chain::BlockResult& block) {
 std::string to_json(const chain::ReplayResult& result) {
     Json blocks = Json::array();
     for (const chain::BlockResult& block : result.blocks) blocks.push_back(block_json(block));
-    const Json document = {{"version", replay_json_version},
-                           {"ok", result.ok()},
-                           {"blocks", std::move(blocks)},
-                           {"gas", result.gas()},
-                           {"seconds", result.seconds}};
+    Json document = {{"version", replay_json_version},
+                     {"ok", result.ok()},
+                     {"blocks", std::move(blocks)},
+                     {"gas", result.gas()},
+                     {"seconds", result.seconds}};
+    if (result.skipped > 0) document["skipped"] = result.skipped;
+    if (const auto& head = result.store_head) {
+        document["store"] = {{"block", head->first}, {"stateRoot", to_hex(head->second)}};
+    }
+    if (!result.reorganisations.empty()) document["reorganisations"] = result.reorganisations;
+    if (!result.notes.empty()) document["notes"] = result.notes;
     return dump(document, 2) + "\n";
 }
 

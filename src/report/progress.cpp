@@ -33,9 +33,12 @@ void ProgressBar::advance() {
 
 void ProgressBar::show(size_t done, std::string_view doing) {
     if (terminal_ == nullptr) return;
-    const std::string filled(bar_width * done / total_, '=');
-    const std::string line =
-        fmt::format("[{:<{}}] {} of {} {}  {}", filled, bar_width, done, total_, unit_, doing);
+    std::string line = fmt::format("{} {}  {}", done, unit_, doing);
+    if (total_ > 0 && done <= total_) {
+        const std::string filled(bar_width * done / total_, '=');
+        line =
+            fmt::format("[{:<{}}] {} of {} {}  {}", filled, bar_width, done, total_, unit_, doing);
+    }
     // A line that wraps cannot be erased.
     fmt::print(terminal_, "\r{}\x1b[K", line.substr(0, longest_line));
     is_drawn_ = true;

@@ -9,6 +9,7 @@
 #include <ranges>
 #include <vector>
 
+#include "base/hex.hpp"
 #include "report/text.hpp"
 
 namespace assay::report {
@@ -80,6 +81,10 @@ std::string replay_text(const chain::ReplayResult& result, bool colour) {
     for (const std::string& note : result.notes) text += fmt::format("note: {}\n", printable(note));
     if (result.skipped > 0) {
         text += fmt::format("skipped as already done: {}\n", counted(result.skipped, "block"));
+    }
+    if (const auto& head = result.store_head) {
+        text += fmt::format("the store is at block {}, with the state root {}\n", head->first,
+                            to_hex(head->second));
     }
     if (totals.blocks == 0) return text + "no block was replayed\n";
     const std::string verdict =

@@ -3,6 +3,10 @@
 #include <array>
 #include <string>
 
+#include "chain/commitments.hpp"
+#include "chain/json/records.hpp"
+#include "chain/trie/state_trie.hpp"
+
 namespace assay::chain {
 namespace {
 
@@ -72,6 +76,43 @@ void read_blob_parameters(const Json& parameters, evm::Rules& rules) {
     const Json fraction = parameters["baseFeeUpdateFraction"];
     if (fraction.uint64() == 0) fraction.fail("must be at least 1");
     rules.blob_fee_update_fraction = Natural{fraction.uint64()};
+}
+
+Genesis read_genesis(const Json& json, Schedule schedule) {
+    constexpr uint64_t usual_gas_limit = 4'712'388;
+    constexpr uint64_t usual_difficulty = 131'072;
+    constexpr uint64_t usual_base_fee = 1'000'000'000;
+    const auto natural = [&](std::string_view key, uint64_t fallback = 0) {
+        return Natural{json.value_or(key, fallback)};
+    };
+    Genesis genesis{.header = {}, .state = read_accounts(json["alloc"])};
+    Header& header = genesis.header;
+    if (natural("number").value != 0) json["number"].fail("a genesis must be block 0");
+    header.parent_hash = to_word(json.value_or("parentHash", Hash{}));
+    header.coinbase = json.value_or("coinbase", Address{});
+    header.prev_randao = to_word(json.value_or("mixHash", json.value_or("mixhash", Hash{})));
+    header.difficulty = json.value_or("difficulty", Word{usual_difficulty});
+    header.gas_limit = natural("gasLimit", usual_gas_limit);
+    header.gas_used = natural("gasUsed");
+    header.timestamp = natural("timestamp");
+    header.nonce = natural("nonce");
+    header.extra_data = json.value_or("extraData", Bytes{});
+    header.ommers_hash = no_ommers_hash;
+    header.state_root = state_root(genesis.state);
+    header.transactions_root = header.receipts_root = empty_trie_root();
+
+    // A chain that starts after the Merge often has a difficulty in its genesis all the same.
+    schedule.merges_by_difficulty = false;
+    const evm::Rules& rules = schedule.fork_of(header).rules;
+    header.layout = header_layout(rules);
+    if (rules.base_fee) header.base_fee = json.value_or("baseFeePerGas", Word{usual_base_fee});
+    if (rules.withdrawals) header.withdrawals_root = empty_trie_root();
+    if (rules.blobs) {
+        header.blob_gas_used = natural("blobGasUsed");
+        header.excess_blob_gas = natural("excessBlobGas");
+    }
+    if (rules.requests) header.requests_hash = requests_hash({});
+    return genesis;
 }
 
 Schedule read_schedule(const Json& config) {

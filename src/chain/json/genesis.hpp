@@ -3,8 +3,17 @@
 
 #include "chain/json/json.hpp"
 #include "chain/schedule.hpp"
+#include "evm/state.hpp"
 
 namespace assay::chain {
+
+struct Genesis {
+    Header header;
+    evm::State state;
+};
+
+/// The first block and its state, with geth's defaults for what the file leaves out.
+Genesis read_genesis(const Json& json, Schedule schedule);
 
 /// Reads the `config` of a genesis file.
 Schedule read_schedule(const Json& config);

@@ -103,17 +103,16 @@ void BlockRun::require_signed(std::optional<size_t> invalid) {
 ChangeSet BlockRun::execute(evm::State& state, evm::Source& start,
                             const std::function<void(const ChangeSet&)>& root_after) {
     ChangeSet changes;
+    ChangeSet unrooted;
     if (wants_state_) history_.emplace(start);
     const auto end_step = [&] {
         if (history_) history_->record(state);
+        if (root_after) unrooted.note(state);
         changes.take(state);
     };
     const auto end_transaction = [&] {
         end_step();
-        if (root_after) {
-            changes.drop_repeats();
-            root_after(changes);
-        }
+        if (root_after) root_after(std::exchange(unrooted, {}));
         if (watcher_) watcher_->end_transaction(evm_.receipts().size() - 1, evm_.receipts().back());
     };
 

@@ -42,7 +42,7 @@ public:
     static void require_signed(std::optional<size_t> invalid);
 
     /// Runs the block on a state that is at first as `start` has it, and returns all its changes.
-    /// If there is a `root_after`, it is given the changes up to the end of each transaction.
+    /// If there is a `root_after`, it is given the new changes after each transaction.
     ChangeSet execute(evm::State& state, evm::Source& start,
                       const std::function<void(const ChangeSet&)>& root_after = {});
     void check_outcome(std::span<const Hash> receipt_roots = {});

@@ -5,14 +5,17 @@
 
 namespace assay::chain {
 
-void ReplayLog::add(Replayed block) {
+void ReplayLog::deliver(const Replayed& block) const {
     const BlockResult& result = block.result;
     if (block.watcher) block.watcher->deliver(result);
     if (options_.observer != nullptr && !result.ok()) options_.observer->reject(result);
+}
+
+void ReplayLog::record(BlockResult result) {
     result_.totals.add(result);
     if (options_.on_block) options_.on_block(result);
-    if (options_.keeps_all_blocks || !result.ok() || !result.unproved.empty()) {
-        result_.blocks.push_back(std::move(block.result));
+    if (options_.keeps_all_blocks || !result.ok() || !result.unproved.empty() || result.conflicts) {
+        result_.blocks.push_back(std::move(result));
     }
 }
 

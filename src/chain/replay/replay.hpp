@@ -45,7 +45,12 @@ public:
     explicit ReplayLog(const ReplayOptions& options) : options_(options) {}
 
     /// Delivers the block to its watcher, or rejects it.
-    void add(Replayed block);
+    void deliver(const Replayed& block) const;
+    void record(BlockResult result);
+    void add(Replayed block) {
+        deliver(block);
+        record(std::move(block.result));
+    }
     ReplayResult& result() { return result_; }
     /// Flushes the observer.
     ReplayResult finish();

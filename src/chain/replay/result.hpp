@@ -91,6 +91,8 @@ struct ReplayResult {
     ReplayTotals totals;
     /// Blocks that were not run, since their output exists or the store is past them.
     size_t skipped = 0;
+    /// The block that a store is at, and the state root that was found to match there.
+    std::optional<std::pair<uint64_t, Hash>> store_head;
     /// The first block that each reorganisation took back. The totals still count such blocks.
     std::vector<uint64_t> reorganisations;
     /// What else the reader should know, as whole sentences.

@@ -139,6 +139,10 @@ private:
         const unsigned threads = std::max(options_.jobs, node_.client().options().connections);
         map_in_order<evm::Evm>(blocks.size(), threads, work, [&](Outcome outcome) {
             const BlockResult& result = outcome.block.result;
+            if (!result.ok() && result.number == 1) {
+                log_.result().notes.emplace_back(
+                    "anvil's genesis has a wrong state root, so on anvil start from block 2");
+            }
             if (options_.save && result.ok())
                 save_block(*options_.save, result.number, *outcome.saved);
             log_.add(std::move(outcome.block));

@@ -29,6 +29,13 @@ public:
         values_.add(encode);
     }
 
+    [[nodiscard]] std::vector<Trie*> distinct_tries() const {
+        std::vector<Trie*> tries = tries_;
+        std::ranges::sort(tries);
+        tries.erase(std::ranges::unique(tries).begin(), tries.end());
+        return tries;
+    }
+
     void apply() const {
         const std::vector<Hash> hashed_keys = keys_.hashes();
         for (const bool deleting : {false, true}) {
@@ -44,19 +51,23 @@ private:
     ByteStrings values_;
 };
 
-Hash update_all(StateTrie& trie, const evm::State& state) {
-    return trie.update(state, {.accounts = indices_below(state.accounts().size()),
-                               .slots = indices_below(state.slots().size())});
-}
-
 }  // namespace
 
-void ChangeSet::take(evm::State& state) {
+ChangeSet ChangeSet::whole(const evm::State& state) {
+    return {.accounts = indices_below(state.accounts().size()),
+            .slots = indices_below(state.slots().size())};
+}
+
+void ChangeSet::note(const evm::State& state) {
     for (const evm::Index index : state.changed_accounts()) {
         accounts.push_back(index);
         if (state.accounts()[index].is_wiped) wiped.push_back(index);
     }
     slots.insert(slots.end(), state.changed_slots().begin(), state.changed_slots().end());
+}
+
+void ChangeSet::take(evm::State& state) {
+    note(state);
     state.forget_changes();
 }
 
@@ -83,6 +94,13 @@ Trie& StateTrie::storage_of(const Address& address) {
     return storage_.try_emplace(address, root, nodes_).first->second;
 }
 
+Hash StateTrie::storage_root_of(const Address& address) {
+    if (const auto found = storage_.find(address); found != storage_.end())
+        return found->second.root();
+    const std::optional<AccountLeaf> leaf = account(address);
+    return leaf ? leaf->storage_root : empty_trie_root();
+}
+
 Word StateTrie::storage(const Address& address, const Word& key) {
     const ByteView leaf = storage_of(address).get(crypto::keccak256(to_hash(key)));
     return leaf.empty() ? Word{} : rlp::Reader(leaf).word();
@@ -99,10 +117,7 @@ void StateTrie::update_storage(const evm::State& state, std::span<const evm::Ind
         });
     }
     writes.apply();
-    std::vector<Trie*> tries;
-    tries.reserve(storage_.size());
-    for (auto& [address, trie] : storage_) tries.push_back(&trie);
-    Trie::hash_all(tries);
+    Trie::hash_all(writes.distinct_tries());
 }
 
 Hash StateTrie::update(const evm::State& state, const ChangeSet& changes) {
@@ -117,7 +132,7 @@ Hash StateTrie::update(const evm::State& state, const ChangeSet& changes) {
         const evm::AccountEntry& account = state.accounts()[index];
         writes.add(accounts_, account.address, [&](Bytes& out) {
             if (!account.exists) return;
-            const Hash storage_root = storage_of(account.address).root();
+            const Hash storage_root = storage_root_of(account.address);
             rlp::encode_list(out, account.nonce, account.balance, storage_root,
                              account.code_hash());
         });
@@ -129,14 +144,13 @@ Hash StateTrie::update(const evm::State& state, const ChangeSet& changes) {
 Hash RunningRoot::update(evm::State& state) {
     ChangeSet changes;
     changes.take(state);
-    return std::exchange(has_begun_, true) ? trie_.update(state, changes)
-                                           : update_all(trie_, state);
+    return trie_.update(state, std::exchange(has_begun_, true) ? changes : ChangeSet::whole(state));
 }
 
 Hash state_root(const evm::State& state) {
     const NodeSet no_nodes;
     StateTrie trie(empty_trie_root(), no_nodes);
-    return update_all(trie, state);
+    return trie.update(state, ChangeSet::whole(state));
 }
 
 }  // namespace assay::chain

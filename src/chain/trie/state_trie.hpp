@@ -29,7 +29,12 @@ struct ChangeSet {
     /// Accounts whose earlier storage is gone.
     std::vector<evm::Index> wiped;
 
-    /// Adds those that the state notes now, and makes it forget them.
+    /// As if all of the state were new.
+    static ChangeSet whole(const evm::State& state);
+
+    /// Adds those that the state notes now.
+    void note(const evm::State& state);
+    /// The same, and makes it forget them.
     void take(evm::State& state);
     void drop_repeats();
 };
@@ -48,6 +53,8 @@ public:
 
 private:
     Trie& storage_of(const Address& address);
+    /// Unlike that, this makes no trie for an account whose storage was never opened.
+    Hash storage_root_of(const Address& address);
     void update_storage(const evm::State& state, std::span<const evm::Index> slots);
 
     const NodeSet& nodes_;
