@@ -48,6 +48,7 @@ std::unique_ptr<Command> ledger_command();
 std::unique_ptr<Command> prove_command();
 std::unique_ptr<Command> audit_command();
 std::unique_ptr<Command> build_command();
+std::unique_ptr<Command> equiv_command();
 std::unique_ptr<Command> replay_command();
 std::unique_ptr<Command> drt_command();
 std::unique_ptr<Command> statetest_command();

@@ -39,17 +39,6 @@ size_t longest_name(const std::vector<project::Test>& tests) {
     return longest;
 }
 
-/// The user is invited to paste it into a shell.
-std::string quoted_for_shell(const std::string& word) {
-    const auto is_plain = [](unsigned char letter) {
-        return std::isalnum(letter) != 0 || std::string_view("_-./").contains(letter);
-    };
-    if (std::ranges::all_of(word, is_plain)) return word;
-    std::string quoted = "'";
-    for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
-    return quoted + "'";
-}
-
 class Prove final : public Command {
 public:
     Usage usage() override {
@@ -178,7 +167,8 @@ private:
         const auto file = report::write_forge_test(
             result, fs::weakly_canonical(fs::absolute(*tests_folder_)), project.root);
         if (file) {
-            result.counterexample->rerun = "forge test --match-path " + quoted_for_shell(*file);
+            result.counterexample->rerun =
+                "forge test --match-path " + report::quoted_for_shell(*file);
         } else {
             result.counterexample->why_no_rerun = file.error();
         }

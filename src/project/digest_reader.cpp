@@ -1,5 +1,3 @@
-#include <simdjson.h>
-
 #include <algorithm>
 #include <tuple>
 #include <utility>
@@ -7,63 +5,11 @@
 #include "base/error.hpp"
 #include "base/hex.hpp"
 #include "project/digest.hpp"
+#include "project/output_json.hpp"
 #include "project/packed_syntax.hpp"
 
 namespace assay::project {
 namespace {
-
-using Element = simdjson::dom::element;
-/// An element, or the error of having looked for one that is not there.
-using Lookup = simdjson::simdjson_result<Element>;
-
-/// Empty when the member is absent.
-std::string text_of(Lookup lookup) {
-    std::string_view text;
-    return lookup.get(text) == simdjson::SUCCESS ? std::string(text) : "";
-}
-
-/// Zero or false when the member is absent.
-template <class Value>
-Value value_of(Lookup lookup) {
-    Value value{};
-    return lookup.get(value) == simdjson::SUCCESS ? value : Value{};
-}
-
-/// Empty when the member is absent.
-template <class Read>
-auto list_of(Lookup lookup, const Read& read) {
-    std::vector<decltype(read(Element{}))> list;
-    if (!lookup.is_array()) return list;
-    for (const Element item : lookup) list.push_back(read(item));
-    return list;
-}
-
-template <class Value>
-Value choice(const std::string& text,
-             std::initializer_list<std::pair<std::string_view, Value>> choices) {
-    for (const auto& [name, value] : choices) {
-        if (name == text) return value;
-    }
-    throw InputError("unexpected `" + text + "` in the compiler's output");
-}
-
-AbiType read_parameter(Element entry) {
-    AbiType type = parse_type(text_of(entry["type"]), list_of(entry["components"], read_parameter));
-    type.name = text_of(entry["name"]);
-    type.internal_type = text_of(entry["internalType"]);
-    return type;
-}
-
-Signature read_signature(Element entry) {
-    Signature signature{text_of(entry["name"]), list_of(entry["inputs"], read_parameter)};
-    signature.selector = selector_of(signature.canonical());
-    return signature;
-}
-
-Event read_event(Element entry) {
-    const auto is_indexed = [](Element input) { return input["indexed"].get_bool().value(); };
-    return {read_signature(entry), list_of(entry["inputs"], is_indexed)};
-}
 
 std::map<std::string, std::string> read_tags(Lookup devdoc) {
     std::map<std::string, std::string> tags;
@@ -74,13 +20,6 @@ std::map<std::string, std::string> read_tags(Lookup devdoc) {
     return tags;
 }
 
-StorageVariable read_variable(Element entry) {
-    return {.name = text_of(entry["label"]),
-            .slot = parse_word(text_of(entry["slot"])),
-            .offset = static_cast<unsigned>(entry["offset"].get_uint64().value()),
-            .type = text_of(entry["type"])};
-}
-
 CompilerSettings read_settings(Element contract) {
     const Element settings = contract["settings"];
     return {.version = text_of(contract["version"]),
@@ -88,26 +27,6 @@ CompilerSettings read_settings(Element contract) {
             .optimizer_runs = value_of<uint64_t>(settings["optimizer"]["runs"]),
             .via_ir = value_of<bool>(settings["viaIR"]),
             .json = simdjson::minify(settings)};
-}
-
-std::map<std::string, StorageType> read_types(Lookup entry) {
-    using enum StorageType::Encoding;
-    std::map<std::string, StorageType> types;
-    if (!entry.is_object()) return types;
-    for (const auto [name, type] : entry.get_object()) {
-        types[std::string(name)] = {
-            .encoding = choice<StorageType::Encoding>(text_of(type["encoding"]),
-                                                      {{"inplace", inplace},
-                                                       {"mapping", mapping},
-                                                       {"dynamic_array", dynamic_array},
-                                                       {"bytes", bytes}}),
-            .label = text_of(type["label"]),
-            .size_in_bytes = parse_word(text_of(type["numberOfBytes"])),
-            .key = text_of(type["key"]),
-            .value = text_of(type["value"]) + text_of(type["base"]),
-            .members = list_of(type["members"], read_variable)};
-    }
-    return types;
 }
 
 /// Reads one run of the compiler. A project whose files need several versions has several.
@@ -197,15 +116,9 @@ private:
     }
 
     [[nodiscard]] Function read_function(Element entry, Element contract) const {
-        using enum Mutability;
-        Function function;
-        static_cast<Signature&>(function) = read_signature(entry);
+        Function function = read_abi_function(entry);
         const std::string signature = function.canonical();
         const Element definition = contract["functions"][signature];
-        function.outputs = list_of(entry["outputs"], read_parameter);
-        function.mutability = choice<Mutability>(
-            text_of(entry["stateMutability"]),
-            {{"pure", pure}, {"view", view}, {"nonpayable", nonpayable}, {"payable", payable}});
         function.is_getter = definition["getter"].get_bool();
         function.definition = read_range(definition["src"]);
         function.devdoc = read_tags(contract["devdoc"]["methods"][signature]);
@@ -214,15 +127,10 @@ private:
 
     void read_abi(Element entry, Contract& contract) const {
         for (const Element item : entry["abi"]) {
-            const std::string type = text_of(item["type"]);
-            if (type == "function" && contract.kind != Contract::Kind::library) {
+            read_other_abi_entry(item, contract);
+            if (text_of(item["type"]) == "function" && contract.kind != Contract::Kind::library) {
                 contract.functions.push_back(read_function(item, entry));
             }
-            if (type == "error") contract.errors.push_back(read_signature(item));
-            if (type == "event") contract.events.push_back(read_event(item));
-            if (type == "constructor") contract.constructor_inputs = read_signature(item).inputs;
-            contract.has_fallback |= type == "fallback";
-            contract.has_receive |= type == "receive";
         }
         std::ranges::sort(contract.functions, {}, [&](const Function& function) {
             const SourceRange& place = function.definition;

@@ -21,7 +21,7 @@ using project::with_checksum;
 constexpr std::string_view mark = "// Written by assay, which may replace this file.\n";
 
 // It needs no library. It suits every compiler since 0.5.3, or since 0.8 if `svm` is used.
-constexpr std::string_view layout = R"({mark}// SPDX-License-Identifier: UNLICENSED
+constexpr std::string_view layout = R"(// SPDX-License-Identifier: UNLICENSED
 pragma solidity >=0.5.3;
 
 import {{{contract} as Subject}} from "{path}";
@@ -221,6 +221,26 @@ std::string stand_in_for(const Script& script) {
 
 }  // namespace
 
+std::string quoted_for_shell(const std::string& word) {
+    const auto is_plain = [](unsigned char letter) {
+        return std::isalnum(letter) != 0 || std::string_view("_-./").contains(letter);
+    };
+    if (std::ranges::all_of(word, is_plain)) return word;
+    std::string quoted = "'";
+    for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+    return quoted + "'";
+}
+
+std::optional<std::string> replace_written_test(const fs::path& file, const std::string& test) try {
+    if (fs::is_symlink(file) || (fs::exists(file) && !read_file(file).starts_with(mark))) {
+        return file.string() + " is in the way";
+    }
+    project::write_file(file, std::string(mark) + test);
+    return std::nullopt;
+} catch (const std::runtime_error& error) {
+    return error.what();
+}
+
 std::expected<fs::path, std::string> write_forge_test(const check::Result& result,
                                                       const fs::path& folder,
                                                       const fs::path& root) try {
@@ -234,16 +254,14 @@ std::expected<fs::path, std::string> write_forge_test(const check::Result& resul
     const auto tag = project::selector_of(result.contract_id() + "." + result.signature);
     const std::string name = fmt::format("{}_{}_{:08x}", result.contract, result.name, tag);
     const fs::path file = folder / (name + ".t.sol");
-    if (fs::is_symlink(file) || (fs::exists(file) && !read_file(file).starts_with(mark))) {
-        return std::unexpected(file.string() + " is in the way");
-    }
     const fs::path subject = (root / result.contract_file).lexically_relative(folder);
-    project::write_file(
-        file, fmt::format(layout, fmt::arg("mark", mark), fmt::arg("contract", result.contract),
+    const auto obstacle = replace_written_test(
+        file, fmt::format(layout, fmt::arg("contract", result.contract),
                           fmt::arg("path", escaped("./" + subject.string())),
                           fmt::arg("name", name), fmt::arg("failure", commented(found.failure)),
                           fmt::arg("body", Body(found).text),
                           fmt::arg("stand_in", stand_in_for(found.script))));
+    if (obstacle) return std::unexpected(*obstacle);
     return file.lexically_relative(root);
 } catch (const std::runtime_error& error) {
     return std::unexpected(error.what());

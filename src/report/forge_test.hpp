@@ -9,6 +9,13 @@
 
 namespace assay::report {
 
+/// For a word of a command that the user is invited to paste into a shell.
+std::string quoted_for_shell(const std::string& word);
+
+/// Writes a test unless a file that assay did not write is there. Says why not, if so.
+std::optional<std::string> replace_written_test(const std::filesystem::path& file,
+                                                const std::string& test);
+
 /// Writes a test into the folder that fails under `forge test` for as long as the counterexample
 /// holds. Gives its path from the project's root, or why there is no test. Both folders are
 /// absolute. It replaces no file but one that it wrote.

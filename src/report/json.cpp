@@ -58,12 +58,31 @@ Json render_call(const check::Call& call) {
     return json;
 }
 
+Json render_stranger(const check::Stranger& stranger) {
+    return {{"address", to_hex(stranger.address)},
+            {"role", stranger.role},
+            {"code", to_hex(stranger.code)},
+            {"conduct", stranger.conduct}};
+}
+
+Json render_difference(const check::Difference& difference) {
+    const auto side = [](const check::Difference::Side& one) {
+        return Json{{"name", one.name}, {"lines", one.lines}};
+    };
+    return {{"common", difference.common}, {"a", side(difference.a)}, {"b", side(difference.b)}};
+}
+
 Json render_counterexample(const check::Counterexample& counterexample) {
     const bool assumed = counterexample.start == check::Counterexample::Start::assumed_state;
     Json json = {{"start", assumed ? "assumed-state" : "deployment"}};
     if (assumed) json["state"] = render_all(counterexample.state, render_value);
     json["values"] = render_all(counterexample.values, render_value);
     json["calls"] = render_all(counterexample.calls, render_call);
+    if (!counterexample.strangers.empty()) {
+        json["strangers"] = render_all(counterexample.strangers, render_stranger);
+    }
+    if (counterexample.difference)
+        json["difference"] = render_difference(*counterexample.difference);
     json["failure"] = counterexample.failure;
     if (counterexample.source) json["source"] = render_source(*counterexample.source);
     if (!counterexample.rerun.empty()) json["rerun"] = counterexample.rerun;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/hex.hpp"
 #include "check/audit/audit.hpp"
 #include "report/text.hpp"
 #include "report/wording.hpp"
@@ -16,6 +17,7 @@ constexpr std::string_view bold = "1";
 constexpr std::string_view faint = "2";
 constexpr size_t lines_of_last_call = 20;
 constexpr size_t lines_of_earlier_call = 5;
+constexpr size_t column_width = 45;
 
 std::string_view colour_of(Verdict verdict) {
     if (verdict == Verdict::proved) return "32";
@@ -112,6 +114,40 @@ void Terminal::add_trace(std::span<const check::TraceLine> trace, size_t most_li
     }
 }
 
+/// The two are side by side if they fit.
+void Terminal::add_difference(const check::Difference& difference) {
+    const auto add_lines = [&](const std::string& title, std::span<const std::string> lines) {
+        if (!lines.empty()) out_ << "      " << paint(bold, title) << '\n';
+        for (const std::string& line : lines) out_ << "        " << printable(line) << '\n';
+    };
+    std::span<const std::string> common = difference.common;
+    std::string title = "Both";
+    if (!style_.is_verbose && common.size() > lines_of_last_call) {
+        title += fmt::format(" (after {} lines that -v shows)", common.size() - lines_of_last_call);
+        common = common.last(lines_of_last_call);
+    }
+    add_lines(title, common);
+
+    const auto& [a, b] = std::tie(difference.a, difference.b);
+    const auto fits = [](const std::string& line) {
+        return printable(line).size() <= column_width;
+    };
+    if (!fits(a.name) || !std::ranges::all_of(a.lines, fits) ||
+        !std::ranges::all_of(b.lines, fits)) {
+        add_lines(a.name, a.lines);
+        return add_lines(b.name, b.lines);
+    }
+    const auto row = [](const std::string& left, const std::string& right) {
+        return fmt::format("{:{}} │ {}", printable(left), column_width, printable(right));
+    };
+    out_ << "      " << paint(bold, row(a.name, b.name)) << '\n';
+    for (size_t i = 0; i < std::max(a.lines.size(), b.lines.size()); ++i) {
+        out_ << "      "
+             << row(i < a.lines.size() ? a.lines[i] : "", i < b.lines.size() ? b.lines[i] : "")
+             << '\n';
+    }
+}
+
 void Terminal::add_counterexample(const check::Counterexample& counterexample) {
     out_ << '\n';
     if (const auto& source = counterexample.source) {
@@ -123,6 +159,11 @@ void Terminal::add_counterexample(const check::Counterexample& counterexample) {
     };
     for (const auto& value : counterexample.state) detail("from a state with " + describe(value));
     for (const auto& value : counterexample.values) detail(describe(value));
+    for (const check::Stranger& stranger : counterexample.strangers) {
+        detail(fmt::format("{} {} has code{}", stranger.role, to_hex(stranger.address),
+                           stranger.conduct.empty() ? "" : " that"));
+        for (const std::string& conduct : stranger.conduct) detail("  " + conduct);
+    }
     for (const check::Call& call : counterexample.calls) {
         std::ranges::for_each(circumstances_of(call), detail);
         // Who calls a test is of no interest; who makes the calls before it is.
@@ -130,6 +171,7 @@ void Terminal::add_counterexample(const check::Counterexample& counterexample) {
         const bool is_last = &call == &counterexample.calls.back();
         add_trace(call.trace, is_last ? lines_of_last_call : lines_of_earlier_call);
     }
+    if (counterexample.difference) add_difference(*counterexample.difference);
     out_ << "    Confirmed on the EVM" << (counterexample.failure.empty() ? "." : ": ")
          << printable(counterexample.failure) << '\n';
     if (!counterexample.rerun.empty()) {

@@ -37,6 +37,7 @@ private:
     [[nodiscard]] std::string paint(std::string_view style, std::string_view text) const;
     void add_heading(const std::string& contract);
     void add_counterexample(const check::Counterexample& counterexample);
+    void add_difference(const check::Difference& difference);
     void add_trace(std::span<const check::TraceLine> trace, size_t most_lines);
 
     std::ostream& out_;

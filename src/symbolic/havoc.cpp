@@ -239,17 +239,24 @@ term::Substitution Havoc::after(const State& back) {
 }
 
 Havoc::Nature Havoc::nature_of(Term term) const {
-    const Theory& theory = domain_.theory;
+    const auto is_cell = [&](Term part) { return std::ranges::contains(cells_, part, &Cell::now); };
+    return symbolic::nature_of(domain_.theory, term, turns_, newest_function_, is_cell);
+}
+
+Havoc::Nature nature_of(const Theory& theory, Term term, Term turns, term::Function newest,
+                        const std::function<bool(Term)>& is_cell) {
+    using Nature = Havoc::Nature;
+    const term::Store& store = theory.store;
     Nature nature = Nature::rigid;
-    for (const Term part : subterms(store_, {&term, 1})) {
-        if (part == turns_) {
+    for (const Term part : subterms(store, {&term, 1})) {
+        if (part == turns) {
             nature = std::max(nature, Nature::counted);
-        } else if (store_.op(part) == Op::Variable && part > turns_) {
-            if (!std::ranges::contains(cells_, part, &Cell::now)) return Nature::passing;
+        } else if (store.op(part) == Op::Variable && part > turns) {
+            if (!is_cell(part)) return Nature::passing;
             nature = Nature::variable;
-        } else if (store_.op(part) == Op::Apply) {
-            const term::Function function = store_.function(part);
-            const bool is_new = function > newest_function_ && !theory.symbols.is_real(function);
+        } else if (store.op(part) == Op::Apply) {
+            const term::Function function = store.function(part);
+            const bool is_new = function > newest && !theory.symbols.is_real(function);
             if (is_new || theory.is_gas_reading(part)) return Nature::passing;
         }
     }

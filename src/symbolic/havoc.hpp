@@ -83,4 +83,8 @@ private:
     bool has_widened_ = false;
 };
 
+/// For a loop that began when `turns` was the newest variable, and `newest` the newest function.
+Havoc::Nature nature_of(const Theory& theory, Term term, Term turns, term::Function newest,
+                        const std::function<bool(Term)>& is_cell);
+
 }  // namespace assay::symbolic

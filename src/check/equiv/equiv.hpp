@@ -35,8 +35,14 @@ struct Options {
     bool create = false;
     Effort effort;
     unsigned jobs = 1;
-    /// Called with each result as it is found, from any thread, but one at a time.
+    /// Called with each result in order, once all are known.
     std::function<void(const Result&)> on_result;
+    /// If there is one, it gets the gas that each side uses on the longest path that was seen to
+    /// succeed, or else to revert, of each function that is proved. It comes before `on_result`.
+    std::function<void(Result&, uint64_t gas_of_a, uint64_t gas_of_b)> on_gas;
+    /// If there is one, it gets each refuted result with the text of a Foundry test, or else the
+    /// counterexample says why there is none. It comes before `on_result`.
+    std::function<void(Result&, const std::string& test)> on_forge_test;
 };
 
 /// One result for each selector of either side, and a last for all other calldata. The two are

@@ -1,4 +1,4 @@
-#include <format>
+#include <fmt/format.h>
 
 #include "base/hex.hpp"
 #include "check/equiv/equiv.hpp"
@@ -34,7 +34,7 @@ std::string explain(const Counterexample& counterexample) {
     if (const auto& difference = counterexample.difference) {
         text += section("Both do", difference->common);
         for (const Difference::Side* side : {&difference->a, &difference->b}) {
-            text += section(std::format("Then {}", side->name), side->lines);
+            text += section(fmt::format("Then {}", side->name), side->lines);
         }
     }
     return text + counterexample.failure + "\n";

@@ -1,0 +1,144 @@
+// Guesses at what holds at the heads of loops. Any guess is safe, since only those that every turn
+// is shown to keep are used.
+#include "check/equiv/cycle.hpp"
+#include "symbolic/candidates.hpp"
+
+namespace assay::check::equiv {
+namespace {
+
+using term::Op;
+using Cell = Cycle::Cell;
+using Nature = Cycle::Nature;
+
+constexpr size_t most_thresholds = 8;
+constexpr size_t most_entry_conditions = 8;
+
+class Guesser {
+public:
+    Guesser(term::Store& store, Cycle& cycle) : store_(store), cycle_(cycle) {}
+
+    /// What the last turn met, one by one and as a whole.
+    void from_turns(std::span<Pair> backs) {
+        Term any = term::zero;
+        for (const Pair& back : backs) {
+            Term all = term::one;
+            for (const Term condition : cycle_.conditions_since(back)) {
+                find_thresholds(condition);
+                if (cycle_.nature_of(condition) > Nature::counted) continue;
+                all = store_.both(all, condition);
+                guesses.earlier.emplace(add_for_last_turn(condition), condition);
+            }
+            any = store_.either(any, all);
+        }
+        if (backs.size() > 1) guesses.earlier.emplace(add_for_last_turn(any), any);
+    }
+
+    void from_cells(std::span<Pair> backs) {
+        for (const Cell& cell : cycle_.cells()) {
+            if (cell.stride == term::zero || (is_scratch(cell) && !cell.is_free_pointer()))
+                continue;
+            for (const Term threshold : thresholds_) {
+                add(store_.le(cell.now, threshold));
+                add(store_.le(threshold, cell.now));
+            }
+            if (cell.stride) continue;
+            add(store_.le(cell.first, cell.now));
+            add(store_.le(cell.now, cell.first));
+            for (const unsigned bits : {1U, 8U, 16U, 32U, 64U, 96U, 128U, 160U}) {
+                add(store_.le(cell.now, store_.constant(term::low_mask(bits))));
+            }
+        }
+        if (backs.empty()) return;
+        const term::Substitution values = cycle_.after(backs.front());
+        for (const auto& [variable, first] : std::map(std::from_range, cycle_.on_entry())) {
+            if (variable != cycle_.turns()) from_step(variable, first, values.at(variable));
+        }
+    }
+
+    Guesses guesses;
+
+private:
+    bool is_scratch(const Cell& cell) const {
+        return cell.home == Cycle::Home::memory && cell.key < term::small(0x80);
+    }
+
+    void from_step(Term variable, Term first, Term next) {
+        const Term turns = cycle_.turns();
+        if (cycle_.nature_of(next) <= Nature::counted) {
+            add(store_.eq(variable, store_.ite(turns, in_last_turn(next), first)));
+        }
+        // A sum of bounded items is bounded by their number.
+        const Word most = store_.facts(store_.sub(next, variable)).max;
+        if (!most.is_zero() && bit_length(most) <= 192) {
+            add(store_.le(store_.sub(variable, first), store_.mul(turns, store_.constant(most))));
+        }
+        if (first.is_constant()) return;
+        const std::span<const Term> known = cycle_.entry().path.conditions;
+        for (const Term condition : known.last(std::min(known.size(), most_entry_conditions))) {
+            const Term general = substitute(store_, condition, {{first, variable}});
+            if (general != condition) add(general);
+        }
+    }
+
+    void find_thresholds(Term condition) {
+        for (const Term part : subterms(store_, {&condition, 1})) {
+            if (store_.op(part) != Op::Lt && store_.op(part) != Op::Eq) continue;
+            for (const size_t i : both_sides) {
+                const Term bound = store_.operand(part, i);
+                const Term other = store_.operand(part, 1 - i);
+                const Nature nature = cycle_.nature_of(other);
+                if (store_.is_boolean(other) || cycle_.nature_of(bound) != Nature::rigid ||
+                    nature == Nature::rigid || nature == Nature::passing) {
+                    continue;
+                }
+                if (thresholds_.size() < most_thresholds) thresholds_.insert(bound);
+                // A loop that ends on an equality stays on one side of it.
+                if (store_.op(part) == Op::Eq) add(store_.le(other, bound));
+            }
+        }
+    }
+
+    Term in_last_turn(Term term) {
+        const Term turns = cycle_.turns();
+        return substitute(store_, term, {{turns, store_.sub(turns, term::one)}});
+    }
+
+    Term add_for_last_turn(Term condition) {
+        return add(store_.implies(cycle_.turns(), in_last_turn(condition)));
+    }
+
+    Term add(Term condition) {
+        if (!condition.is_constant() && !std::ranges::contains(guesses.invariants, condition)) {
+            guesses.invariants.push_back(condition);
+        }
+        return condition;
+    }
+
+    term::Store& store_;
+    Cycle& cycle_;
+    std::set<Term> thresholds_;
+};
+
+}  // namespace
+
+std::vector<Term> usual_invariants(term::Store& store, const Cycle& cycle) {
+    std::vector<Term> invariants;
+    for (const Cell& cell : cycle.cells()) {
+        if (cell.stride || !cell.is_free_pointer()) continue;
+        invariants.push_back(store.le(cell.first, cell.now));
+        invariants.push_back(store.le(cell.now, store.constant(Word{1} << 72)));
+    }
+    return invariants;
+}
+
+Guesses guess_invariants(Stepper& stepper, Cycle& cycle, std::span<Pair> backs) {
+    Guesser guesser(stepper.store, cycle);
+    guesser.guesses.invariants = usual_invariants(stepper.store, cycle);
+    guesser.from_turns(backs);
+    guesser.from_cells(backs);
+    prune(stepper.inputs.theory, guesser.guesses.invariants, cycle.entry().path,
+          symbolic::Premise::path_alone, cycle.on_entry(), stepper.limits());
+    return std::move(guesser.guesses);
+}
+
+}  // namespace assay::check::equiv

@@ -1,0 +1,122 @@
+#include "check/equiv/equiv.hpp"
+
+#include <fmt/format.h>
+
+#include <chrono>
+#include <iostream>
+
+#include "cli/command.hpp"
+#include "cli/effort_flags.hpp"
+#include "cli/interrupt.hpp"
+#include "cli/verdict_status.hpp"
+#include "project/artifact.hpp"
+#include "report/forge_test.hpp"
+#include "report/json.hpp"
+#include "report/terminal.hpp"
+#include "report/text.hpp"
+
+namespace assay::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using Clock = std::chrono::steady_clock;
+
+class Equiv final : public Command {
+public:
+    Usage usage() override {
+        const char* side = "File.sol:Contract, a compiler's artifact, or a file of code in hex";
+        Usage usage = effort_.added_to(
+            {"equiv",
+             "Prove that two contracts behave the same",
+             {{"A", &names_[0], side, "", true},
+              {"B", &names_[1], "The same", "", true},
+              {"--function", &options_.functions,
+               "Only this name, signature, selector or `fallback`; may be repeated", "NAME"},
+              {"--create", &options_.create, "Compare the constructors; hex is creation code"},
+              {"--gas", &shows_gas_, "Show what each side spends on one path of each function"},
+              {"--forge-tests", &tests_folder_, "Write each difference as a Foundry test",
+               "FOLDER"},
+              {"--solc", &solc_, "The compiler (default: solc on the PATH)", "FILE"},
+              {"--json", &json_, "Print one JSON document, and nothing else"},
+              {"-v,--verbose", &is_verbose_, "Show all that the two do before they part"}}});
+        std::erase_if(usage.options, [](const Option& option) {
+            return option.name == "--invariant-depth" || option.name == "--fuzz-calls" ||
+                   option.name == "--seed";
+        });
+        return usage;
+    }
+
+    ExitStatus run() override {
+        const Interrupt interrupt;
+        options_.effort = effort_.settle(interrupt.token());
+        options_.jobs = effort_.jobs();
+        if (shows_gas_) options_.on_gas = note_gas;
+        if (tests_folder_) options_.on_forge_test = std::bind_front(&Equiv::write_test, this);
+        const project::LoadOptions loading{.solc = solc_,
+                                           .on_compile = [] { std::cerr << "Compiling...\n"; },
+                                           .stop = interrupt.token()};
+        const std::array artifacts{load_artifact(names_[0], loading),
+                                   load_artifact(names_[1], loading)};
+        std::vector<std::string> warnings;
+        std::vector<check::equiv::Side> sides;
+        for (const auto& [project, contract] : artifacts) {
+            sides.push_back(check::equiv::side_of(*project, *contract));
+            for (const std::string& warning : project->warnings) {
+                if (std::ranges::contains(warnings, warning)) continue;
+                warnings.push_back(warning);
+                std::cerr << "warning: " << report::printable(warning) << '\n';
+            }
+        }
+
+        const Clock::time_point began = Clock::now();
+        const std::vector<check::Result> results = compare(sides[0], sides[1], options_);
+        const double taken = std::chrono::duration<double>(Clock::now() - began).count();
+        if (json_) {
+            std::cout << report::to_json(results, warnings, taken) << '\n';
+        } else {
+            show(results, taken);
+        }
+        return exit_status(results);
+    }
+
+private:
+    static void note_gas(check::Result& result, uint64_t first, uint64_t second) {
+        result.remarks.push_back(fmt::format("gas on one path: {} and {}", first, second));
+    }
+
+    void write_test(check::Result& result, const std::string& test) const {
+        const auto tag = project::selector_of(names_[0] + " " + names_[1] + " " + result.name +
+                                              result.signature);
+        const fs::path file =
+            fs::path(*tests_folder_) / fmt::format("Difference_{:08x}.t.sol", tag);
+        if (const auto obstacle = report::replace_written_test(file, test)) {
+            result.counterexample->why_no_rerun = *obstacle;
+        } else {
+            result.counterexample->rerun =
+                "forge test --match-path " + report::quoted_for_shell(file);
+        }
+    }
+
+    void show(std::span<const check::Result> results, double seconds) const {
+        size_t width = 0;
+        for (const check::Result& result : results) width = std::max(width, result.name.size());
+        report::Terminal terminal(std::cout, {report::wants_colour(stdout), width, is_verbose_});
+        for (const check::Result& result : results) terminal.add(result);
+        terminal.finish(results, seconds);
+    }
+
+    std::array<std::string, 2> names_;
+    std::optional<std::string> solc_;
+    std::optional<std::string> tests_folder_;
+    check::equiv::Options options_;
+    EffortFlags effort_;
+    bool shows_gas_ = false;
+    bool json_ = false;
+    bool is_verbose_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> equiv_command() { return std::make_unique<Equiv>(); }
+
+}  // namespace assay::cli
