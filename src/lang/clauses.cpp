@@ -54,6 +54,20 @@ Usage usage_of(Tag tag, const Node& owner) {
     return {.old = Usage::Old::redundant, .allows_result = false};
 }
 
+/// A base's constructor has arguments of its own, and other code runs before and after it.
+bool is_part_of_deployment(const Node& code, const Node& contract) {
+    if (code.text("kind") != "constructor" || code.parent() == &contract) return false;
+    if (!code.child("parameters")->children("parameters").empty()) return true;
+    for (const Node* base : linearised_bases(contract)) {
+        if (base == code.parent()) break;
+        for (const Node* member : base->children("nodes")) {
+            const bool initialises = member->child("value") != nullptr && !member->flag("constant");
+            if (initialises || member->text("kind") == "constructor") return true;
+        }
+    }
+    return false;
+}
+
 /// A modifier's parameters stand for the arguments that one function gives it.
 class ModifierScope final : public SolidityScope {
 public:
@@ -215,7 +229,8 @@ private:
 
     ContractClauses clauses_of(const Contract& contract) {
         ContractClauses found{.contract = &contract};
-        for (const Node* base : linearised_bases(project_.syntax->of(contract))) {
+        const Node& whole = project_.syntax->of(contract);
+        for (const Node* base : linearised_bases(whole)) {
             for (Clause& clause : parse_all(contract, *base)) {
                 (clause.tag == Tag::assume ? found.assumptions : found.invariants)
                     .push_back(std::move(clause));
@@ -230,9 +245,11 @@ private:
                 if (!loop.invariants.empty()) found.loops.push_back(std::move(loop));
             }
             if (code->is("ModifierDefinition")) continue;
-            const bool is_entry = std::ranges::contains(entries, code);
+            const bool is_entry =
+                std::ranges::contains(entries, code) && !is_part_of_deployment(*code, whole);
             // An overridden public function hands its clauses on to the override.
             const bool is_replaced = !is_entry && code->text("visibility") == "public" &&
+                                     code->text("kind") == "function" &&
                                      code->parent()->text("contractKind") == "contract";
             if (!is_replaced) add_function(found, describe(contract, *code, is_entry));
         }

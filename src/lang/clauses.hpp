@@ -38,7 +38,8 @@ struct Clause {
 struct FunctionClauses {
     enum class Kind : uint8_t { external, constructor, receive, fallback, internal };
 
-    /// A public function is `external`. Those of libraries, and free ones, are `internal`.
+    /// A public function is `external`. Those of libraries, and free ones, are `internal`; so is
+    /// a base's constructor, unless it takes no arguments and ends the deployment.
     Kind kind = Kind::external;
     /// "transfer", "constructor"
     std::string name;

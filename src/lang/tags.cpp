@@ -130,7 +130,7 @@ private:
         if (is_block && text.size() >= 4)
             text.resize(text.find_last_not_of('*', text.size() - 2) + 1);
         if (is_block) text[0] = '*';
-        for (size_t at = 0; at < text.size(); at = text.find('\n', at)) {
+        for (size_t at = 0; at < text.size(); at = text.find_first_of("\r\n", at)) {
             at = text.find_first_not_of(" \t\r\n", at);
             for (; at < text.size() && text[at] == (is_block ? '*' : '/'); ++at) text[at] = ' ';
         }
@@ -142,7 +142,8 @@ private:
         const auto next_tag = [&](size_t at) {
             for (; (at = text.find('@', at)) != std::string::npos; ++at) {
                 const size_t before = text.find_last_not_of(" \t", at - 1);
-                const bool starts_line = before == std::string::npos || text[before] == '\n';
+                const bool starts_line =
+                    before == std::string::npos || text[before] == '\n' || text[before] == '\r';
                 const bool is_custom = text.compare(at, prefix.size(), prefix) == 0;
                 if (starts_line || (comment.is_documentation && is_custom && text[at - 1] != '`'))
                     break;

@@ -167,6 +167,10 @@ std::optional<Expr> Typer::from_context(const Phrase& phrase) {
     const std::string name = phrase.dotted();
     const auto* found = std::ranges::find(context_names, name, &ContextName::name);
     if (found == context_names.end() || !scope_.has_context()) return std::nullopt;
+    // A variable may be called `tx` or `block`.
+    if (phrase.kind == Phrase::Kind::member && scope_.find(name.substr(0, name.find('.')))) {
+        return std::nullopt;
+    }
     if (!usage_.allows_transaction && (name.starts_with("msg.") || name.starts_with("tx."))) {
         fail(phrase, fmt::format("an invariant holds between calls, where there is no `{}`", name),
              "for any account, write `forall (address a) ...`");

@@ -31,7 +31,7 @@ interface Counter {
     function bump(uint amount) external returns (uint);
 }
 /// @custom:invariant secret == 1
-abstract contract Base { uint private secret = 1; }
+abstract contract Base { uint private secret; /** @custom:guard n > 0 */ constructor(uint n) { secret = n; } }
 /**
  * @title Caf)"
                                "\u00e9"
@@ -40,7 +40,7 @@ abstract contract Base { uint private secret = 1; }
  * @custom:invariant sum(held) ==
  *     12 // a remark
  * @dev The `@custom:invariant` above runs on two lines. */
-contract Shop is Base, Counter {
+contract Shop is Base(1), Counter {
     enum Stage { Open, Closed }
     struct Deal { uint8 a; int16 b; uint[3] c; Stage stage; bytes3 tag; Deal[] more; }
     uint private secret = 2;
@@ -59,6 +59,8 @@ contract Shop is Base, Counter {
     string short_ = "abc";
     bytes long_ = "0123456789012345678901234567890123456789";
     uint transient lock;
+    struct Block { uint number; }
+    Block block = Block(4);
 
     function fill() external {
         held[address(1)] = 5;
@@ -122,6 +124,7 @@ TEST(Clauses, ReadStorageAsTheCompilerLaysItOut) {
     Deployed state(contract);
     for (const char* text : {
              "secret == 2 && Base.secret == 1 && small == 3 && negative == -5 && lock == 0",
+             "block.number == 4",
              "Price.unwrap(price) == 8 && price == Price.wrap(8)",
              "role == ROLE && mask == MASK && HALF == 7 && Maths.TOP == 128",
              "sum(held) == 12 && held[address(2)] == 7 && old(held)[address(2)] == 0",
@@ -151,7 +154,8 @@ TEST(Clauses, AttachThroughInheritanceModifiersAndLibraries) {
 
     std::map<std::string, const FunctionClauses*> by_text;
     for (const FunctionClauses& group : found.functions) by_text[group.clauses[0].text] = &group;
-    EXPECT_EQ(by_text.size(), 4);
+    EXPECT_EQ(by_text.size(), 5);
+    EXPECT_EQ(by_text.at("n > 0")->kind, FunctionClauses::Kind::internal);
     const FunctionClauses& inherited = *by_text.at("result == amount + small");
     EXPECT_EQ(inherited.function->name, "bump");
     const Expr& amount = inherited.clauses[0].condition.operands[1].operands[0];

@@ -17,6 +17,7 @@ contract Everything {
     storage x: u256
     storage y: u256
     storage on: bool
+    storage title: string = "all"
 
     event Placed(indexed who: address, size: u64)
 

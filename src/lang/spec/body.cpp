@@ -86,7 +86,7 @@ private:
         body_.effects.may_fail |= code.effects.may_fail;
         has_changed_ |= code.effects.changes;
         for (const std::string& claim : code.conversions)
-            out().add("assert(" + claim + ");", at, true);
+            out().add("assert(" + claim + ");", at, code.may_panic);
     }
 
     void add(const Code& code, const std::string& text, Span at) {
@@ -162,7 +162,6 @@ private:
             case for_loop: return count(code, next);
             case assertion:
                 code.check(next.values[0], elementary_type("bool"));
-                code.may_panic = true;
                 return add(code, "assert(" + as_code(next.values[0]) + ");", next.span);
             case guard: return refuse_unless(code, next);
             case emit:
@@ -365,7 +364,6 @@ private:
             const Phrase& claim = function_.ensures_err[i];
             Code test(names_, functions_);
             test.check_clause(claim);
-            test.may_panic = true;
             add(test, "assert(" + as_code(claim) + ");", claim.span);
             ++asserted_errors_;
         }
