@@ -9,6 +9,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 if(NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
   message(FATAL_ERROR "assay needs Clang: its interpreter relies on musttail and preserve_none")
@@ -21,6 +22,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 
 include(CTest)
+include(GNUInstallDirs)
 include(cmake/Layers.cmake)
 
 # Each layer may include only those before it.
@@ -30,6 +32,7 @@ foreach(layer base crypto generated evm chain term solve symbolic project lang c
     add_subdirectory(src/${layer})
   endif()
 endforeach()
+include(cmake/Package.cmake)
 
 if(BUILD_TESTING)
   add_subdirectory(tests/support)

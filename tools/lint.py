@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+PACKAGE = ROOT / "python"
 PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "assay-dev" / "tidy"
 INCLUDE_ROOTS = [ROOT / "src", ROOT / "tests" / "support"]
 NOT_WRITTEN = {".git", ".lake", "build", "generated", "node_modules", "target"}
@@ -98,7 +99,12 @@ def main() -> int:
         passed.append(run("ruff", "check", *python))
         # One at a time, since scripts in different folders may share a name.
         mypy = ["mypy", "--strict", f"--cache-dir={build / 'mypy'}"]
-        passed.extend(run(*mypy, file) for file in python)
+        package = [file for file in python if file.is_relative_to(PACKAGE)]
+        passed.extend(run(*mypy, file) for file in python if file not in package)
+        if package:
+            settings = f"--config-file={PACKAGE / 'pyproject.toml'}"
+            libraries = f"--python-executable={os.environ['ASSAY_PYTHON']}"
+            passed.append(run(*mypy, settings, libraries, *package))
     if cpp:
         passed.append(run("clang-format", "--dry-run", "--Werror", *cpp))
         passed.append(tidy(build, cpp))

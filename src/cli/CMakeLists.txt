@@ -5,6 +5,7 @@ find_package(nlohmann_json REQUIRED)
 assay_layer(cli
   USES
     assay_base
+    assay_hooks
     assay_lang
     assay_report
     assay_solve
@@ -17,6 +18,7 @@ target_link_libraries(assay PRIVATE assay_cli CLI11::CLI11)
 target_compile_definitions(assay PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
 # Optimising the argument parser takes longer than it could ever save.
 target_compile_options(assay PRIVATE -O0)
+add_dependencies(assay assay_parquet)
 install(TARGETS assay)
 
 if(TARGET test_cli)

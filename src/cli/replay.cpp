@@ -9,6 +9,7 @@
 #include "chain/replay/replay_chain.hpp"
 #include "chain/rpc/replay_node.hpp"
 #include "cli/command.hpp"
+#include "cli/hook_flags.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/jobs.hpp"
 #include "cli/node_flags.hpp"
@@ -57,13 +58,14 @@ public:
              {"--follow", &follows_, "Wait for new blocks, until interrupted"},
              {"--confirmations", &confirmations_, "Follow this many blocks behind the tip", "N"}}};
         usage.options.append_range(node_flags_.options());
-        return usage;
+        return hooks_.extend(usage);
     }
 
     ExitStatus run() override {
         // A limit on the size of files is then a full disk, with a message, and not a crash.
         std::signal(SIGXFSZ, SIG_IGN);
         const chain::ReplayResult result = replay();
+        hooks_.report();
         if (conflicts_) write_conflicts(result);
         std::cout << (json_ ? report::to_json(result)
                             : report::replay_text(result, report::wants_colour(stdout)));
@@ -83,6 +85,7 @@ private:
                                      .finds_conflicts = conflicts_.has_value(),
                                      .blocks = parse_range(blocks_.value_or(":")),
                                      .save = save_,
+                                     .observer = hooks_.observer(follows_, store_.has_value()),
                                      .keeps_all_blocks = json_};
         if (fork_) options.schedule = chain::single_fork_schedule(*fork_);
         if (genesis_)
@@ -203,6 +206,7 @@ private:
     std::optional<std::string> fork_;
     std::optional<std::string> conflicts_;
     std::optional<std::string> save_;
+    HookFlags hooks_;
     Jobs jobs_;
     Parallel parallel_;
     bool json_ = false;

@@ -32,6 +32,12 @@ bool is_literal(const Expr& value) {
     return value.kind == Kind::text || (value.kind == Kind::constant && is_unbounded(value));
 }
 
+/// As in `name == "text"`, which stands for a comparison of their hashes.
+bool compares_to_text(const Expr& left, const Expr& right) {
+    return left.type->kind == Type::Kind::bytes && right.type->kind == Type::Kind::bytes &&
+           (left.kind == Kind::text || right.kind == Kind::text);
+}
+
 /// A type that holds all the values of both numbers.
 TypeRef common_number(const Expr& left, const Expr& right) {
     const auto covers = [](const Expr& wide, const Expr& narrow) {
@@ -191,6 +197,11 @@ Expr Typer::binary(const Phrase& phrase) {
     }
     Expr left = expression(phrase.parts[0]);
     Expr right = expression(phrase.parts[1]);
+    if ((kind == Kind::equal || kind == Kind::not_equal) && compares_to_text(left, right)) {
+        const TypeRef hash = elementary_type("bytes32");
+        return operation(kind, truth, operation(Kind::keccak, hash, std::move(left)),
+                         operation(Kind::keccak, hash, std::move(right)));
+    }
     if (kind >= Kind::equal) {
         if (kind >= Kind::less && left.type->kind == Type::Kind::boolean) {
             fail(phrase, "a `bool` has no order", "write `a < b && b < c`");

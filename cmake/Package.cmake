@@ -1,0 +1,37 @@
+# Installs the layers that replay and its observers need, for `find_package(assay)`.
+include(CMakePackageConfigHelpers)
+
+set(dependencies "")
+foreach(layer base crypto generated evm chain project lang hooks)
+  set_target_properties(assay_${layer} PROPERTIES EXPORT_NAME ${layer})
+  install(TARGETS assay_${layer} EXPORT assay
+    ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/assay
+    INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/assay)
+  install(DIRECTORY src/${layer} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/assay
+    FILES_MATCHING PATTERN "*.hpp" PATTERN parquet EXCLUDE)
+  # The layers are static, so whoever links them needs all that they link.
+  file(STRINGS src/${layer}/CMakeLists.txt found REGEX "^find_package\\(")
+  list(APPEND dependencies ${found})
+endforeach()
+target_compile_features(assay_base INTERFACE cxx_std_23)
+
+list(FILTER dependencies EXCLUDE REGEX "Parquet")
+list(REMOVE_DUPLICATES dependencies)
+list(TRANSFORM dependencies REPLACE "^find_package" "find_dependency")
+list(TRANSFORM dependencies REPLACE " REQUIRED" "")
+list(JOIN dependencies "\n" dependencies)
+file(CONFIGURE OUTPUT package/assay-config.cmake @ONLY CONTENT [[
+include(CMakeFindDependencyMacro)
+@dependencies@
+include(${CMAKE_CURRENT_LIST_DIR}/Libraries.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/assay-targets.cmake)
+]])
+write_basic_package_version_file(package/assay-config-version.cmake COMPATIBILITY SameMinorVersion)
+
+set(package ${CMAKE_INSTALL_LIBDIR}/cmake/assay)
+install(EXPORT assay NAMESPACE assay:: FILE assay-targets.cmake DESTINATION ${package})
+install(FILES
+  cmake/Libraries.cmake
+  ${PROJECT_BINARY_DIR}/package/assay-config.cmake
+  ${PROJECT_BINARY_DIR}/package/assay-config-version.cmake
+  DESTINATION ${package})
