@@ -6,6 +6,7 @@
 #include "cli/command.hpp"
 #include "cli/effort_flags.hpp"
 #include "cli/interrupt.hpp"
+#include "cli/report_flags.hpp"
 #include "cli/verdict_status.hpp"
 #include "project/load.hpp"
 #include "report/json.hpp"
@@ -23,7 +24,7 @@ constexpr size_t longest_id = std::string_view("snapshot-voting").size();
 class Audit final : public Command {
 public:
     Usage usage() override {
-        return effort_.added_to(
+        return reports_.added_to(effort_.added_to(
             {"audit",
              "Prove the built-in properties of contracts that come with no specification",
              {{"PATH", &path_, "A Foundry project or one .sol file (default: this folder)"},
@@ -32,7 +33,7 @@ public:
               {"--policy", &policy_file_, "Bind roles from this file, and not assay.toml", "FILE"},
               {"--solc", &solc_, "The compiler (default: solc on the PATH)", "FILE"},
               {"--json", &json_, "Print one JSON document, and nothing else"},
-              {"-v,--verbose", &is_verbose_, "Show whole traces"}}});
+              {"-v,--verbose", &is_verbose_, "Show whole traces"}}}));
     }
 
     ExitStatus run() override {
@@ -60,6 +61,7 @@ public:
         } else {
             terminal.finish(found.results, taken);
         }
+        reports_.write({"audit", found.results, taken, &project, found.inapplicable});
         return exit_status(found.results);
     }
 
@@ -79,6 +81,7 @@ private:
     std::optional<std::string> solc_;
     check::AuditOptions options_;
     EffortFlags effort_;
+    ReportFlags reports_;
     bool json_ = false;
     bool is_verbose_ = false;
 };

@@ -10,6 +10,7 @@
 #include "cli/command.hpp"
 #include "cli/effort_flags.hpp"
 #include "cli/interrupt.hpp"
+#include "cli/report_flags.hpp"
 #include "cli/verdict_status.hpp"
 #include "report/artifact.hpp"
 #include "report/json.hpp"
@@ -48,7 +49,7 @@ struct Artifacts {
 class Build final : public Command {
 public:
     Usage usage() override {
-        return effort_.added_to(
+        return reports_.added_to(effort_.added_to(
             {"build",
              "Compile a contract specification to Solidity, and prove the resulting bytecode",
              {{"FILE", &file_, "A .spec file", "", true},
@@ -61,7 +62,7 @@ public:
                "Write what stays unknown as Lean theorems in proofs/; check their proofs"},
               {"--explain", &options_.explains, "Say what each proof needs"},
               {"--json", &json_, "Print one JSON document, and nothing else"},
-              {"-v,--verbose", &is_verbose_, "Show whole traces"}}});
+              {"-v,--verbose", &is_verbose_, "Show whole traces"}}}));
     }
 
     ExitStatus run() override {
@@ -101,6 +102,7 @@ public:
             show(results, taken);
         }
         (json_ ? std::cerr : std::cout) << report::printable(outcome(artifacts, is_proved)) << '\n';
+        reports_.write({"build", results, taken, &build.project()});
         if (is_proved) return exit_passed;
         // A bound that the user has stated is still no proof.
         return exit_status(results) == exit_failed ? exit_failed : exit_undecided;
@@ -129,6 +131,7 @@ private:
     std::optional<std::string> solc_;
     check::ProveOptions options_;
     EffortFlags effort_;
+    ReportFlags reports_;
     bool optimises_ = false;
     bool only_prints_ = false;
     bool uses_lean_ = false;

@@ -55,5 +55,8 @@ std::unique_ptr<Command> statetest_command();
 std::unique_ptr<Command> blocktest_command();
 std::unique_ptr<Command> t8n_command();
 std::unique_ptr<Command> run_command();
+std::unique_ptr<Command> gate_command();
+std::unique_ptr<Command> keygen_command();
+std::unique_ptr<Command> verify_command();
 
 }  // namespace assay::cli

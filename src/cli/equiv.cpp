@@ -8,6 +8,7 @@
 #include "cli/command.hpp"
 #include "cli/effort_flags.hpp"
 #include "cli/interrupt.hpp"
+#include "cli/report_flags.hpp"
 #include "cli/verdict_status.hpp"
 #include "project/artifact.hpp"
 #include "report/forge_test.hpp"
@@ -43,7 +44,7 @@ public:
             return option.name == "--invariant-depth" || option.name == "--fuzz-calls" ||
                    option.name == "--seed";
         });
-        return usage;
+        return reports_.added_to(usage);
     }
 
     ExitStatus run() override {
@@ -76,6 +77,7 @@ public:
         } else {
             show(results, taken);
         }
+        reports_.write({"equiv", results, taken});
         return exit_status(results);
     }
 
@@ -110,6 +112,7 @@ private:
     std::optional<std::string> tests_folder_;
     check::equiv::Options options_;
     EffortFlags effort_;
+    ReportFlags reports_;
     bool shows_gas_ = false;
     bool json_ = false;
     bool is_verbose_ = false;

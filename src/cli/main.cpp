@@ -62,6 +62,9 @@ int run(int argc, char** argv) {
     };
     const auto commands = all_commands();
     for (const auto& command : commands) add(parser, *command);
+    CLI::App* cert = parser.add_subcommand("cert", "Make a signing key, or verify a certificate");
+    const std::array cert_commands{keygen_command(), verify_command()};
+    for (const auto& command : cert_commands) add(*cert->require_subcommand(1), *command);
     CLI::App* evm = parser.add_subcommand("evm", "The EVM, as Ethereum's test tools call it");
     // Those tools recognise geth's interface by the start of this line.
     evm->set_version_flag("-v,--version", "evm version " ASSAY_VERSION "-assay");

@@ -4,13 +4,13 @@
 
 #include <chrono>
 #include <iostream>
-#include <thread>
 
 #include "base/error.hpp"
 #include "cli/command.hpp"
+#include "cli/effort_flags.hpp"
 #include "cli/halmos_options.hpp"
 #include "cli/interrupt.hpp"
-#include "cli/solver_flags.hpp"
+#include "cli/report_flags.hpp"
 #include "cli/verdict_status.hpp"
 #include "project/host.hpp"
 #include "project/load.hpp"
@@ -49,18 +49,6 @@ public:
                       "Only this contract; may be repeated", "NAME"},
                      {"-mt,--match-test", &options_.filter.pattern, "Only tests whose name matches",
                       "REGEX"},
-                     {"--timeout", &timeout_,
-                      "The limit for each result; 0 means none (default: 60)", "SECONDS"},
-                     {"--loop", &options_.effort.loop_turns,
-                      "Turns of a loop to explore (default: up to 256, as time allows)", "N"},
-                     {"--length", &options_.effort.length,
-                      "Bytes to explore where each length needs its own path (default: 128)", "N"},
-                     {"--invariant-depth", &options_.effort.invariant_depth,
-                      "Calls to try before an invariant that has no proof (default: up to 8)", "N"},
-                     {"--fuzz-calls", &options_.effort.fuzz_calls,
-                      "Calls to fuzz for a result that the solver leaves open; 0 means none", "N"},
-                     {"--seed", &options_.effort.seed, "The fuzzer's seed (default: 0)", "N"},
-                     {"--jobs", &options_.jobs, "Threads (default: one for each core)", "N"},
                      {"--solc", &solc_, "The compiler (default: solc on the PATH)", "FILE"},
                      {"--lean", &uses_lean_,
                       "Write what stays unknown as Lean theorems in proofs/; check their proofs"},
@@ -69,14 +57,14 @@ public:
                      {"--forge-tests", &tests_folder_,
                       "Write each counterexample as a Foundry test, into test/assay for example",
                       "FOLDER"}}};
-        usage = solvers_.added_to(usage);
+        usage = reports_.added_to(effort_.added_to(usage));
         halmos_.declare(usage.options);
         return usage;
     }
 
     ExitStatus run() override {
         const Interrupt interrupt;
-        options_.effort.stop = interrupt.token();
+        options_.effort = effort_.settle(interrupt.token());
         settle_options();
         const Clock::time_point began = Clock::now();
         project::Project project = load();
@@ -107,15 +95,8 @@ public:
 private:
     void settle_options() {
         check::Settings& settings = options_.settings;
-        if (timeout_) {
-            if (!(*timeout_ >= 0))
-                throw InputError("--timeout must be a number of seconds, 0 or more");
-            const bool is_endless = *timeout_ == 0 || *timeout_ > check::longest_timeout;
-            options_.effort.timeout_seconds = is_endless ? check::longest_timeout : *timeout_;
-            settings.timeout_is_stated = true;
-        }
-        if (options_.jobs == 0) throw InputError("--jobs must be at least 1");
-        options_.effort.externals = solvers_.resolve();
+        settings.timeout_is_stated = effort_.states_timeout();
+        options_.jobs = effort_.jobs();
         if (path_ && halmos_.value("root")) throw InputError("give PATH or --root, not both");
         if (!path_) path_ = halmos_.value("root").value_or(".");
         if (uses_lean_) options_.lean_folder = project::root_of(*path_) / "proofs";
@@ -133,7 +114,9 @@ private:
     project::Project load() {
         const std::stop_token& stop = options_.effort.stop;
         try {
-            return project::load(*path_, {solc_, [] { std::cerr << "Compiling...\n"; }, stop});
+            return project::load(
+                *path_,
+                {.solc = solc_, .on_compile = [] { std::cerr << "Compiling...\n"; }, .stop = stop});
         } catch (const InputError&) {
             if (!stop.stop_requested()) throw;
             options_.filter = {};
@@ -176,6 +159,7 @@ private:
 
     void write_files(const project::Project& project, const Results& results,
                      double seconds) const {
+        reports_.write({"prove", results, seconds, &project});
         if (junit_file_) project::write_file(*junit_file_, report::to_junit(results, seconds));
         if (const auto file = halmos_.value("json-output")) {
             const bool is_minimal = options_.settings.is_on("minimal-json-output");
@@ -188,9 +172,9 @@ private:
 
     std::optional<std::string> path_;
     std::optional<std::string> solc_;
-    std::optional<double> timeout_;
-    check::ProveOptions options_{.jobs = std::max(1U, std::thread::hardware_concurrency())};
-    SolverFlags solvers_;
+    check::ProveOptions options_;
+    EffortFlags effort_;
+    ReportFlags reports_;
     HalmosOptions halmos_;
     bool uses_lean_ = false;
     bool json_ = false;

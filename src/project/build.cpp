@@ -70,4 +70,12 @@ void Build::replace(const fs::path& source, const std::string& text) {
     replaced[path] = text;
 }
 
+Project Build::complete(Project project) const {
+    project.root = root;
+    project.fails_on_revert = fails_on_revert;
+    for (Source& source : project.sources) source.role = role_of(source.path);
+    for (const std::string& warning : warnings) project.warnings.push_back(warning);
+    return project;
+}
+
 }  // namespace assay::project

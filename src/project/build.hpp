@@ -38,6 +38,8 @@ public:
     [[nodiscard]] std::string read(const std::filesystem::path& source) const;
     /// Throws InputError if the file is not the project's, or the text imports from outside it.
     void replace(const std::filesystem::path& source, const std::string& text);
+    /// Adds what the compiler does not know: the root, the roles and the warnings.
+    [[nodiscard]] Project complete(Project project) const;
 
     /// The absolute folder from which the paths of sources count.
     std::filesystem::path root;

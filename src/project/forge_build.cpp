@@ -10,7 +10,7 @@
 #include "project/compiler.hpp"
 #include "project/digest.hpp"
 #include "project/foundry_config.hpp"
-#include "project/host.hpp"
+#include "project/fresh_build.hpp"
 
 namespace assay::project {
 namespace {
@@ -89,8 +89,9 @@ std::string safe_dependency_settings(const fs::path& folder) {
 
 class ForgeBuild final : public Build {
 public:
-    ForgeBuild(const fs::path& folder, fs::path target, const LoadOptions& options)
-        : target_(std::move(target)), config_(read_foundry_config(folder, options.unoptimised)) {
+    ForgeBuild(const fs::path& folder, fs::path target, FoundryConfig config,
+               const LoadOptions& options)
+        : target_(std::move(target)), config_(std::move(config)) {
         root = folder;
         warnings = config_.warnings;
         fails_on_revert = config_.fails_on_revert;
@@ -104,7 +105,7 @@ public:
             }
         }
         InputFinder finder(config_.safe_text + text_or_nothing(root / "remappings.txt"));
-        inputs_ = finder.find(root);
+        inputs_ = config_.is_lone_file ? std::vector{target_} : finder.find(root);
         for (const fs::path& library : config_.library_folders) {
             const fs::path place = resolve(library);
             if (is_within(place, root) || !fs::is_directory(place)) continue;
@@ -132,18 +133,26 @@ public:
 
     [[nodiscard]] std::string compile(const std::vector<std::string>& sources) const override {
         const ScratchFolder scratch;
-        const fs::path mirror = scratch.path() / "mirror";
+        return compile_in(scratch.path(), sources).first;
+    }
+
+    /// Gives the digest too.
+    [[nodiscard]] std::pair<std::string, ForgeCopy> compile_in(
+        const fs::path& scratch, const std::vector<std::string>& sources) const {
+        const fs::path mirror = scratch / "mirror";
         const fs::path copy = mirror / root.relative_path();
-        const fs::path reports = scratch.path() / "build-info";
+        const fs::path reports = scratch / "build-info";
         copy_project(mirror);
 
+        const std::vector<std::string> places{"--root",        copy,           "--out",
+                                              scratch / "out", "--cache-path", scratch / "cache"};
         Invocation forge{
             .program = forge_,
-            .arguments = {"build", "--root", copy, "--out", scratch.path() / "out", "--cache-path",
-                          scratch.path() / "cache", "--build-info", "--build-info-path", reports},
-            .environment = {"NO_COLOR=1", "GIT_CEILING_DIRECTORIES=" + scratch.path().string()},
+            .arguments = {"build", "--build-info", "--build-info-path", reports},
+            .environment = {"NO_COLOR=1", "GIT_CEILING_DIRECTORIES=" + scratch.string()},
             .folder = copy,
             .stop = stop};
+        forge.arguments.append_range(places);
         for (const std::string& source : sources) forge.arguments.push_back(copy / source);
         if (sources.empty() && target_ != root) {
             forge.arguments.push_back(mirror / target_.relative_path());
@@ -168,7 +177,10 @@ public:
             report_files.push_back(file);
         }
         std::ranges::sort(report_files);
-        return digest_forge_reports(report_files, root, mirror);
+        forge.arguments = places;
+        return {
+            digest_forge_reports(report_files, root, mirror),
+            {copy, report_files, forge, target_ == root ? "" : target_.lexically_relative(root)}};
     }
 
     [[nodiscard]] Source::Role role_of(const fs::path& source) const override {
@@ -236,13 +248,16 @@ private:
                        is_settings ? safe_dependency_settings(file.parent_path()) : read(file));
         }
         write_file(mirror / root.relative_path() / "foundry.toml", config_.safe_text);
-        for (fs::path inner = root; inner.has_relative_path(); inner = inner.parent_path()) {
+        for (fs::path inner = config_.is_lone_file ? target_ : root; inner.has_relative_path();
+             inner = inner.parent_path()) {
             std::error_code skipped;
             for (const fs::path& sibling : fs::directory_iterator(inner.parent_path(), skipped)) {
                 const bool is_hidden = sibling.filename().native().starts_with('.');
                 const bool matters =
                     sibling.extension() == ".sol" || fs::is_directory(sibling, skipped);
-                if (sibling == inner || is_hidden || !matters) continue;
+                // Forge would take a folder of this name for its own.
+                const bool is_forges = sibling == root / "cache";
+                if (sibling == inner || is_hidden || is_forges || !matters) continue;
                 fs::create_symlink(sibling, mirror / sibling.relative_path());
             }
         }
@@ -263,7 +278,21 @@ private:
 
 std::unique_ptr<Build> plan_forge_build(const fs::path& root, const fs::path& target,
                                         const LoadOptions& options) {
-    return std::make_unique<ForgeBuild>(root, target, options);
+    return std::make_unique<ForgeBuild>(root, target,
+                                        read_foundry_config(root, options.unoptimised), options);
+}
+
+FreshBuild build_afresh(const fs::path& path, const fs::path& scratch,
+                        const std::vector<std::string>& skip, const LoadOptions& options) {
+    const fs::path root = root_of(path);
+    const fs::path target = fs::canonical(path);
+    const bool is_lone = !fs::is_directory(target) && !fs::exists(root / "foundry.toml");
+    ForgeBuild build(root, target,
+                     is_lone ? lone_file_config(target) : read_foundry_config(root, false, &skip),
+                     options);
+    build.stop = options.stop;
+    auto [digest, copy] = build.compile_in(scratch, {});
+    return {build.complete(read_digest(digest)), std::move(copy)};
 }
 
 }  // namespace assay::project

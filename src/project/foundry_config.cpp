@@ -120,11 +120,18 @@ std::string safe_text(const toml::table& settings) {
 
 }  // namespace
 
-FoundryConfig read_foundry_config(const fs::path& folder, bool unoptimised) {
+FoundryConfig read_foundry_config(const fs::path& folder, bool unoptimised,
+                                  const std::vector<std::string>* skip) {
     const fs::path file = folder / "foundry.toml";
     toml::table settings = fs::exists(file) ? read_profile(file) : toml::table{};
     inherit(settings, folder);
     if (unoptimised) turn_optimiser_off(settings);
+    const bool drops_skip = skip != nullptr && skip->empty() && settings.contains("skip");
+    if (skip != nullptr) {
+        toml::array patterns;
+        for (const std::string& pattern : *skip) patterns.push_back(pattern);
+        settings.insert_or_assign("skip", patterns);
+    }
 
     // Forge guesses these from the folders that exist, and its copy lacks the empty ones.
     const auto has = [&](const char* name) { return fs::is_directory(folder / name); };
@@ -142,6 +149,10 @@ FoundryConfig read_foundry_config(const fs::path& folder, bool unoptimised) {
     FoundryConfig config{.safe_text = safe_text(settings),
                          .source_folder = path_in(settings.at("src"), "src"),
                          .test_folder = path_in(settings.at("test"), "test")};
+    if (drops_skip) {
+        config.warnings.emplace_back(
+            "foundry.toml's `skip` is ignored; [[skip]] in assay.toml is not");
+    }
     config.fails_on_revert = settings["invariant.fail_on_revert"].value_or(false);
     const toml::array* libraries = settings["libs"].as_array();
     if (libraries == nullptr) throw InputError(file.string() + ": `libs` must be a list");
@@ -159,6 +170,25 @@ FoundryConfig read_foundry_config(const fs::path& folder, bool unoptimised) {
             solc));
     }
     return config;
+}
+
+FoundryConfig lone_file_config(const fs::path& file) {
+    const fs::path packages = nearest_node_modules(file.parent_path());
+    const toml::table settings{
+        {"src", file.filename().string()},
+        {"test", ".no-tests"},
+        {"libs", toml::array{packages.lexically_relative(file.parent_path()).string()}}};
+    return {.safe_text = safe_text(settings),
+            .source_folder = file.filename(),
+            .test_folder = ".no-tests",
+            .is_lone_file = true};
+}
+
+fs::path nearest_node_modules(fs::path folder) {
+    while (folder.has_relative_path() && !fs::is_directory(folder / "node_modules")) {
+        folder = folder.parent_path();
+    }
+    return folder / "node_modules";
 }
 
 }  // namespace assay::project

@@ -5,7 +5,7 @@
 #include "base/error.hpp"
 #include "project/build.hpp"
 #include "project/cache.hpp"
-#include "project/host.hpp"
+#include "project/fresh_build.hpp"
 
 namespace assay::project {
 namespace {
@@ -28,25 +28,30 @@ fs::path resolved(const fs::path& path) {
 }
 
 std::unique_ptr<Build> plan(const fs::path& path, const LoadOptions& options) {
+    require_project(path);
     const fs::path target = resolved(path);
-    const bool is_folder = fs::is_directory(target);
-    if (!is_folder && target.extension() != ".sol") {
+    // A file inside a project needs that project's remappings and settings.
+    if (fs::is_directory(target) || (enclosing_project(target) && find_program("forge"))) {
+        return plan_forge_build(root_of(target), target, options);
+    }
+    return plan_solc_build(target, options.solc);
+}
+
+}  // namespace
+
+void require_project(const fs::path& path) {
+    const fs::path target = resolved(path);
+    if (!fs::is_directory(target)) {
+        if (target.extension() == ".sol") return;
         throw InputError(path.string() + ": is neither a Foundry project nor a .sol file");
     }
-    // A file inside a project needs that project's remappings and settings.
-    const auto root = enclosing_project(target);
-    if (root && (is_folder || find_program("forge"))) {
-        return plan_forge_build(*root, target, options);
-    }
-    if (!is_folder) return plan_solc_build(target, options.solc);
+    if (enclosing_project(target)) return;
     for (const char* usual : {"src", "test", "contracts"}) {
-        if (fs::is_directory(target / usual)) return plan_forge_build(target, target, options);
+        if (fs::is_directory(target / usual)) return;
     }
     throw InputError(target.string() +
                      ": is not a Foundry project: it has no foundry.toml, src or test folder");
 }
-
-}  // namespace
 
 fs::path root_of(const fs::path& path) {
     const fs::path target = resolved(path);
@@ -58,12 +63,7 @@ Project load(const fs::path& path, const LoadOptions& options) try {
     const std::unique_ptr<Build> build = plan(path, options);
     for (const auto& [source, text] : options.replaced) build->replace(source, text);
     build->stop = options.stop;
-    Project project = build_with_cache(*build, options.on_compile);
-    project.root = build->root;
-    project.fails_on_revert = build->fails_on_revert;
-    for (Source& source : project.sources) source.role = build->role_of(source.path);
-    for (const std::string& warning : build->warnings) project.warnings.push_back(warning);
-    return project;
+    return build->complete(build_with_cache(*build, options.on_compile));
 } catch (const fs::filesystem_error& error) {
     throw InputError(fmt::format("{}: {}", error.path1().string(), error.code().message()));
 }

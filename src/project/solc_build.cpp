@@ -6,6 +6,7 @@
 #include "project/build.hpp"
 #include "project/compiler.hpp"
 #include "project/digest.hpp"
+#include "project/foundry_config.hpp"
 #include "project/host.hpp"
 
 namespace assay::project {
@@ -14,13 +15,10 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Lets a file import the packages of the nearest node_modules, as it could under Hardhat.
-std::vector<std::string> package_remappings(fs::path folder) {
-    while (folder.has_relative_path() && !fs::is_directory(folder / "node_modules")) {
-        folder = folder.parent_path();
-    }
+std::vector<std::string> package_remappings(const fs::path& folder) {
     std::vector<std::string> remappings;
     std::error_code absent;
-    for (const fs::path& package : fs::directory_iterator(folder / "node_modules", absent)) {
+    for (const fs::path& package : fs::directory_iterator(nearest_node_modules(folder), absent)) {
         remappings.push_back(fmt::format("{}/={}/", package.filename().string(), package.string()));
     }
     std::ranges::sort(remappings);

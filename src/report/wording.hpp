@@ -7,6 +7,10 @@
 
 #include "check/result.hpp"
 
+namespace assay::gate {
+struct Decision;
+}
+
 namespace assay::report {
 
 /// "assets = 1"
@@ -26,5 +30,7 @@ std::string title_of(const check::Result& result);
 std::string details_of(const check::Result& result);
 /// "3 proved, 1 refuted"
 std::string tally(std::span<const check::Result> results);
+/// "slither failed, proofs degraded"
+std::string describe_stages(const gate::Decision& decision);
 
 }  // namespace assay::report

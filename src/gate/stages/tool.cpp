@@ -1,0 +1,60 @@
+#include "gate/stages/tool.hpp"
+
+#include <fmt/format.h>
+
+#include "chain/rpc/http.hpp"
+#include "project/flags.hpp"
+
+namespace assay::gate {
+
+TimeLimit::TimeLimit(const Options& options)
+    : seconds_(options.tool_seconds),
+      on_stop_(options.effort.stop, [this] { source_.request_stop(); }),
+      timer_([this] {
+          chain::pause_for(std::chrono::milliseconds(std::llround(seconds_ * 1000)), token());
+          source_.request_stop();
+      }) {}
+
+TimeLimit::~TimeLimit() {
+    source_.request_stop();
+    timer_.join();
+}
+
+void TimeLimit::check(const std::string& tool) const {
+    if (!source_.stop_requested()) return;
+    throw NoAnswer(
+        fmt::format("{} did not finish in {} s; --tool-timeout allows more", tool, seconds_));
+}
+
+std::filesystem::path find_tool(Context& context, const std::string& name,
+                                const std::string& how_to_install) {
+    const auto program = project::find_program(name);
+    if (!program) throw NoAnswer(name + " is not on the PATH; " + how_to_install);
+    const TimeLimit limit(context.options);
+    const project::Completion done =
+        project::run({.program = *program, .arguments = {"--version"}, .stop = limit.token()});
+    limit.check(name);
+    // "forge Version: 1.7.1", or just "0.11.6".
+    const std::string_view line = std::string_view(done.output).substr(0, done.output.find('\n'));
+    const std::string_view version =
+        project::trimmed(line.substr(std::min(line.find_first_of("0123456789"), line.size())));
+    constexpr size_t longest_version = 100;
+    if (done.status != 0 || !version.contains('.') || version.size() > longest_version) {
+        reject(name, done, "gave no version");
+    }
+    context.decision.tools[name] = version;
+    return *program;
+}
+
+void reject(const std::string& tool, const project::Completion& done, const std::string& problem) {
+    constexpr size_t longest_excerpt = 600;
+    constexpr int by_signal = 128;
+    std::string_view words = project::trimmed(done.errors.empty() ? done.output : done.errors);
+    words.remove_prefix(words.size() - std::min(words.size(), longest_excerpt));
+    const std::string ending = done.status > by_signal
+                                   ? fmt::format("was killed by signal {}", done.status - by_signal)
+                                   : fmt::format("{} (exit status {})", problem, done.status);
+    throw NoAnswer(fmt::format("{} {}{}{}", tool, ending, words.empty() ? "" : "\n", words));
+}
+
+}  // namespace assay::gate
