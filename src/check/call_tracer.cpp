@@ -53,6 +53,16 @@ bool is_telling(std::string_view cheatcode) {
 
 }  // namespace
 
+std::vector<NamedValue> name_values(std::span<const project::AbiType> types, ByteView data) {
+    std::vector<NamedValue> named;
+    const auto values = project::decode(types, data);
+    for (size_t i = 0; values && i < types.size(); ++i) {
+        named.push_back(
+            {types[i].name, types[i].canonical(), project::format_value(types[i], (*values)[i])});
+    }
+    return named;
+}
+
 std::optional<size_t> CallTracer::add(TraceLine line) {
     std::vector<TraceLine>& trace = traces_.back();
     if (trace.size() == most_lines) trace.push_back({.text = "... and more"});
@@ -105,7 +115,7 @@ void CallTracer::enter_cheatcode(const evm::Message& message, TraceLine& line) {
     }
 }
 
-void CallTracer::enter(evm::Machine& machine, Host& host, std::optional<SourceLine> source) {
+void CallTracer::enter(evm::Machine& machine, Host* host, std::optional<SourceLine> source) {
     const evm::Message& message = machine.get_message();
     Frame frame{.caller = message.caller};
     if (message.depth.value == 0) {
@@ -117,10 +127,10 @@ void CallTracer::enter(evm::Machine& machine, Host& host, std::optional<SourceLi
     const Word callee = to_word(message.code_address);
     if (creates(message)) {
         line.text = describe_creation(message);
-    } else if (callee == vm_address || callee == svm_address) {
+    } else if (host != nullptr && (callee == vm_address || callee == svm_address)) {
         enter_cheatcode(message, line);
-    } else if (callee == console_address) {
-        line.text = "console.log: " + console_line(host);
+    } else if (host != nullptr && callee == console_address) {
+        line.text = "console.log: " + console_line(*host);
     } else {
         const project::Contract*& contract = contracts_[message.code_address];
         const ByteView code = machine.get_code(message.code_address);

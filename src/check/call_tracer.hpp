@@ -11,14 +11,19 @@
 
 namespace assay::check {
 
+/// Empty if the data is not of these types.
+std::vector<NamedValue> name_values(std::span<const project::AbiType> types, ByteView data);
+
 /// Writes down, in words, the calls and logs of a run of the concrete EVM, and what Forge would
 /// need to repeat it.
 class CallTracer {
 public:
     explicit CallTracer(const project::Project& project) : project_(project) {}
 
-    /// Comes before the referee sees the frame, since a cheatcode may end the run.
-    void enter(evm::Machine& machine, Host& host, std::optional<SourceLine> source);
+    /// Comes before the referee sees the frame, since a cheatcode may end the run. Without a
+    /// host, there are no cheatcodes.
+    void enter(evm::Machine& machine, Host* host, std::optional<SourceLine> source);
+    void label(const Address& account, std::string name) { labels_[account] = std::move(name); }
     /// Comes after it, when the frame has its sender and its calldata.
     void start(evm::Machine& machine);
     /// Comes before the referee sees the exit.

@@ -73,23 +73,33 @@ const project::StorageVariable* find_failure_flag(const project::Contract& contr
     return nullptr;
 }
 
-std::expected<Start, std::string> start_of(const project::Project& project,
-                                           const project::Contract& contract) {
+std::expected<Start, std::string> surroundings_of(const project::Project& project,
+                                                  const project::Contract& contract) {
     const auto rules = rules_for(contract.evm_version);
     if (!rules)
         return std::unexpected("the EVM version " + contract.evm_version + " is not supported");
-    if (!contract.constructor_inputs.empty()) {
-        return std::unexpected("a test contract's constructor cannot take arguments");
-    }
     Start start{.project = &project, .rules = *rules};
-    start.accounts = {{to_address(sender), funds, 1, {}}, {to_address(test_address), funds, 0, {}}};
-    // Solidity calls no account that has no code.
-    for (const Word& address : {vm_address, svm_address}) {
-        start.accounts.push_back({.address = to_address(address), .code = {0}});
-    }
     if (const auto missing = add_libraries(contract.creation, start)) {
         return std::unexpected("the library " + *missing + " was not compiled");
     }
+    return start;
+}
+
+std::expected<Start, std::string> start_of(const project::Project& project,
+                                           const project::Contract& contract) {
+    auto surroundings = surroundings_of(project, contract);
+    if (!surroundings) return surroundings;
+    if (!contract.constructor_inputs.empty()) {
+        return std::unexpected("a test contract's constructor cannot take arguments");
+    }
+    Start start = *std::move(surroundings);
+    std::vector<Endowment> own{{to_address(sender), funds, 1, {}},
+                               {to_address(test_address), funds, 0, {}}};
+    // Solidity calls no account that has no code.
+    for (const Word& address : {vm_address, svm_address}) {
+        own.push_back({.address = to_address(address), .code = {0}});
+    }
+    start.accounts.insert_range(start.accounts.begin(), own);
     start.calls.push_back({to_address(sender), to_address(test_address), &contract, nullptr,
                            contract.creation.link(library_address)});
     if (const auto* set_up = find_set_up(contract))

@@ -10,6 +10,10 @@
 
 namespace assay::check {
 
+/// The rules under which a contract runs, and its libraries; or says why they cannot be had.
+std::expected<Start, std::string> surroundings_of(const project::Project& project,
+                                                  const project::Contract& contract);
+
 /// Deploys a test contract and runs its `setUp`; or says why that cannot be done.
 std::expected<Start, std::string> start_of(const project::Project& project,
                                            const project::Contract& contract);

@@ -7,12 +7,14 @@
 #include <variant>
 
 #include "base/parallel.hpp"
+#include "check/clauses/clauses.hpp"
 #include "check/engine.hpp"
 #include "check/foundry.hpp"
 #include "check/invariant/invariant.hpp"
 #include "check/literals.hpp"
 #include "check/outside.hpp"
 #include "check/testimony.hpp"
+#include "lang/clauses.hpp"
 
 namespace assay::check {
 namespace {
@@ -136,39 +138,6 @@ private:
     std::map<const project::Contract*, Suite> suites_;
 };
 
-/// Clauses are claims too, so a project that has them is not proved by its tests alone.
-std::vector<Result> unchecked_clauses(const project::Project& project,
-                                      const project::TestFilter& filter) {
-    std::vector<Result> results;
-    if (filter.pattern || filter.contract_pattern) return results;
-    const auto is_selected = [&](const project::Contract& contract) {
-        const auto names = [&](const std::string& name) {
-            return std::ranges::contains(project.find_contracts(name), &contract);
-        };
-        const auto role = project.sources[contract.definition.source].role;
-        return role != project::Source::Role::dependency &&
-               (filter.contracts.empty() || std::ranges::any_of(filter.contracts, names));
-    };
-    for (const project::Contract& contract : project.contracts) {
-        if (!is_selected(contract)) continue;
-        const project::SourceRange& range = contract.definition;
-        const std::string_view text = project.sources[range.source].text;
-        const std::string_view body = text.substr(range.offset, range.length);
-        const auto is_used = [&](const std::string& tag) {
-            return contract.devdoc.contains(tag) || body.contains("@" + tag);
-        };
-        const std::array<std::string, 5> tags{"custom:invariant", "custom:requires", "custom:guard",
-                                              "custom:ensures", "custom:modifies"};
-        if (std::ranges::none_of(tags, is_used)) continue;
-        results.push_back({.kind = ClaimKind::clause,
-                           .contract = contract.name,
-                           .name = "clauses",
-                           .source = Locator(project).line_of(range),
-                           .reason = "clauses are not supported"});
-    }
-    return results;
-}
-
 }  // namespace
 
 Result undecided_result(const project::Project& project, const project::Test& test) {
@@ -182,6 +151,7 @@ Result undecided_result(const project::Project& project, const project::Test& te
 std::vector<Result> prove(const project::Project& project, const ProveOptions& options,
                           const OnResult& on_result) {
     const std::vector<project::Test> tests = project::find_tests(project, options.filter);
+    const lang::ProjectClauses clauses = lang::find_clauses(project);
     std::optional<lean::Lane> lane;
     if (options.lean_folder) lane.emplace(*options.lean_folder, options.effort.stop);
     Prover prover(project, options, tests, lane ? &*lane : nullptr);
@@ -196,9 +166,7 @@ std::vector<Result> prove(const project::Project& project, const ProveOptions& o
         const std::scoped_lock lock(mutex);
         on_result(results[index]);
     });
-    for (Result& result : unchecked_clauses(project, options.filter)) {
-        on_result(results.emplace_back(std::move(result)));
-    }
+    results.append_range(clauses::prove_clauses(project, clauses, options, on_result));
     return results;
 }
 

@@ -38,7 +38,8 @@ using OnResult = std::function<void(Result&)>;
 /// It names the test, and says nothing of it yet.
 Result undecided_result(const project::Project& project, const project::Test& test);
 
-/// Decides the tests that the filter selects, and returns their results in the project's order.
+/// Decides the tests and clauses that the filter selects, and returns their results in the
+/// project's order.
 std::vector<Result> prove(const project::Project& project, const ProveOptions& options,
                           const OnResult& on_result);
 

@@ -13,16 +13,6 @@ namespace {
 
 using symbolic::Stop;
 
-std::vector<NamedValue> name_values(std::span<const project::AbiType> types, ByteView data) {
-    std::vector<NamedValue> named;
-    const auto values = project::decode(types, data);
-    for (size_t i = 0; values && i < types.size(); ++i) {
-        named.push_back(
-            {types[i].name, types[i].canonical(), project::format_value(types[i], (*values)[i])});
-    }
-    return named;
-}
-
 NamedValue describe(const Wish& wish, ByteView bytes) {
     if (wish.kind == Wish::Kind::values) {
         const std::vector<NamedValue> values = name_values(wish.types, bytes);
@@ -94,7 +84,7 @@ private:
 
     std::optional<Exit> enter_frame(evm::Machine& machine) override {
         const evm::BlockEnvironment before = machine.get_block();
-        calls_.enter(machine, *host_, current_line());
+        calls_.enter(machine, host_.get(), current_line());
         const std::optional<Exit> answer = ConcreteRun::enter_frame(machine);
         calls_.start(machine);
         if (machine.get_message().depth == Natural{0} && referee_.step >= first_shown_) {

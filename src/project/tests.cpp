@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <regex>
-#include <set>
 
 #include "base/error.hpp"
 
@@ -33,15 +33,33 @@ std::regex compile_pattern(const std::string& pattern) {
 
 }  // namespace
 
-std::vector<Test> find_tests(const Project& project, const TestFilter& filter) {
-    std::set<const Contract*> named;
+Selection::Selection(const Project& project, const TestFilter& filter) {
     for (const std::string& name : filter.contracts) {
         const auto found = project.find_contracts(name);
         if (found.empty()) throw InputError(fmt::format("no contract is named `{}`", name));
-        named.insert(found.begin(), found.end());
+        named_.append_range(found);
     }
-    const std::regex pattern = compile_pattern(filter.pattern.value_or(""));
-    const std::regex contract_pattern = compile_pattern(filter.contract_pattern.value_or(""));
+    const auto search_for = [](const std::optional<std::string>& pattern) {
+        return [regex = compile_pattern(pattern.value_or(""))](const std::string& text) {
+            return std::regex_search(text, regex);
+        };
+    };
+    has_name = search_for(filter.pattern);
+    matches_contract_ = search_for(filter.contract_pattern);
+}
+
+bool Selection::has(const Contract& contract) const {
+    return (named_.empty() || std::ranges::contains(named_, &contract)) &&
+           matches_contract_(contract.name);
+}
+
+bool Selection::has_contract_named(const std::string& name) const {
+    return (named_.empty() || std::ranges::contains(named_, name, &Contract::name)) &&
+           matches_contract_(name);
+}
+
+std::vector<Test> find_tests(const Project& project, const TestFilter& filter) {
+    const Selection selection(project, filter);
     const std::regex prefix = compile_pattern(filter.prefix.value_or(""));
     const bool is_anchored = filter.pattern && filter.pattern->starts_with('^');
     const auto is_test = [&](const Function& function, Source::Role role) {
@@ -56,12 +74,10 @@ std::vector<Test> find_tests(const Project& project, const TestFilter& filter) {
     for (const Contract& contract : project.contracts) {
         const Source::Role role = project.sources[contract.definition.source].role;
         if (role == Source::Role::dependency || contract.kind != Contract::Kind::contract) continue;
-        if (!named.empty() && !named.contains(&contract)) continue;
-        if (!std::regex_search(contract.name, contract_pattern)) continue;
+        if (!selection.has(contract)) continue;
         for (const Function& function : contract.functions) {
             if (!is_test(function, role)) continue;
-            if (std::regex_search(function.name, pattern) ||
-                std::regex_search(function.canonical(), pattern)) {
+            if (selection.has_name(function.name) || selection.has_name(function.canonical())) {
                 tests.push_back({&contract, &function});
             }
         }

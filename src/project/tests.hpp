@@ -1,6 +1,7 @@
 // Which functions of a project are tests.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -29,6 +30,21 @@ struct TestFilter {
     std::optional<std::string> contract_pattern;
     /// One that starts the names of tests, in place of the usual words.
     std::optional<std::string> prefix;
+};
+
+/// The contracts and names that a filter picks. Throws InputError as `find_tests` does.
+class Selection {
+public:
+    Selection(const Project& project, const TestFilter& filter);
+
+    [[nodiscard]] bool has(const Contract& contract) const;
+    [[nodiscard]] bool has_contract_named(const std::string& name) const;
+    /// Of a function, or its signature.
+    std::function<bool(const std::string&)> has_name;
+
+private:
+    std::vector<const Contract*> named_;
+    std::function<bool(const std::string&)> matches_contract_;
 };
 
 /// The `check_*`, `prove_*` and `invariant_*` functions of the project's own deployable contracts,

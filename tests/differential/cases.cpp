@@ -1,11 +1,14 @@
-#include "assembler.hpp"
 #include "base/rlp.hpp"
 #include "crypto/keccak.hpp"
+#include "evm/assembler.hpp"
 #include "generated/dao.hpp"
 #include "generated/system_calls.hpp"
 #include "generator.hpp"
 
 namespace assay::differential {
+
+using evm::Assembler;
+namespace op = generated::op;
 namespace {
 
 using evm::Fork;

@@ -1,9 +1,12 @@
 #pragma once
 
-#include "assembler.hpp"
+#include "evm/assembler.hpp"
 #include "scene.hpp"
 
 namespace assay::differential {
+
+using evm::Assembler;
+namespace op = generated::op;
 
 /// Writes random code that leaves values on the stack.
 class Expressions : public Assembler {

@@ -38,6 +38,7 @@ struct Door {
 };
 
 struct Contents;
+struct Run;
 
 /// The contract's storage, or its transient storage. Read it through a Scene.
 struct Table {
@@ -58,8 +59,13 @@ struct Snapshot {
     /// The position from which only the contract's own code has changed the state: 0, or that just
     /// after an open call that succeeded, or just after a gap.
     size_t since = 0;
+    /// Whether it is the first moment at `since`.
+    bool starts_segment = false;
     /// For the balances and code of other accounts.
     std::shared_ptr<const symbolic::World> world;
+    /// Where a segment of a concrete run starts: the last moment before it that was not undone.
+    const Run* earlier_run = nullptr;
+    const Snapshot* earlier = nullptr;
 };
 
 /// What the code that is called can do to the contract.
@@ -170,8 +176,10 @@ struct Run {
     symbolic::Exit exit = symbolic::Exit::success;
     /// What it returned, or reverted with.
     Data output;
-    /// The last branch that it took in the contract's own code.
+    /// The last branch that its own frame took.
     size_t last_branch = 0;
+    /// What looks like a return address on that frame's stack at the end, innermost first.
+    std::vector<size_t> callers;
     /// With `stopped`. With another outcome, the run went past this bound and its end is a guess
     /// that covers every real one: nothing further could have an event but a read.
     std::optional<symbolic::Stop> stop;

@@ -26,6 +26,9 @@ struct Move {
     Address origin;
     Word timestamp;
     Word number;
+    Word prev_randao;
+    Word base_fee;
+    Address coinbase;
 };
 
 /// What a stranger does when it is called.
@@ -47,18 +50,14 @@ struct Scenario {
     std::vector<Move> moves;
     /// What the contract's address holds before that.
     Word first_balance;
-    Word chain_id = 1;
     /// Accounts that must have code, though nothing calls them.
     std::vector<Address> contracts;
-    /// The ether of other accounts, where it matters.
-    std::map<Address, Word> balances;
     /// The values of `Session::rigid` variables.
     std::map<Term, Word> rigid;
 
     /// If there is one, it replaces the contract's state after deployment.
     struct State {
         std::map<Word, Word> storage;
-        std::map<Word, Word> transient;
         Word balance;
     };
     std::optional<State> assumed;

@@ -17,25 +17,18 @@ namespace assay::check::contract {
 
 class Monitor;
 
-/// A check that the solver left open: it passes if the conditions cannot all hold.
-struct OpenCheck {
-    const Claim& claim;
-    const Run& run;
-    term::Store& store;
-    std::span<const Term> conditions;
-};
-
 struct Options {
     /// Its time-out is for the exploration, and then for each claim.
     Effort effort;
     /// The instructions that give `instruction` events, in runtime code and in creation code.
     std::set<size_t> watched{};
     std::set<size_t> watched_in_constructor{};
+    /// Views whose loops are unrolled. In any other, a loop that can change nothing is left at
+    /// once, with any outcome.
+    std::set<const project::Function*> unrolled_views{};
     /// It stays the caller's.
     Monitor* monitor = nullptr;
     bool explains = false;
-    /// Gives who vouches for the check, such as "lean", or nothing.
-    std::function<std::optional<std::string>(const OpenCheck&)> last_resort{};
 };
 
 class Session {

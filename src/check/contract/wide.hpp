@@ -35,9 +35,11 @@ public:
     Term low_word(const Wide& a);
     /// The same number, with at most one of its two parts not zero.
     Wide reduce(const Wide& a);
+    /// Of a number that is not negative.
+    Limbs natural(const Wide& a) { return difference(a.plus, a.minus); }
 
     Wide add(const Wide& a, const Wide& b);
-    Wide subtract(const Wide& a, const Wide& b) { return add(a, negate(b)); }
+    Wide subtract(const Wide& a, const Wide& b);
     static Wide negate(const Wide& a) { return {a.minus, a.plus}; }
     Wide multiply(const Wide& a, const Wide& b);
     Wide select(Term condition, const Wide& then, const Wide& otherwise);

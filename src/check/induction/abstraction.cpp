@@ -5,7 +5,6 @@
 #include "check/ether.hpp"
 #include "check/layout.hpp"
 #include "check/symbolic_host.hpp"
-#include "term/walk.hpp"
 
 namespace assay::check {
 namespace {
@@ -226,7 +225,9 @@ bool Abstraction::is_about_state(Term leaf) const {
 }
 
 Moment::Moment(Abstraction& abstraction, const State& state)
-    : abstraction_(abstraction), accounts_(abstraction.theory_, abstraction.runner_.settings()) {
+    : abstraction_(abstraction),
+      accounts_(abstraction.theory_, abstraction.runner_.settings()),
+      translation_(abstraction.theory_, accounts_, std::bind_front(&Moment::translate, this)) {
     accounts_.state = state;
     const auto settings = settings_in(accounts_.state.machine);
     for (size_t i = 0; i < settings.size(); ++i) {
@@ -247,31 +248,11 @@ const symbolic::Entries& Moment::writes(const Abstraction::Storage& storage) con
     return account != nullptr ? account->storage : none;
 }
 
-Term Moment::operator()(Term term) {
-    if (term.is_constant()) return term;
-    if (const auto found = known_.find(term); found != known_.end()) return found->second;
-    for (const Term part : term::subterms(accounts_.store, {&term, 1})) {
-        if (known_.contains(part)) continue;
-        std::vector<Term> operands(std::from_range, accounts_.store.operands(part));
-        for (Term& operand : operands) {
-            if (!operand.is_constant()) operand = known_.at(operand);
-        }
-        const Term value = translate(part, operands);
-        known_.emplace(part, value);
-    }
-    return known_.at(term);
-}
-
-Term Moment::translate(Term term, std::span<const Term> operands) {
-    term::Store& store = accounts_.store;
-    symbolic::Hashes& hashes = accounts_.theory.hashes;
+std::optional<Term> Moment::translate(Term term, std::span<const Term> operands) {
     if (const auto* storage = abstraction_.storage_read_by(term))
         return read(*storage, operands[0]);
     if (abstraction_.is_balance(term)) return accounts_.get_balance(operands[0]);
-    if (std::ranges::equal(operands, store.operands(term))) return term;
-    if (hashes.is_hash(term)) return hashes.keccak(operands, hashes.derive(term)->input.size);
-    if (store.op(term) == Op::Eq) return hashes.equal(accounts_, operands[0], operands[1]);
-    return store.remake(term, operands);
+    return std::nullopt;
 }
 
 }  // namespace assay::check

@@ -9,10 +9,10 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "check/induction/slots.hpp"
+#include "check/induction/translation.hpp"
 #include "check/sequence/outcomes.hpp"
 #include "check/sequence/settings.hpp"
 #include "symbolic/accounts.hpp"
@@ -81,9 +81,9 @@ public:
     Moment(Abstraction& abstraction, const symbolic::State& state);
 
     /// What a term comes to in this state.
-    Term operator()(Term term);
+    Term operator()(Term term) { return translation_(term); }
     /// Gives a ghost variable its value here.
-    void define(Term variable, Term value) { known_[variable] = value; }
+    void define(Term variable, Term value) { translation_.define(variable, value); }
 
     Term read(const Abstraction::Storage& storage, Term slot);
     /// The writes that have led here.
@@ -92,11 +92,11 @@ public:
     [[nodiscard]] const symbolic::Path& route() const { return accounts_.state.path; }
 
 private:
-    Term translate(Term term, std::span<const Term> operands);
+    std::optional<Term> translate(Term term, std::span<const Term> operands);
 
     Abstraction& abstraction_;
     symbolic::Accounts accounts_;
-    std::unordered_map<Term, Term> known_;
+    Translation translation_;
 };
 
 }  // namespace assay::check

@@ -9,7 +9,7 @@
 #include "base/bytes.hpp"
 #include "generated/opcodes.hpp"
 
-namespace assay::differential {
+namespace assay::evm {
 
 namespace op = generated::op;
 
@@ -60,4 +60,4 @@ private:
     std::vector<std::pair<size_t, Bytes>> data_;
 };
 
-}  // namespace assay::differential
+}  // namespace assay::evm

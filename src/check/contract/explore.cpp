@@ -1,0 +1,455 @@
+#include "check/contract/explore.hpp"
+
+#include <algorithm>
+
+#include "check/arbitrary.hpp"
+#include "check/contract/assertions.hpp"
+#include "check/contract/immutables.hpp"
+#include "check/contract/recorder.hpp"
+#include "check/contract/remainder.hpp"
+#include "check/dead_ends.hpp"
+#include "check/ether.hpp"
+#include "check/foundry.hpp"
+#include "symbolic/explorer.hpp"
+#include "symbolic/strangers.hpp"
+
+namespace assay::check::contract {
+namespace {
+
+using namespace std::chrono_literals;
+using project::AbiType;
+using symbolic::Domain;
+using symbolic::State;
+using symbolic::Stop;
+using term::zero;
+
+constexpr auto feasibility_budget = 250ms;
+/// Unless the user says otherwise, a loop is cut once it has been left on this many turns.
+constexpr uint32_t most_exits = 4;
+constexpr uint32_t least_turns = 2;
+constexpr size_t runs_before_giving_up = 150;
+constexpr auto longest_unrolling = 2s;
+constexpr unsigned selector_size = sizeof(project::Selector);
+constexpr Word any_address = (Word{1} << symbolic::address_bits) - 1;
+
+bool has_dynamic(std::span<const AbiType> types) {
+    return std::ranges::any_of(types, &AbiType::is_dynamic);
+}
+
+/// That the words of a static value, from `offset` on, have the padding that a decoder demands.
+Term is_clean(Domain& domain, const AbiType& type, const Data& data, size_t& offset) {
+    term::Store& store = domain.store;
+    using enum AbiType::Kind;
+    if (type.kind == tuple || type.kind == fixed_array) {
+        Term all = term::one;
+        for (size_t i = 0; i < (type.kind == tuple ? type.components.size() : type.size); ++i) {
+            const AbiType& part = type.components[type.kind == tuple ? i : 0];
+            all = store.both(all, is_clean(domain, part, data, offset));
+        }
+        return all;
+    }
+    const Term word = word_at(domain, data, store.constant(offset));
+    offset += symbolic::word_size;
+    if (type.kind == signed_integer) {
+        return store.eq(word, store.sign_extend(word, term::small((type.size / 8) - 1)));
+    }
+    if (type.kind == fixed_bytes || type.kind == function) {
+        return store.is_zero(store.shl(word, term::small(8 * type.size)));
+    }
+    return store.eq(word, store.slice(word, 0, type.size));
+}
+
+/// Explores one kind of call of one door.
+class Visit {
+public:
+    Visit(Subject& subject, Door door) : subject_(subject), store_(subject.store) {
+        model_ = idle_run(subject);
+        model_.door = door;
+        const project::Function* function = door.function;
+        if (function == nullptr || function->mutability == project::Mutability::payable) {
+            model_.value = variable("value", all_ether - 1);
+        }
+        if (door.kind == Door::Kind::deployment) prepare_deployment();
+    }
+
+    /// What its runs have in common.
+    Run& model() { return model_; }
+
+    Data any_input(Domain& domain) {
+        const project::Function* function = model_.door.function;
+        if (model_.door.kind == Door::Kind::fallback) {
+            const Wish wish{.kind = Wish::Kind::calldata, .contract = &subject_.contract};
+            return make_arbitrary(domain, wish, 1).data;
+        }
+        const Wish wish{.types = function ? function->inputs : subject_.contract.constructor_inputs,
+                        .lengths = lengths};
+        const Data arguments = make_arbitrary(domain, wish, function ? 1 : 0).data;
+        if (function == nullptr) return arguments;
+        const Data whole = with_selector(domain, arguments);
+        if (has_dynamic(function->inputs) || lengths != nullptr) return whole;
+        return concat(domain, whole, symbolic::any_bytes(subject_.theory, "surplus"));
+    }
+
+    /// All that `any_input` leaves out, for a function whose arguments have a fixed size.
+    Data malformed_input(Domain& domain) {
+        const project::Function& function = *model_.door.function;
+        const Data data = symbolic::any_calldata(subject_.theory, "malformed",
+                                                 store_.constant(function.selector));
+        Term is_fine = function.mutability == project::Mutability::payable
+                           ? term::one
+                           : store_.is_zero(model_.value);
+        if (!has_dynamic(function.inputs)) {
+            size_t size = selector_size;
+            for (const AbiType& type : function.inputs) {
+                is_fine = store_.both(is_fine, is_clean(domain, type, data, size));
+            }
+            is_fine = store_.both(is_fine, store_.le(store_.constant(size), data.size));
+        }
+        if (is_fine == term::one) throw Stop{.kind = Stop::Kind::infeasible};
+        domain.state.path.add(store_, store_.is_zero(is_fine));
+        return data;
+    }
+
+    Data with_selector(Domain& domain, const Data& arguments) {
+        const Term selector = store_.constant(model_.door.function->selector);
+        return concat(domain, symbolic::word_data(selector, selector_size), arguments);
+    }
+
+    std::vector<Run> run(const Recorder::MakeInput& input) {
+        while (true) {
+            Recorder recorder(subject_, model_.door, model_.sender, input, monitor);
+            runs_.clear();
+            follow(recorder);
+            is_inexact = recorder.has_streams || std::ranges::any_of(runs_, &Run::is_general);
+            has_streams = recorder.has_streams;
+            calls_itself = recorder.calls_itself;
+            if (monitor == nullptr || !monitor->needs_rerun() || subject_.limits.reached()) break;
+        }
+        return std::move(runs_);
+    }
+
+    std::vector<Run> run() { return run(std::bind_front(&Visit::any_input, this)); }
+
+    Monitor* monitor = nullptr;
+    const Lengths* lengths = nullptr;
+    bool is_for_search = false;
+
+    // What the last `run` found
+    bool is_inexact = false;
+    bool has_streams = false;
+    bool calls_itself = false;
+
+private:
+    [[nodiscard]] bool deploys() const { return model_.door.kind == Door::Kind::deployment; }
+
+    Term variable(const std::string& name, const Word& greatest) {
+        return subject_.theory.symbols.variable((deploys() ? "first " : "") + name, greatest);
+    }
+
+    /// Its symbols are its own, since what it says of immutables joins the terms of other runs.
+    void prepare_deployment() {
+        model_.sender = first_sender(subject_);
+        model_.origin = variable("origin", any_address);
+        model_.gas_price = variable("gas price", Word::max());
+        symbolic::BlockEnvironment& block = model_.block;
+        for (Term* field : {&block.chain_id, &block.coinbase, &block.number, &block.timestamp,
+                            &block.prev_randao, &block.base_fee, &block.blob_base_fee}) {
+            *field = variable(std::string(store_.name(*field)), store_.facts(*field).max);
+        }
+        block.difficulty = block.prev_randao;
+        block.gas_limit = {store_, variable("gas limit", UINT64_MAX)};
+        model_.code = nullptr;
+        symbolic::World world = *model_.entry.world;
+        world.accounts.front() = std::make_shared<const symbolic::Account>(
+            subject_.self, std::make_shared<const symbolic::Code>());
+        const Term creator = store_.constant(to_word(subject_.deployer));
+        model_.entry = {.balance = variable("ether", all_ether - 1),
+                        .timestamp = block.timestamp,
+                        .number = block.number,
+                        .starts_segment = true};
+        world.unknown_code = nullptr;
+        subject_.forget_code(world, "first world");
+        forget_balances(subject_.theory, world, "first world");
+        world.balances = {{subject_.self, model_.entry.balance}};
+        world.nonces = {{creator, term::one}};
+        model_.entry.world = std::make_shared<const symbolic::World>(std::move(world));
+    }
+
+    symbolic::Message message() {
+        using symbolic::CallKind;
+        if (!deploys()) {
+            return {CallKind::call, model_.sender, subject_.self,
+                    subject_.self,  model_.value,  symbolic::Nat::ample()};
+        }
+        const Bytes code = subject_.contract.creation.link(library_address);
+        return {.kind = CallKind::create,
+                .caller = store_.constant(to_word(subject_.deployer)),
+                .value = model_.value,
+                .gas = symbolic::Nat::ample(),
+                .init_code = symbolic::constant_data(store_, code)};
+    }
+
+    State first_state(Term payer) {
+        symbolic::Accounts accounts(subject_.theory, subject_.settings());
+        State& state = accounts.state;
+        state.machine.world = model_.entry.world;
+        state.machine.block = model_.block;
+        state.machine.transaction = {.origin = model_.origin, .gas_price = model_.gas_price};
+        state.machine.attachment = std::make_shared<const Trail>();
+        if (!model_.is_own_call) state.path.add(store_, store_.ne(model_.sender, subject_.self));
+        state.path.add(store_, store_.le(model_.value, accounts.get_balance(payer)));
+        if (!model_.is_own_call) {
+            const Term total = store_.add(model_.entry.balance, model_.value);
+            state.path.add(store_, store_.lt(total, store_.constant(all_ether)));
+        }
+        return std::move(state);
+    }
+
+    void follow(Recorder& recorder) {
+        symbolic::Settings settings = subject_.settings();
+        settings.shows_instructions = true;
+        settings.hashes_any_length = !is_for_search;
+        symbolic::Explorer explorer(subject_.theory, settings, &recorder);
+        const symbolic::Message first = message();
+        explorer.start(first_state(first.caller), first);
+        const auto began = solve::Clock::now();
+        const std::optional<unsigned> stated = subject_.options.effort.loop_turns;
+        for (uint32_t exits = 0;; explorer.start_next_round()) {
+            const auto successes = [&] { return std::ranges::count_if(runs_, &Run::succeeds); };
+            const auto before = successes();
+            while (auto ending = explorer.next()) take(recorder, *std::move(ending));
+            if (const auto& failure = explorer.failure()) {
+                return take(recorder, {first_state(first.caller), Stop{.reason = *failure}});
+            }
+            if (explorer.paused().empty()) return;
+            if (successes() > before) ++exits;
+            const uint32_t turns = explorer.most_forks() - 1;
+            const bool is_tired = exits >= most_exits || runs_.size() > runs_before_giving_up ||
+                                  solve::Clock::now() - began > longest_unrolling;
+            const bool gives_up = (!stated && turns >= least_turns && is_tired) ||
+                                  turns >= stated.value_or(default_loop_turns) ||
+                                  is_idle_loop(explorer.paused());
+            if (!gives_up) continue;
+            for (const State& paused : explorer.paused()) {
+                take(recorder, {paused, Stop{Stop::Kind::bounded, "loop turns", turns, "--loop"}});
+            }
+            return;
+        }
+    }
+
+    std::optional<Remainder> remainder_of(const State& state) {
+        const symbolic::Machine& machine = state.machine;
+        if (deploys() || machine.waiting || machine.phase != symbolic::Phase::running) return {};
+        const auto rest = harmless_remainder(store_, machine.frame, subject_.options.watched);
+        return rest && rest->may_call && !model_.door.is_view() ? std::nullopt : rest;
+    }
+
+    bool is_idle_loop(std::span<const State> paused) {
+        if (!model_.door.is_view()) return false;
+        if (subject_.options.unrolled_views.contains(model_.door.function)) return false;
+        return std::ranges::all_of(paused, [&](const State& state) {
+            const auto rest = remainder_of(state);
+            return rest && !rest->may_assert;
+        });
+    }
+
+    /// Few claims turn on whether a revert can happen, so only the cheap ways to tell are tried.
+    bool may_be_taken(symbolic::Path& path, bool reverts) {
+        if (path.standing != symbolic::Path::Standing::unchecked) return true;
+        solve::Limits brief = symbolic::within(subject_.limits, feasibility_budget);
+        brief.cheap_only = reverts;
+        return path.check(subject_.theory, brief).status != solve::Status::Unsat;
+    }
+
+    void take(Recorder& recorder, symbolic::Ending ending) {
+        const symbolic::Machine& machine = ending.state.machine;
+        std::optional<Stop>& stop = ending.stop;
+        const bool is_cut = stop && stop->reason == cut_by_monitor;
+        if (stop && stop->kind == Stop::Kind::discarded && !is_cut) return;
+        const bool reverts = !stop && machine.exit != symbolic::Exit::success;
+        if (!may_be_taken(ending.state.path, reverts)) return;
+
+        const Trail& trail = trail_of(machine);
+        Run run = model_;
+        run.calldata = trail.calldata;
+        run.events = trail.journal.events();
+        run.end = !stop && trail.end ? *trail.end : recorder.snapshot_of(ending.state);
+        run.is_general = trail.is_general || machine.is_havocked;
+        if (const symbolic::Frame& frame = machine.frame; !machine.waiting && frame.code) {
+            run.last_branch = frame.last_branch;
+            run.callers =
+                callers_in(store_, *frame.code, std::span(frame.stack).first(frame.height));
+        }
+        run.path = ending.state.path;
+        if (is_cut) {
+            run.outcome = Outcome::cut;
+        } else if (stop) {
+            run.outcome = Outcome::stopped;
+            run.stop = stop;
+            run.stop->reason += place_of(store_, subject_.locator, machine);
+            if (stop->kind == Stop::Kind::too_long) run.stop->flag = "--length";
+            const bool is_bound = stop->kind == Stop::Kind::bounded && !is_for_search;
+            if (const auto rest = is_bound ? remainder_of(ending.state) : std::nullopt) {
+                return guess_ends(std::move(run), *rest);
+            }
+        } else {
+            run.outcome = reverts ? Outcome::revert : Outcome::success;
+            run.exit = machine.exit;
+            run.output = machine.frame.output;
+            if (deploys() && !reverts) finish_deployment(run, *machine.world);
+        }
+        runs_.push_back(std::move(run));
+    }
+
+    void guess_ends(Run run, const Remainder& rest) {
+        run.is_general = true;
+        run.output = symbolic::any_bytes(subject_.theory, "guessed output");
+        run.outcome = Outcome::success;
+        runs_.push_back(run);
+        run.outcome = Outcome::revert;
+        run.exit = symbolic::Exit::revert;
+        if (!rest.may_assert) {
+            symbolic::Reasoner anywhere(store_);
+            run.path.add(store_, store_.is_zero(fails_assertion(anywhere, run)));
+        }
+        runs_.push_back(std::move(run));
+    }
+
+    void finish_deployment(Run& run, const symbolic::World& world) {
+        run.code = world.accounts.front()->code;
+        const project::Code& runtime = subject_.contract.runtime;
+        if (!run.code || run.code->bytes().size() != runtime.bytes.size() ||
+            !runtime.is_prefix_of(run.code->bytes())) {
+            run.code = nullptr;
+            run.outcome = Outcome::stopped;
+            run.stop = Stop{.reason = "the constructor returns other code than the contract's"};
+        } else if (subject_.options.effort.starts_empty) {
+            empty_deployment(run);
+        }
+    }
+
+    Subject& subject_;
+    term::Store& store_;
+    Run model_;
+    std::vector<Run> runs_;
+};
+
+/// Everything but the contract's storage may change between two calls. Transient storage may last
+/// from one to the next, since one transaction can make both.
+std::vector<Run> waiting_runs(Subject& subject) {
+    term::Store& store = subject.store;
+    symbolic::Symbols& symbols = subject.theory.symbols;
+    Run run = idle_run(subject);
+    run.end.balance = symbols.variable("later ether", all_ether - 1);
+    run.end.timestamp = symbols.variable("later timestamp", UINT64_MAX);
+    run.end.number = symbols.variable("later number", UINT64_MAX);
+    run.path.add(store, store.le(run.entry.balance, run.end.balance));
+    run.path.add(store, store.le(run.entry.timestamp, run.end.timestamp));
+    run.path.add(store, store.le(run.entry.number, run.end.number));
+    symbolic::World world = *run.entry.world;
+    forget_balances(subject.theory, world, "later world");
+    subject.forget_code(world, "later world");
+    run.end.world = std::make_shared<const symbolic::World>(std::move(world));
+    Run ends_transaction = run;
+    ends_transaction.end.transient = {};
+    if (!subject.has_transient) return {run};
+    return {run, ends_transaction};
+}
+
+std::vector<Door> doors_of(const project::Contract& contract) {
+    std::vector<Door> doors;
+    for (const project::Function& function : contract.functions) {
+        doors.push_back({Door::Kind::function, &function});
+    }
+    doors.push_back({Door::Kind::fallback});
+    return doors;
+}
+
+}  // namespace
+
+Term first_sender(Subject& subject) {
+    return subject.theory.symbols.variable("first sender", any_address);
+}
+
+Run idle_run(Subject& subject) {
+    const auto variable = std::bind_front(&symbolic::Symbols::variable, &subject.theory.symbols);
+    Run run{.sender = variable("sender", any_address),
+            .origin = variable("origin", any_address),
+            .block = {.chain_id = variable("chain id", UINT64_MAX),
+                      .coinbase = variable("coinbase", any_address),
+                      .number = subject.start.number,
+                      .timestamp = subject.start.timestamp,
+                      .gas_limit = {subject.store, variable("gas limit", UINT64_MAX)},
+                      .difficulty = variable("prevrandao", Word::max()),
+                      .prev_randao = variable("prevrandao", Word::max()),
+                      .base_fee = variable("base fee", Word::max()),
+                      .blob_base_fee = variable("blob base fee", Word::max())},
+            .gas_price = variable("gas price", Word::max()),
+            .code = subject.code,
+            .entry = subject.start,
+            .end = subject.start};
+    run.end.starts_segment = false;
+    return run;
+}
+
+Exploration explore(Subject& subject) {
+    Exploration found;
+    bool calls_itself = false;
+    const auto visit = [&](const Door& door, bool is_own_call) {
+        Visit whole(subject, door);
+        whole.monitor = subject.options.monitor;
+        whole.model().is_own_call = is_own_call;
+        if (is_own_call) whole.model().sender = subject.self;
+        Visit malformed = whole;
+        found.runs.append_range(whole.run());
+        calls_itself |= whole.calls_itself;
+        const bool deploys = door.kind == Door::Kind::deployment;
+        const bool is_dynamic = deploys ? has_dynamic(subject.contract.constructor_inputs)
+                                        : door.function && has_dynamic(door.function->inputs);
+        if (whole.is_inexact || (deploys && is_dynamic)) found.inexact.push_back(door);
+        if (is_dynamic && !is_own_call) {
+            found.assumptions.emplace_back(door, "arrays and strings are in the standard encoding");
+        }
+        if (door.function == nullptr) return;
+        malformed.model().is_malformed = true;
+        malformed.model().value = subject.theory.symbols.variable("value", all_ether - 1);
+        found.runs.append_range(
+            malformed.run(std::bind_front(&Visit::malformed_input, &malformed)));
+        calls_itself |= malformed.calls_itself;
+    };
+    install_code(subject, {});
+    visit({Door::Kind::deployment}, false);
+    install_code(subject, found.runs);
+    for (const Door& door : doors_of(subject.contract)) visit(door, false);
+    if (calls_itself) {
+        for (const Door& door : doors_of(subject.contract)) visit(door, true);
+    }
+    found.runs.append_range(waiting_runs(subject));
+    return found;
+}
+
+std::vector<Run> explore_exactly(Subject& subject, const Door& door) {
+    static const Lengths short_lengths{.arrays = {0, 1, 2}, .bytes = {4}};
+    Visit visit(subject, door);
+    visit.is_for_search = true;
+    if (door.kind == Door::Kind::deployment) {
+        visit.lengths = &short_lengths;
+    } else {
+        Visit trial(subject, door);
+        std::vector<Run> runs = trial.run();
+        if (!trial.has_streams) return runs;
+        visit.lengths = &short_lengths;
+    }
+    return visit.run();
+}
+
+std::vector<Run> explore_call(Subject& subject, const project::Function& function,
+                              std::span<const Term> arguments) {
+    Visit visit(subject, {Door::Kind::function, &function});
+    visit.model().value = zero;
+    return visit.run([&](Domain& domain) {
+        return visit.with_selector(domain, symbolic::words_data(subject.store, arguments));
+    });
+}
+
+}  // namespace assay::check::contract

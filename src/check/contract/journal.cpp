@@ -1,0 +1,114 @@
+#include "check/contract/journal.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "generated/opcodes.hpp"
+
+namespace assay::check::contract {
+
+namespace op = generated::op;
+
+void Journal::add(Event event) {
+    last_ = std::make_shared<const Link>(Link::Kind::plain, std::move(event), last_);
+    ++size_;
+}
+
+void Journal::open(Event call) {
+    last_ = std::make_shared<const Link>(Link::Kind::opening, std::move(call), last_);
+    ++size_;
+}
+
+void Journal::close(bool succeeds, Data output, Snapshot after) {
+    Event answer{.succeeds = succeeds, .output = std::move(output), .after = std::move(after)};
+    last_ = std::make_shared<const Link>(Link::Kind::closing, std::move(answer), last_);
+}
+
+std::vector<const Journal::Link*> Journal::links() const {
+    std::vector<const Link*> all;
+    for (const Link* link = last_.get(); link != nullptr; link = link->earlier.get()) {
+        all.push_back(link);
+    }
+    std::ranges::reverse(all);
+    return all;
+}
+
+std::vector<const Event*> Journal::so_far() const {
+    std::vector<const Event*> all;
+    for (const Link* link : links()) {
+        if (link->kind != Link::Kind::closing) all.push_back(&link->event);
+    }
+    return all;
+}
+
+std::vector<Event> Journal::events() const {
+    std::vector<Event> all;
+    all.reserve(size_);
+    std::vector<size_t> open;
+    for (const Link* link : links()) {
+        if (link->kind == Link::Kind::opening) open.push_back(all.size());
+        if (link->kind != Link::Kind::closing) {
+            all.push_back(link->event);
+            continue;
+        }
+        Event& call = all[open.back()];
+        call.succeeds = link->event.succeeds;
+        call.output = link->event.output;
+        call.after = link->event.after;
+        for (Event& inner : std::span(all).subspan(open.back() + 1)) {
+            inner.is_undone |= !call.succeeds;
+        }
+        open.pop_back();
+    }
+    return all;
+}
+
+bool is_eventful(uint8_t opcode) {
+    return opcode == op::SLOAD || opcode == op::SSTORE || opcode == op::TLOAD ||
+           opcode == op::TSTORE || opcode == op::BALANCE || opcode == op::SELFBALANCE ||
+           opcode == op::SELFDESTRUCT;
+}
+
+std::optional<Event> event_of(term::Store& store, Term self, const Instruction& instruction) {
+    const uint8_t opcode = instruction.opcode;
+    if (instruction.height < generated::opcode_table[opcode].stack_need) return std::nullopt;
+    if (opcode == op::SELFBALANCE) return Event{.kind = Event::Kind::balance_read, .target = self};
+    const Term first = instruction.operand(0);
+    if (opcode == op::BALANCE || opcode == op::SELFDESTRUCT) {
+        Event event{.kind = Event::Kind::balance_read,
+                    .target = store.slice(first, 0, symbolic::address_bits)};
+        if (opcode == op::BALANCE) return event;
+        event.kind = Event::Kind::self_destruct;
+        event.before = instruction.snapshot();
+        event.value = event.before.balance;
+        return event;
+    }
+    Event event{.is_transient = opcode == op::TLOAD || opcode == op::TSTORE, .slot = first};
+    event.value = instruction.load(first, event.is_transient);
+    if (opcode == op::SSTORE || opcode == op::TSTORE) {
+        event.kind = Event::Kind::write;
+        event.old = std::exchange(event.value, instruction.operand(1));
+        event.before = instruction.snapshot();
+    }
+    return event;
+}
+
+std::vector<size_t> callers_in(const term::Store& store, const symbolic::Code& code,
+                               std::span<const Term> stack) {
+    std::vector<size_t> callers;
+    for (const Term item : stack | std::views::reverse) {
+        const auto pc = symbolic::small_constant(store, item);
+        if (pc && code.is_landing(*pc)) callers.push_back(*pc);
+    }
+    return callers;
+}
+
+Reach reach_of(symbolic::CallKind kind, bool is_static, bool has_only_stipend, bool deploys) {
+    using enum symbolic::CallKind;
+    if (!is_static && (kind == delegate_call || kind == call_code)) return Reach::total;
+    if (deploys) return Reach::none;
+    if (is_static) return Reach::reads;
+    return has_only_stipend ? Reach::stipend : Reach::open;
+}
+
+}  // namespace assay::check::contract

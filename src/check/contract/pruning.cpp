@@ -1,0 +1,143 @@
+// The prover's work on guesses. They are many and mostly false, so they are asked about together,
+// and each model drops all those that it breaks.
+#include <algorithm>
+
+#include "check/contract/prover.hpp"
+
+namespace assay::check::contract {
+namespace {
+
+using namespace std::chrono_literals;
+using solve::Status;
+
+constexpr auto budget_for_group = 600ms;
+constexpr auto budget_for_guess = 150ms;
+constexpr auto longest_pruning = 20s;
+
+}  // namespace
+
+Term Prover::value_of(Believed& believed, const Run& run, const Snapshot& moment, Term key) {
+    const std::pair place(&moment, believed.guess.is_keyed ? key : term::zero);
+    if (const auto found = believed.values.find(place); found != believed.values.end()) {
+        return found->second;
+    }
+    return believed.values[place] = store_.truth(believed.guess.at(runs_.scene(run), moment, key));
+}
+
+Term Prover::guesses_at(const Run& run, const Snapshot& moment, size_t entrance) {
+    std::vector<Believed*> alive;
+    for (Believed& believed : guesses_) {
+        if (believed.holds_at[entrance]) alive.push_back(&believed);
+    }
+    if (alive.empty()) return term::one;
+    const auto [entry, is_new] = joined_guesses_.try_emplace({&moment, alive});
+    if (!is_new) return entry->second;
+    const auto all_of = [this, alive, &run, &moment](bool are_keyed, Term key) {
+        Term all = term::one;
+        for (Believed* believed : alive) {
+            if (believed->guess.is_keyed != are_keyed) continue;
+            all = store_.both(all, value_of(*believed, run, moment, key));
+        }
+        return all;
+    };
+    entry->second = all_of(false, term::zero);
+    if (std::ranges::any_of(alive, [](const Believed* one) { return one->guess.is_keyed; })) {
+        const Term keyed = runs_.scene(run).forall("key", 256, std::bind_front(all_of, true));
+        entry->second = store_.both(entry->second, keyed);
+    }
+    return entry->second;
+}
+
+bool Prover::prune_guesses(const Site& site, bool is_cheap) {
+    const Run& run = *site.run;
+    const Term key = subject_.theory.symbols.variable("some key", Word::max());
+    const auto drop = [&](Believed* believed) {
+        believed->holds_at[site.to] = false;
+        if (site.to == Entrances::at_rest) believed->holds_at.assign(entrances_.size(), false);
+    };
+    const auto goal_of = [&](Believed* believed) {
+        return site.moment != nullptr ? value_of(*believed, run, *site.moment, key) : term::zero;
+    };
+    const auto try_to_break = [&](Term goal, solve::Clock::duration budget) {
+        std::vector<Premise> premises = premises_for(run, site.from, site.position);
+        std::erase_if(premises,
+                      [](const Premise& premise) { return premise.source->is_assumed(); });
+        for (const Premise& premise : premises) guessed_.uses.insert(premise.source);
+        subject_.limits.cheap_only = is_cheap;
+        const solve::Answer answer = ask(run, {}, premises, store_.is_zero(goal), budget);
+        subject_.limits.cheap_only = false;
+        return answer;
+    };
+    std::vector<Believed*> open;
+    for (Believed& believed : guesses_) {
+        if (believed.is_settled || !believed.holds_at[site.to]) continue;
+        const bool is_kept = !deploys(run) && believed.holds_at[site.from] &&
+                             goal_of(&believed) == value_of(believed, run, run.entry, key);
+        if (!is_kept) open.push_back(&believed);
+    }
+    if (!open.empty() && site.moment == nullptr &&
+        run.stop->kind != symbolic::Stop::Kind::unknown) {
+        const solve::Answer answer = try_to_break(term::zero, budget_for_guess);
+        if (!is_cheap && answer.status != Status::Unsat) {
+            fail(guessed_, {&run, site.from, {site.position, term::zero}, &site}, answer);
+        }
+        return false;
+    }
+    bool has_dropped = false;
+    while (!open.empty()) {
+        Term all = term::one;
+        for (Believed* believed : open) all = store_.both(all, goal_of(believed));
+        const solve::Answer answer = try_to_break(all, budget_for_group);
+        if (answer.status == Status::Unsat || (is_cheap && answer.status == Status::Unknown)) break;
+        has_dropped |=
+            std::erase_if(open, [&](Believed* believed) {
+                const bool falls =
+                    answer.status == Status::Sat
+                        ? !answer.model->holds(goal_of(believed))
+                        : try_to_break(goal_of(believed), budget_for_guess).status != Status::Unsat;
+                if (falls) drop(believed);
+                return falls;
+            }) > 0;
+        if (answer.status == Status::Unknown) break;
+    }
+    return has_dropped;
+}
+
+bool Prover::prune_guesses(bool is_cheap) {
+    const Turn turn(subject_, guessed_);
+    subject_.limits = symbolic::within(subject_.limits, longest_pruning - guessed_.spent);
+    bool has_dropped = false;
+    for (const Site& site : sites_) {
+        has_dropped |= prune_guesses(site, is_cheap);
+        if (!subject_.limits.reached()) continue;
+        for (Believed& believed : guesses_) {
+            if (!believed.is_settled) believed.holds_at.assign(entrances_.size(), false);
+        }
+        return false;
+    }
+    return has_dropped;
+}
+
+void Prover::prove_with_guesses(std::span<Held* const> claims, solve::Clock::duration patience) {
+    patience_ = patience;
+    // A guess that has fallen may stand with a claim that is new.
+    const bool is_new = guesses_.empty() || std::ranges::any_of(claims, [&](Held* held) {
+                            return gives_premises(*held);
+                        });
+    if (is_new) {
+        guessed_.spent = {};
+        if (guesses_.empty()) {
+            const Turn turn(subject_, guessed_);
+            for (Guess& guess : guess_invariants(runs_)) guesses_.push_back({.guess = std::move(guess)});
+        }
+        believe(guessed_);
+        for (Believed& believed : guesses_) {
+            if (!believed.is_settled) believed.holds_at = guessed_.holds_at;
+        }
+    }
+    settle(claims, is_new);
+    for (Believed& believed : guesses_) believed.is_settled = believed.holds_at[Entrances::at_rest];
+    std::erase_if(guessed_.uses, [](const Held* held) { return !held->is_alive; });
+}
+
+}  // namespace assay::check::contract

@@ -1,0 +1,289 @@
+#include "check/contract/recorder.hpp"
+
+#include "check/contract/tables.hpp"
+#include "check/ether.hpp"
+#include "generated/opcodes.hpp"
+#include "symbolic/strangers.hpp"
+
+namespace assay::check::contract {
+namespace {
+
+using symbolic::CallKind;
+using symbolic::Domain;
+using symbolic::Exit;
+using symbolic::Frame;
+using term::zero;
+
+/// A call of the contract by itself is followed only this deep.
+constexpr uint64_t deepest_self_call = 3;
+
+uint64_t depth_of(const Frame& frame) { return frame.message.depth.value().low(); }
+
+bool creates(const symbolic::Message& message) {
+    return message.kind == CallKind::create || message.kind == CallKind::create2;
+}
+
+}  // namespace
+
+const Trail& trail_of(const symbolic::Machine& machine) {
+    return static_cast<const Trail&>(*machine.attachment);
+}
+
+Trail& Recorder::edit_trail() {
+    const auto copy = std::make_shared<Trail>(trail());
+    domain_->state.machine.attachment = copy;
+    return *copy;
+}
+
+std::string Recorder::next_name(const std::string& what) const {
+    return (deploys() ? "first " : "") + what + "@" + std::to_string(trail().journal.size() + 1);
+}
+
+Snapshot Recorder::snapshot_of(const symbolic::State& state) {
+    const symbolic::Machine& machine = state.machine;
+    symbolic::Accounts accounts(subject_.theory, subject_.settings());
+    accounts.state.machine.world = machine.world;
+    accounts.state.path = state.path;
+    const symbolic::Account& own = *accounts.find(subject_.self);
+    const auto storage = std::static_pointer_cast<const Contents>(own.arbitrary);
+    return {.storage = {own.storage, storage},
+            .transient = {own.transient,
+                          std::static_pointer_cast<const Contents>(own.arbitrary_transient)},
+            .balance = accounts.get_balance(subject_.self),
+            .timestamp = machine.block.timestamp,
+            .number = machine.block.number,
+            .position = trail_of(machine).journal.size(),
+            .since = storage ? storage->since : 0,
+            .world = machine.world};
+}
+
+void Recorder::place(Event& event, const Frame& frame) const {
+    event.pc = frame.pc;
+    event.depth = depth_of(frame);
+    event.is_in_own_code = event.depth == 0 || frame.code == subject_.code;
+}
+
+void Recorder::add(Event event) {
+    place(event, domain_->state.machine.frame);
+    edit_trail().journal.add(std::move(event));
+}
+
+void Recorder::add_moment(Event::Kind kind, size_t tag) {
+    const Frame& frame = domain_->state.machine.frame;
+    add({.kind = kind,
+         .words = {std::from_range, std::span(frame.stack).first(frame.height)},
+         .memory = std::make_shared<const symbolic::Buffer>(frame.memory),
+         .tag = tag,
+         .before = snapshot()});
+}
+
+void Recorder::before_instruction(Domain& domain) {
+    domain_ = &domain;
+    symbolic::Machine& machine = domain.state.machine;
+    Frame& frame = machine.frame;
+    // An instruction is shown again after it has forked, and none can follow itself.
+    if (machine.instructions == frame.pc + 1) return;
+    if (machine.instructions == 0 && deploys()) {
+        // The address comes from a fixed creator; all else sees any sender and any arguments.
+        frame.message.caller = sender_;
+        const auto whole = std::make_shared<symbolic::Code>(*frame.code);
+        whole->append(domain, trail().calldata);
+        frame.code = whole;
+    }
+    const Options& options = subject_.options;
+    const auto& watched = deploys() ? options.watched_in_constructor : options.watched;
+    if (watched.contains(frame.pc) && (depth_of(frame) == 0 || frame.code == subject_.code)) {
+        add_moment(Event::Kind::instruction, 0);
+        if (monitor_ != nullptr) monitor_->before_instruction(*this);
+    }
+    machine.instructions = frame.pc + 1;
+    const uint8_t opcode = frame.code->opcode_at(frame.pc);
+    if (opcode == generated::op::KECCAK256 && frame.height >= 2) {
+        has_streams |= !domain.peek(1).is_constant();
+    }
+    if (!is_eventful(opcode) || frame.message.target != subject_.self) return;
+    const auto load = [&](Term slot, bool is_transient) {
+        return is_transient ? domain.get_transient(slot)
+                            : domain.get_storage(domain.find_own_slot(slot));
+    };
+    const Instruction instruction{opcode, frame.height, [&](size_t at) { return domain.peek(at); },
+                                  load, [&] { return snapshot(); }};
+    if (auto event = event_of(store_, subject_.self, instruction)) add(*std::move(event));
+}
+
+void Recorder::log(Domain& domain, Term account, std::span<const Term> topics, const Data& data) {
+    domain_ = &domain;
+    if (account != subject_.self) return;
+    add({.kind = Event::Kind::log, .data = data, .words = {std::from_range, topics}});
+}
+
+std::optional<Exit> Recorder::enter_frame(Domain& domain) {
+    domain_ = &domain;
+    symbolic::Machine& machine = domain.state.machine;
+    if (!machine.waiting) {
+        const Data input = input_(domain);
+        edit_trail().calldata = input;
+        if (!deploys()) domain.edit_message().data = input;
+        return std::nullopt;
+    }
+    const symbolic::Message message = domain.get_message();
+    Event call{.kind = Event::Kind::call,
+               .value = message.kind == CallKind::delegate_call ? zero : message.value,
+               .target = message.code_address,
+               .data = creates(message) ? message.init_code : message.data,
+               .call_kind = message.kind};
+    place(call, machine.waiting->frame);
+    if (calls_stranger(domain) || is_opaque_self_call()) return answer(std::move(call));
+    if (message.kind == CallKind::create && !deploys()) {
+        // The nonce may be any, and so may the address.
+        domain.edit_message().kind = CallKind::create2;
+        domain.edit_message().salt =
+            subject_.theory.symbols.variable(next_name("nonce"), Word::max());
+    }
+    if (!creates(message)) call.target = domain.resolve(call.target);
+    call.before = snapshot();
+    edit_trail().journal.open(std::move(call));
+    return std::nullopt;
+}
+
+/// One whose function is not known is treated as a call to a stranger who enters as the contract.
+bool Recorder::is_opaque_self_call() {
+    const symbolic::Message message = domain_->get_message();
+    if (deploys() || creates(message)) return false;
+    if (domain_->resolve(message.code_address) != subject_.self) return false;
+    const Term selector = store_.slice(word_at(*domain_, message.data, zero), 224, 32);
+    if (selector.is_constant() && message.depth.value() <= deepest_self_call) return false;
+    const bool keeps_value = message.kind == CallKind::delegate_call && message.value != zero;
+    if (keeps_value || message.target != subject_.self) {
+        symbolic::unsupported("delegating any call to the contract itself, with ether");
+    }
+    return true;
+}
+
+Reach Recorder::reach_of_call() {
+    Domain& domain = *domain_;
+    const symbolic::Message message = domain.get_message();
+    const Term callee = domain.resolve(message.code_address);
+    const symbolic::Nat gas = domain.gas_left();
+    const bool has_only_stipend =
+        !gas.is_ample() && domain.implies(store_.le(gas.term(store_), store_.constant(stipend)));
+    // What another account delegates to does not run as the contract.
+    const bool is_plain = callee == subject_.self || message.target != subject_.self;
+    if (domain.recall(domain.get_code_size(callee).term(store_)) == zero) return Reach::none;
+    return reach_of(is_plain ? CallKind::call : message.kind,
+                    domain.decide(message.is_static.term()), has_only_stipend, deploys());
+}
+
+Exit Recorder::answer(Event call) {
+    Domain& domain = *domain_;
+    symbolic::Symbols& symbols = subject_.theory.symbols;
+    call.target = domain.resolve(call.target);
+    call.before = call.after = snapshot();
+    const std::string name = next_name("call");
+    std::optional<Exit> exit = begin_unknown_call(domain);
+    if (!exit) {
+        call.reach = reach_of_call();
+        call.before = snapshot();
+        call.succeeds = domain.decide(symbols.variable(name + " succeeds", 1));
+        call.output = symbolic::any_bytes(subject_.theory, name + " output");
+        calls_itself |= call.target == subject_.self;
+        if (call.succeeds) {
+            if (call.reach == Reach::open || call.reach == Reach::total) {
+                forget_all();
+            } else if (call.reach == Reach::none && deploys()) {
+                forget_ether();
+            } else if (call.reach == Reach::stipend && subject_.has_transient) {
+                symbolic::Account& own = domain.edit(subject_.self);
+                own.transient.clear();
+                own.arbitrary_transient = next_contents(true);
+            }
+            call.after = snapshot();
+        }
+        exit = answer_call(domain, name, call.succeeds ? term::one : zero, call.output);
+    }
+    call.after.starts_segment = call.after.since == ++call.after.position;
+    Trail& trail = edit_trail();
+    trail.journal.add(std::move(call));
+    trail.is_answered = true;
+    return *exit;
+}
+
+Exit Recorder::exit_frame(Domain& domain, Exit exit) {
+    domain_ = &domain;
+    const bool has_output = exit == Exit::success || exit == Exit::revert;
+    const Snapshot now = snapshot();
+    Trail& trail = edit_trail();
+    if (!domain.state.machine.waiting) {
+        trail.end = now;
+    } else if (!std::exchange(trail.is_answered, false)) {
+        trail.journal.close(exit == Exit::success, has_output ? domain.get_output() : Data{});
+    }
+    return exit;
+}
+
+std::shared_ptr<const Contents> Recorder::next_contents(bool is_transient) {
+    const size_t since = trail().journal.size() + 1;
+    return std::make_shared<const Contents>(subject_.contents(is_transient, since, deploys()));
+}
+
+/// Also what strangers can do to all other accounts.
+void Recorder::forget_ether() {
+    symbolic::Theory& theory = subject_.theory;
+    const std::string name = next_name("world");
+    symbolic::World& world = domain_->edit_world();
+    forget_balances(theory, world, name);
+    world.balances = {{subject_.self, theory.symbols.variable(next_name("ether"), all_ether - 1)}};
+    subject_.forget_code(world, name);
+    size_t children = 0;
+    for (const auto& account : std::vector(world.accounts)) {
+        if (!account->is_created || account->address == subject_.self) continue;
+        const std::string child = name + " child " + std::to_string(children++);
+        forget_storage(theory, domain_->edit(account->address), child);
+        forget_transient(theory, domain_->edit(account->address), child);
+    }
+}
+
+void Recorder::forget_all() {
+    forget_ether();
+    symbolic::Account& own = domain_->edit(subject_.self);
+    own.storage.clear();
+    own.transient.clear();
+    own.original = nullptr;
+    own.arbitrary = next_contents(false);
+    own.arbitrary_transient = next_contents(true);
+}
+
+void Recorder::add_gap(const std::function<void()>& forget_state) {
+    Event gap{.kind = Event::Kind::gap, .before = snapshot()};
+    forget_state();
+    gap.after = snapshot();
+    ++gap.after.position;
+    gap.after.starts_segment = true;
+    add(std::move(gap));
+    edit_trail().is_general = true;
+}
+
+void Recorder::forget(std::vector<Term> patterns) {
+    add_gap([&] {
+        const auto contents =
+            partly(subject_, *next_contents(false), snapshot().storage, std::move(patterns));
+        symbolic::Account& own = domain_->edit(subject_.self);
+        own.storage.clear();
+        own.original = nullptr;
+        own.arbitrary = contents;
+    });
+}
+
+void Recorder::forget_everything() {
+    add_gap([&] { forget_all(); });
+}
+
+void Recorder::set_note(std::shared_ptr<const symbolic::Attachment> note) {
+    edit_trail().note = std::move(note);
+}
+
+void Recorder::mark(size_t tag) { add_moment(Event::Kind::mark, tag); }
+
+void Recorder::cut() { throw symbolic::Stop{symbolic::Stop::Kind::discarded, cut_by_monitor}; }
+
+}  // namespace assay::check::contract

@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: MIT
+pragma solidity ^0.8.28;
+
+contract Numbers {
+    /// @custom:ensures result == a / b
+    /// @custom:expect refuted
+    /// @custom:ensures b == 0 || result == a / b
+    /// @custom:expect proved
+    function quotient(uint256 a, uint256 b) external pure returns (uint256) {
+        return b == 0 ? 0 : a / b;
+    }
+
+    /// @custom:ensures result == (a + b) / 2
+    /// @custom:expect proved
+    function mean(uint256 a, uint256 b) external pure returns (uint256) {
+        return a < b ? a + (b - a) / 2 : b + (a - b) / 2;
+    }
+
+    /// @custom:ensures result == a * b
+    /// @custom:expect refuted
+    /// @custom:ensures result == a * b % 2 ** 256
+    /// @custom:expect proved
+    function wrapped(uint256 a, uint256 b) external pure returns (uint256) {
+        unchecked {
+            return a * b;
+        }
+    }
+
+    /// @custom:ensures result == a / b
+    /// @custom:expect proved
+    /// @custom:ensures result * b <= a
+    /// @custom:expect refuted
+    function signed(int32 a, int32 b) external pure returns (int32) {
+        return a / b;
+    }
+
+    /// @custom:ensures result == a - b
+    /// @custom:expect proved
+    /// @custom:ensures-err a - b > type(int256).max || a - b < type(int256).min
+    /// @custom:expect proved
+    function minus(int256 a, int256 b) external pure returns (int256) {
+        return a - b;
+    }
+
+    /// @custom:ensures fee + rest == amount && fee == amount * bps / 10000
+    /// @custom:expect proved
+    /// @custom:ensures-err bps > 10000
+    /// @custom:expect refuted
+    function split(uint256 amount, uint16 bps) external pure returns (uint256 fee, uint256 rest) {
+        require(bps <= 10000);
+        fee = amount * bps / 10000;
+        rest = amount - fee;
+    }
+
+    /// @custom:ensures result == xs[i]
+    /// @custom:expect refuted
+    /// @custom:ensures i < xs.length ==> result == xs[i]
+    /// @custom:expect proved
+    function pick(uint256[] calldata xs, uint256 i) external pure returns (uint256) {
+        return i < xs.length ? xs[i] : 0;
+    }
+}
+
+/// @custom:invariant forall (uint256 i) i + 1 < marks.length ==> marks[i] < marks[i + 1]
+/// @custom:expect proved
+/// @custom:invariant forall (uint256 i) i < items.length ==> items[i].price > 0
+/// @custom:expect refuted
+contract Lists {
+    struct Item {
+        uint128 price;
+        address seller;
+    }
+
+    uint256[] marks;
+    Item[] items;
+
+    /// @custom:modifies marks
+    /// @custom:expect proved
+    function mark(uint256 next) external {
+        require(marks.length == 0 || marks[marks.length - 1] < next);
+        marks.push(next);
+    }
+
+    /// @custom:ensures items[result].seller == msg.sender && items[result].price == item.price
+    /// @custom:expect proved
+    /// @custom:ensures forall (uint256 i) i < old(items.length) ==> items[i].price == old(items[i].price)
+    /// @custom:expect proved
+    function list(Item calldata item) external returns (uint256) {
+        require(item.price > 0);
+        items.push(Item(item.price, msg.sender));
+        return items.length - 1;
+    }
+
+    /// @custom:modifies items[id].price
+    /// @custom:expect proved
+    function halve(uint256 id) external {
+        items[id].price /= 2;
+    }
+}
+
+/// @custom:invariant sum(positions) == net
+/// @custom:expect proved
+/// @custom:invariant forall (address a) sum(stakes[a]) == staked[a]
+/// @custom:expect proved
+contract Sums {
+    mapping(address => int128) positions;
+    int256 net;
+    mapping(address => mapping(uint256 => uint256)) stakes;
+    mapping(address => uint256) staked;
+
+    function trade(int128 delta) external {
+        positions[msg.sender] += delta;
+        net += delta;
+    }
+
+    function stake(uint256 pool, uint256 amount) external {
+        stakes[msg.sender][pool] += amount;
+        staked[msg.sender] += amount;
+    }
+}
