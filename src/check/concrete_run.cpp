@@ -2,6 +2,7 @@
 
 #include "check/arbitrary.hpp"
 #include "check/cheats/expectations.hpp"
+#include "check/forked_chain.hpp"
 #include "check/machine_host.hpp"
 #include "evm/machine.hpp"
 #include "symbolic/domain.hpp"
@@ -85,6 +86,11 @@ ConcreteRun::ConcreteRun(const Obligation& obligation)
     evm_.set_rules(obligation.start->rules);
     evm_.set_block({.gas_limit = Natural{block_gas_limit}});
     evm_.set_block_hashes([](uint64_t number) { return symbolic::made_up_block_hash(number); });
+    if (ForkedChain* forked = chain_of(*obligation.start)) {
+        theory_.chain = forked;
+        state_ = evm::State(*forked);
+        evm_.set_block_hashes([forked](uint64_t number) { return forked->block_hash(number); });
+    }
     evm_.set_interceptor(this);
 }
 

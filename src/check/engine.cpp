@@ -1,5 +1,6 @@
 #include "check/engine.hpp"
 
+#include "check/forked_chain.hpp"
 #include "check/fuzz/companion.hpp"
 
 namespace assay::check {
@@ -54,6 +55,7 @@ void report_findings(Findings findings, Result& result) {
 ExploredStart::ExploredStart(std::shared_ptr<const Start> start, symbolic::FindLiterals literals,
                              const Effort& effort)
     : start_(std::move(start)), theory_(std::move(literals)) {
+    theory_.chain = chain_of(*start_);
     State empty;
     empty.machine.block.gas_limit = Natural{block_gas_limit};
     states_ = run_calls(theory_, {.start = start_}, 0, {empty}, effort, findings_);

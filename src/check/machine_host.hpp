@@ -4,6 +4,7 @@
 
 #include "check/host.hpp"
 #include "check/snapshots.hpp"
+#include "symbolic/stop.hpp"
 
 namespace assay::check {
 
@@ -75,7 +76,11 @@ public:
     void warm(Term account) override { domain_.warm_account(convert_.address(account)); }
 
     void roll_back() override { domain_.roll_back(); }
-    std::shared_ptr<const Snapshot> take_snapshot() override { return snapshot_of(domain_); }
+    std::shared_ptr<const Snapshot> take_snapshot() override {
+        // A snapshot holds only what has been read so far.
+        if (theory.chain != nullptr) symbolic::unsupported("a snapshot of a forked chain");
+        return snapshot_of(domain_);
+    }
     void restore(const Snapshot& snapshot) override { restore_to(domain_, snapshot); }
     Term same_storage(Term account, const StorageSnapshot& earlier) override {
         return holds_same(domain_, store, account, earlier);

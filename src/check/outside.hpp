@@ -11,6 +11,8 @@
 
 namespace assay::check {
 
+class ForkedChain;
+
 /// What tests may learn from the user's machine. An answer never changes, so the run that confirms
 /// a counterexample sees what the search saw. Threads may share it.
 class Outside {
@@ -24,6 +26,9 @@ public:
     /// The command's output, or why there is none.
     using Output = std::expected<std::string, std::string>;
     Output run(const std::vector<std::string>& command);
+
+    /// The chain that tests start from, if any.
+    ForkedChain* chain = nullptr;
 
 private:
     [[nodiscard]] Output run_afresh(const std::vector<std::string>& command) const;

@@ -9,6 +9,7 @@
 #include "base/parallel.hpp"
 #include "check/clauses/clauses.hpp"
 #include "check/engine.hpp"
+#include "check/forked_chain.hpp"
 #include "check/foundry.hpp"
 #include "check/invariant/invariant.hpp"
 #include "check/literals.hpp"
@@ -21,6 +22,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+constexpr unsigned fuzz_calls_on_a_fork = 200;
 constexpr const char* interrupted = "interrupted";
 
 /// What the tests of one contract share. The first to run explores it, and the last frees it.
@@ -55,6 +57,7 @@ public:
           lane_(lane),
           literals_(literals_of(project)),
           outside_(project.root, options.settings.is_on("ffi"), options.effort.stop) {
+        outside_.chain = options.chain;
         for (const project::Test& test : tests) ++suites_[test.contract].tests_left;
     }
 
@@ -64,6 +67,9 @@ public:
         Suite& suite = suites_.at(test.contract);
         try {
             Effort effort = options_.effort;
+            // Nearly every random call costs the node a request.
+            if (options_.chain != nullptr && !effort.fuzz_calls)
+                effort.fuzz_calls = fuzz_calls_on_a_fork;
             Conduct conduct{.reverts_fail = test.is_forges()};
             options_.settings.apply(project_, *test.contract, test.function, effort, conduct);
             if (result.name.starts_with("testFail")) {
@@ -74,6 +80,8 @@ public:
                 result.reason = suite.obstacle;
                 if (suite.start) decide_and_sign(suite, test, effort, conduct, result);
             }
+        } catch (const symbolic::Stop& stop) {
+            result.reason = stop.reason;
         } catch (const std::bad_alloc&) {
             result.reason = "out of memory";
         } catch (const std::exception& error) {
@@ -86,6 +94,7 @@ public:
             result.bounds.clear();
             result.vouchers.clear();
         }
+        if (options_.chain != nullptr) result.assumptions.push_back(options_.chain->assumption());
         if (--suite.tests_left == 0) suite.start.reset();
         result.seconds = std::chrono::duration<double>(Clock::now() - began).count();
         return result;

@@ -14,6 +14,7 @@
 namespace assay::check {
 
 class Coverage;
+class ForkedChain;
 
 struct ProveOptions {
     project::TestFilter filter;
@@ -22,6 +23,8 @@ struct ProveOptions {
     Settings settings;
     /// Where to count the instructions that run, if anywhere.
     Coverage* coverage = nullptr;
+    /// The chain that tests start from, if any. Clauses hold on every chain, and do not use it.
+    ForkedChain* chain = nullptr;
     /// Called as each test begins, and never during another call of this or of `on_result`.
     std::function<void(const project::Test&)> on_start;
     /// Where to leave what the solver cannot decide, as Lean theorems, and to find their proofs.

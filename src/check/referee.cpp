@@ -6,6 +6,7 @@
 #include "check/cheats/expectations.hpp"
 #include "check/cheats/pranks.hpp"
 #include "check/cheats/text.hpp"
+#include "check/forked_chain.hpp"
 #include "check/sequence/circumstances.hpp"
 #include "symbolic/stop.hpp"
 
@@ -32,6 +33,7 @@ void Referee::set_scene(Host& host) const {
     for (const Setting setting : {Setting::number, Setting::timestamp, Setting::blob_base_fee}) {
         host.set(setting, term::one);
     }
+    if (const ForkedChain* forked = chain_of(*obligation_.start)) forked->set_scene(host);
     for (const Endowment& account : obligation_.start->accounts) {
         const Term address = host.store.constant(to_word(account.address));
         host.set_balance(address, host.store.constant(account.balance));

@@ -4,6 +4,7 @@
 #include "check/coverage.hpp"
 #include "check/layout.hpp"
 #include "check/machine_host.hpp"
+#include "symbolic/forked.hpp"
 #include "symbolic/stop.hpp"
 
 namespace assay::check {
@@ -79,8 +80,10 @@ public:
     }
 
     ByteView code(Term account) override {
-        const symbolic::Account* listed = domain_.find(domain_.resolve(account));
-        return listed != nullptr && listed->code ? listed->code->bytes() : ByteView{};
+        account = domain_.resolve(account);
+        // The world or the theory keeps it alive.
+        const auto found = symbolic::Forked(domain_).code(account, domain_.find(account));
+        return found ? found->bytes() : ByteView{};
     }
 
     const CheatState& cheats() override { return notes().cheats; }

@@ -10,6 +10,7 @@ assay_layer(cli
     assay_report
     assay_solve
     fmt::fmt
+  PRIVATE assay_symbolic
   TESTS nlohmann_json::nlohmann_json
 )
 

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "cli/command.hpp"
 #include "cli/effort_flags.hpp"
+#include "cli/fork_flags.hpp"
 #include "cli/halmos_options.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/report_flags.hpp"
@@ -58,6 +59,7 @@ public:
                       "Write each counterexample as a Foundry test, into test/assay for example",
                       "FOLDER"}}};
         usage = reports_.added_to(effort_.added_to(usage));
+        usage.options.append_range(fork_.options());
         halmos_.declare(usage.options);
         return usage;
     }
@@ -97,6 +99,7 @@ private:
         check::Settings& settings = options_.settings;
         settings.timeout_is_stated = effort_.states_timeout();
         options_.jobs = effort_.jobs();
+        options_.chain = fork_.open(options_.effort.stop);
         if (path_ && halmos_.value("root")) throw InputError("give PATH or --root, not both");
         if (!path_) path_ = halmos_.value("root").value_or(".");
         if (uses_lean_) options_.lean_folder = project::root_of(*path_) / "proofs";
@@ -151,7 +154,7 @@ private:
             result, fs::weakly_canonical(fs::absolute(*tests_folder_)), project.root);
         if (file) {
             result.counterexample->rerun =
-                "forge test --match-path " + report::quoted_for_shell(*file);
+                "forge test --match-path " + report::quoted_for_shell(*file) + fork_.for_forge();
         } else {
             result.counterexample->why_no_rerun = file.error();
         }
@@ -175,6 +178,7 @@ private:
     check::ProveOptions options_;
     EffortFlags effort_;
     ReportFlags reports_;
+    ForkFlags fork_;
     HalmosOptions halmos_;
     bool uses_lean_ = false;
     bool json_ = false;

@@ -5,6 +5,7 @@
 
 #include "generated/accounts.hpp"
 #include "generated/opcodes.hpp"
+#include "symbolic/forked.hpp"
 #include "symbolic/stop.hpp"
 
 namespace assay::symbolic {
@@ -77,7 +78,8 @@ Account& Accounts::edit(Term account) {
 }
 
 Term Accounts::get_balance(Term account) {
-    return read(world().balances, Keys::accounts, account, world().arbitrary_balances.get());
+    return read(world().balances, Keys::accounts, account,
+                Forked(*this).balances(world().arbitrary_balances.get()));
 }
 
 void Accounts::set_balance(Term account, Term balance) {
@@ -85,7 +87,8 @@ void Accounts::set_balance(Term account, Term balance) {
 }
 
 Nat Accounts::get_nonce(Term account) {
-    return {store, read(world().nonces, Keys::accounts, account, world().arbitrary_nonces.get())};
+    return {store, read(world().nonces, Keys::accounts, account,
+                        Forked(*this).nonces(world().arbitrary_nonces.get()))};
 }
 
 void Accounts::set_nonce(Term account, const Nat& nonce) {
@@ -101,7 +104,9 @@ template <typename Property>
 Term Accounts::of_code(Term account, Term otherwise, const Property& property) {
     const Code none;
     if (const Account* listed = find(account)) {
-        return is_stranger(account) ? otherwise : property(listed->code ? *listed->code : none);
+        const bool is_elsewhere =
+            is_stranger(account) || (theory.chain != nullptr && !listed->code);
+        return is_elsewhere ? otherwise : property(listed->code ? *listed->code : none);
     }
     for (const auto& listed : world().accounts) {
         if (!listed->code && (!world().unknown_code || !listed->is_created)) continue;
@@ -126,6 +131,7 @@ Term Accounts::of_unknown_code(Term account,
 }
 
 Term Accounts::unknown_code_size(Term account) {
+    if (theory.chain != nullptr) return Forked(*this).code_size(account);
     return of_unknown_code(
         account, [&](const UnknownCode& code) { return store.apply(code.sizes, {&account, 1}); });
 }
@@ -137,11 +143,12 @@ Data Accounts::get_code(Term account) {
         state.machine.phase == Phase::running &&
         (is_metered() || frame.code->opcode_at(frame.pc) == generated::op::EXTCODECOPY);
     const auto has_code = [](const auto& listed) { return listed->code != nullptr; };
-    if (!needs_bytes && std::ranges::none_of(world().accounts, has_code)) return {};
+    if (!needs_bytes && theory.chain == nullptr && std::ranges::none_of(world().accounts, has_code))
+        return {};
     account = resolve(account);
     if (!is_stranger(account)) {
-        const Account* listed = find(account);
-        return listed != nullptr && listed->code ? listed->code->data() : Data{};
+        const auto code = Forked(*this).code(account, find(account));
+        return code ? code->data() : Data{};
     }
     if (!needs_bytes) return {};
     const UnknownCode* code = world().unknown_code.get();
@@ -161,10 +168,11 @@ Nat Accounts::get_code_size(Term account) {
 
 Term Accounts::get_code_hash(Term account) {
     const Term of_nothing = keccak({});
-    const Term unknown = of_unknown_code(account, [&](const UnknownCode& code) {
+    Term unknown = of_unknown_code(account, [&](const UnknownCode& code) {
         const Term hash = store.apply(code.hashes, {&account, 1});
         return store.ite(store.eq(hash, of_nothing), store.bit_not(of_nothing), hash);
     });
+    if (theory.chain != nullptr) unknown = Forked(*this).code_hash(account);
     return of_code(account, store.ite(unknown_code_size(account), unknown, of_nothing),
                    [&](const Code& code) { return keccak(code.data()); });
 }
@@ -188,9 +196,10 @@ Bool Accounts::has_storage(Term account) {
 
 Term Accounts::get_storage(const Slot& slot) {
     const Account* listed = find(slot.address);
-    return listed == nullptr
-               ? zero
-               : read(listed->storage, Keys::slots, slot.key, listed->arbitrary.get());
+    const Account unlisted;
+    const Account& owner = listed != nullptr ? *listed : unlisted;
+    return read(owner.storage, Keys::slots, slot.key,
+                Forked(*this).storage(slot.address, owner.arbitrary.get()));
 }
 
 Term Accounts::get_original_storage(const Slot& slot) {
@@ -198,7 +207,8 @@ Term Accounts::get_original_storage(const Slot& slot) {
     if (!is_metered()) return theory.symbols.variable("untracked", assay::Word::max());
     const Account* listed = find(slot.address);
     if (listed == nullptr || !listed->original) return get_storage(slot);
-    return read(*listed->original, Keys::slots, slot.key, listed->arbitrary.get());
+    return read(*listed->original, Keys::slots, slot.key,
+                Forked(*this).storage(slot.address, listed->arbitrary.get()));
 }
 
 void Accounts::set_storage(const Slot& slot, Term value) {
@@ -261,6 +271,7 @@ void Accounts::commit() {
         if (account->is_doomed) {
             write(next.balances, kept.address, zero);
             write(next.nonces, kept.address, zero);
+            Forked(*this).erase(kept);
         } else {
             kept.code = account->code;
             kept.storage = account->storage;

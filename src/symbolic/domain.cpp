@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "crypto/keccak.hpp"
+#include "symbolic/forked.hpp"
 #include "symbolic/stop.hpp"
 #include "term/walk.hpp"
 
@@ -106,8 +107,8 @@ void Domain::load_code(Term account) {
     if (is_stranger(account) && decide(get_code_size(account).term(store))) {
         unsupported("running unknown code");
     }
-    const Account* listed = find(account);
-    frame().code = listed != nullptr && listed->code ? listed->code : std::make_shared<Code>();
+    const auto code = Forked(*this).code(account, find(account));
+    frame().code = code ? code : std::make_shared<Code>();
     if (is_metered() && state.machine.world->has_lost_prices && !frame().code->bytes().empty()) {
         unsupported("a limit on the gas of known code after unknown code has run");
     }
@@ -169,6 +170,7 @@ Types::Slot Domain::find_own_slot(Term key) {
 }
 
 Term Domain::get_block_hash(Term number) {
+    if (theory.chain != nullptr) return Forked(*this).block_hash(number);
     const auto real = [](std::span<const assay::Word> arguments) {
         return to_word(made_up_block_hash(arguments[0]));
     };

@@ -1,12 +1,12 @@
 #include "symbolic/strangers.hpp"
 
 #include "generated/frames.hpp"
+#include "symbolic/forked.hpp"
 
 namespace assay::symbolic {
 namespace {
 
 constexpr unsigned selector_size = 4;
-constexpr Word most_ether = (Word{1} << 128) - 1;
 
 term::Function any_function(Theory& theory, const std::string& name, const Word& min,
                             const Word& max) {

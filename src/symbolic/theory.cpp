@@ -20,6 +20,8 @@ Theory::Theory(const Theory& other)
       hashes(other.hashes, store, symbols),
       signatures(store, symbols),
       solver(store),
+      chain(other.chain),
+      chain_codes(other.chain_codes),
       frames_(other.frames_) {
     signatures.keys = other.signatures.keys;
     start();

@@ -7,6 +7,9 @@
 
 namespace assay::symbolic {
 
+class Chain;
+class Code;
+
 /// The terms of one exploration, what is true of them on every path, and a solver that knows it.
 /// It belongs to one thread. A copy has the same terms, so states carry over to it.
 class Theory {
@@ -26,6 +29,9 @@ public:
     Hashes hashes;
     Signatures signatures;
     solve::Solver solver;
+    /// What lies under every world, if anything does, and the code read from it, by address.
+    Chain* chain = nullptr;
+    std::map<Word, std::shared_ptr<const Code>> chain_codes;
 
 private:
     void start();

@@ -67,6 +67,9 @@ private:
     Induction::Attempt prove() {
         deepen(0, time_left() / 2);
         if (is_refuted()) return std::unexpected("it is false");
+        // Its picture of all reachable states starts from those that the test itself has written.
+        if (runner_.theory.chain != nullptr)
+            return std::unexpected("induction over a forked chain is not supported");
         allow(time_left() / 4);
         Induction::Attempt proof = induction_.prove_alone();
         if (proof) return proof;
