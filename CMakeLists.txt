@@ -40,6 +40,7 @@ if(BUILD_TESTING)
 endif()
 add_subdirectory(bench/evm)
 add_subdirectory(bench/sequences)
+add_subdirectory(bench/store)
 add_subdirectory(tests/differential)
 
 # The specification as a program needs Lean, which a user's build does without.

@@ -1,0 +1,232 @@
+"""Replay from a real anvil, and from mocks of it that lack methods or misbehave."""
+
+import json
+import os
+import random
+import signal
+import subprocess
+import sys
+import time
+import unittest
+from collections.abc import Callable
+from typing import Any
+
+from harness import ROOT, SHARED, Anvil, Call, Case, Mock, assay, contents, error, wait_until
+
+BLOCKS = int(os.environ.get("ASSAY_TRAFFIC_BLOCKS", "12"))
+TRACES = {"debug_traceBlockByHash", "debug_traceBlockByNumber"}
+KEY = "0123456789secretkey"
+
+
+class OnAnvil(Case):
+    anvil: Anvil
+    first: int
+    last: int
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.anvil = Anvil()
+        cls.addClassCleanup(cls.anvil.close)
+        script = [sys.executable, str(ROOT / "tests" / "support" / "traffic.py"), cls.anvil.url]
+        cls.first = json.loads(subprocess.check_output([*script, "--blocks", str(BLOCKS)]))["first"]
+        # It fills or clears the slot that the call names, and reads an old block's hash.
+        code = "0x6f" + "5f358054159055600943034050000000" + "5f5260106010f3"
+        contract = cls.anvil.send(data=code)["contractAddress"]
+        for slot in (1, 2, 3, 3, 1, 2):
+            cls.anvil.send(to=contract, data=f"0x{slot:064x}")
+        cls.last = int(cls.anvil.ask("eth_blockNumber"), 16)
+
+    def setUp(self) -> None:
+        super().setUp()
+        self.mock = Mock(self.anvil.post)
+        self.addCleanup(self.mock.close)
+        self.few = ["replay", f"{self.mock.url}/v3/{KEY}", "--no-cache", "--blocks"]
+        self.few.append(f"{self.first}:{self.first + 3}")
+
+    def spoil(self, method: str, change: Callable[[Any], Any]) -> None:
+        def edit(call: Call, answer: Call) -> Call:
+            is_it = call["method"] == method
+            return answer | {"result": change(answer["result"])} if is_it else answer
+
+        self.mock.edit = edit
+
+    def states(self, *arguments: object) -> set[str]:
+        return {block["state"] for block in self.passes(*arguments)["blocks"]}
+
+    def test_each_method_gives_the_same_result(self) -> None:
+        def run(url: str, method: str) -> tuple[Any, dict[str, bytes]]:
+            flags = ["--fetch", method, "--save", self.folder / method, "--no-cache"]
+            flags += ["--dataset", "logs,traces,storage_diffs,balance_diffs", "--format", "csv"]
+            out = self.folder / f"{method}.out"
+            blocks = self.passes("replay", url, "--blocks", "2:", *flags, "--out", out)["blocks"]
+            return [block | {"source": ""} for block in blocks], contents(out)
+
+        traced = run(self.anvil.url, "tracer")
+        self.assertEqual(len(traced[0]), self.last - 1)
+        for block in traced[0]:
+            self.assertEqual(block["state"], "authenticated")
+            self.assertLessEqual({"hash", "parentHash", "stateRoot"}, set(block["checked"]))
+        self.assertEqual(run(self.anvil.url, "calls"), traced)
+
+        def give_witness(call: Call, answer: Call) -> Call:
+            if call["method"] != "debug_executionWitness":
+                return answer
+            name = f"{int(call['params'][0], 16)}.json"
+            accounts = json.loads((self.folder / "calls" / name).read_text())["prestate"].values()
+            witness = json.loads((self.folder / "calls" / "witnesses" / name).read_text())
+            codes = [account["code"] for account in accounts if "code" in account]
+            return {"id": call["id"], "result": witness | {"codes": codes}}
+
+        self.mock.edit = give_witness
+        self.assertEqual(run(self.mock.url, "witness"), traced)
+        self.assertFalse(self.mock.methods() & {"eth_getProof", "eth_getStorageAt", *TRACES})
+
+        saved = self.folder / "tracer"
+        again = self.passes("replay", saved, "--witnesses", saved / "witnesses", "--fork", "Cancun")
+        self.assertEqual([block | {"source": ""} for block in again["blocks"]], traced[0])
+
+    def test_it_falls_back_on_what_the_node_has(self) -> None:
+        self.mock.lacks = TRACES
+        self.assertEqual(self.states(*self.few), {"authenticated"})
+        self.mock.lacks = {"eth_getProof"}
+        self.assertEqual(self.states(*self.few), {"trusted-from-node"})
+        self.assertIn("state trusted from the node in 4 blocks", assay(*self.few).stdout)
+        self.refuses("Method not found", *self.few, "--fetch", "witness")
+
+    def test_a_node_that_takes_no_batches_and_no_hashes(self) -> None:
+        refusal = error({"id": None}, -32600, "not allowed")
+        self.mock.reply = lambda answers: (200, refusal if len(answers) > 1 else answers)
+        self.mock.edit = lambda call, answer: (
+            error(call, -32602, "invalid") if "blockHash" in str(call["params"]) else answer
+        )
+        self.assertEqual(self.states(*self.few), {"authenticated"})
+
+    def test_passing_faults_are_retried(self) -> None:
+        chance = random.Random(1)
+
+        def edit(call: Call, answer: Call) -> Call:
+            faults = [error(call, -32000, "oops"), answer | {"result": None}, {"id": call["id"]}]
+            return chance.choice([*faults, answer | {"result": []}, *[answer] * 40])
+
+        def reply(answers: list[Call]) -> tuple[int, Any]:
+            chance.shuffle(answers)
+            faults = [(429, ""), (503, "<html>"), (200, json.dumps(answers)[:-9]), (200, "null")]
+            lists = [(200, answers[1:]), (200, answers * 2), *[(200, answers)] * 20]
+            return chance.choice([*faults, *lists])
+
+        self.mock.edit, self.mock.reply = edit, reply
+        self.assertEqual(self.states(*self.few, "--fetch", "calls"), {"authenticated"})
+
+    def test_lasting_faults_are_errors_that_hide_the_key(self) -> None:
+        echo = error({"id": None}, -32000, f"bad key {KEY}")
+        replies = {"bad key [hidden]": (200, echo), "status 401": (401, KEY), "--rate": (429, "")}
+        for message, reply in (replies | {"invalid JSON": (200, KEY), "no answer": (200, [])}).items():
+            self.mock.reply = lambda _answers, reply=reply: reply  # type: ignore[misc]
+            self.assertNotIn(KEY, self.refuses(message, *self.few, "--retries", 1))
+        without_scheme = self.few[1].removeprefix("http://")
+        self.assertNotIn(KEY, self.refuses("http://", "replay", without_scheme, "--blocks", 2))
+
+    def test_a_block_that_is_not_there_or_not_its_hash(self) -> None:
+        self.refuses("no block 99999", *self.few[:-1], 99999, "--retries", 1)
+        self.spoil("eth_getBlockByNumber", lambda block: block | {"gasUsed": "0x1"})
+        self.refuses("hashes to", *self.few, "--retries", 1)
+
+    def test_false_data_fails_the_block_and_is_kept_nowhere(self) -> None:
+        lies: dict[str, Callable[[Any], Any]] = {
+            "eth_getBalance": lambda value: hex(int(value, 16) + 1),
+            "eth_getProof": lambda proof: proof | {"accountProof": proof["accountProof"][1:]},
+            "eth_getBlockByNumber": lambda block: block | {"transactions": []},
+        }
+        kept = ["--save", self.folder / "saved", "--cache", self.folder / "cache"]
+        for method, lie in lies.items():
+            self.spoil(method, lie)
+            self.fails(*self.few[:2], "--blocks", 2, "--fetch", "calls", *kept)
+            self.assertEqual(contents(self.folder), {})
+
+    def test_the_cache_spares_the_node_and_may_be_damaged(self) -> None:
+        cached = [*self.few[:2], *self.few[3:], "--cache", self.folder]
+        first = self.passes(*cached)["blocks"]
+        self.assertFalse(any(KEY in name for name in contents(self.folder)))
+        self.mock.calls.clear()
+        self.assertEqual(self.passes(*cached)["blocks"], first)
+        self.assertFalse(self.mock.methods() & {"eth_getProof", "eth_getBalance", *TRACES})
+        for file in self.folder.rglob("*.zst"):
+            file.write_bytes(file.read_bytes()[:-20])
+        self.assertEqual(self.passes(*cached)["blocks"], first)
+
+    def test_the_rate_and_the_batch_are_limits(self) -> None:
+        began = time.monotonic()
+        self.passes(*self.few, "--rate", 100, "--batch", 5)
+        self.assertEqual(max(self.mock.batches), 5)
+        self.assertGreater(time.monotonic() - began, (len(self.mock.calls) - 5) / 100)
+
+
+class Following(Case):
+    def test_reorganisations_and_a_restart(self) -> None:
+        anvil = Anvil()
+        self.addCleanup(anvil.close)
+        mock = Mock(anvil.post)
+        self.addCleanup(lambda: mock.close())
+
+        def mine(count: int, value: int) -> None:
+            for _ in range(count):
+                anvil.send(to="0x" + "11" * 20, value=hex(value))
+
+        def flags(name: str) -> list[str]:
+            out = ["--dataset", "transactions", "--format", "jsonl", "--chunk", "4"]
+            places = ["--out", str(self.folder / name), "--cache", str(self.folder / "cache")]
+            return [mock.url, "--blocks", "2:", "--retries", "1", *out, *places]
+
+        def rows(name: str) -> list[bytes]:
+            return sorted(b"".join(contents(self.folder / name / "transactions").values()).split())
+
+        log = self.folder / "log"
+        mine(6, 1)
+        with log.open("w") as errors:
+            command = ["assay", "replay", *flags("followed"), "--follow", "--json"]
+            run = self.enterContext(subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors))
+        self.addCleanup(run.kill)
+        wait_until(lambda: "through block 6" in log.read_text())
+        anvil.ask("anvil_rollback", 3)
+        mine(3, 2)
+        wait_until(lambda: "through block 6" in log.read_text().partition("from 4 on")[2])
+        mock.close()
+        wait_until(lambda: "waiting" in log.read_text())
+        anvil.ask("anvil_rollback", 1)
+        mine(4, 3)
+        mock = Mock(anvil.post, mock.port)
+        wait_until(lambda: "through block 9" in log.read_text())
+        run.send_signal(signal.SIGINT)
+        result = json.loads(run.communicate()[0])
+
+        self.assertEqual((run.returncode, result["reorganisations"]), (0, [4, 6]))
+        afresh = self.passes("replay", *flags("afresh"))
+        self.assertEqual(result["blocks"], afresh["blocks"])
+        self.assertEqual(rows("followed"), rows("afresh"))
+        self.assertGreaterEqual(len(rows("afresh")), 8)
+
+
+@unittest.skipUnless(SHARED.is_dir(), "../shared/data is absent")
+class MainnetWitnesses(Case):
+    def test_a_node_that_has_only_blocks_and_witnesses(self) -> None:
+        def read(kind: str, number: int) -> Any:
+            file = SHARED / "mainnet" / kind / f"{number}.json.zst"
+            return json.loads(subprocess.check_output(["zstd", "-dc", file]))
+
+        def answer(call: Call) -> Call:
+            if call["method"] not in results:
+                return error(call, -32601, "Method not found")
+            return {"id": call["id"], "result": results[call["method"]]}
+
+        mock = Mock(lambda calls: [answer(call) for call in calls])
+        self.addCleanup(mock.close)
+        files = (SHARED / "mainnet" / "witnesses").iterdir()
+        numbers = sorted(int(file.name.partition(".")[0]) for file in files)
+        for number in numbers if "ASSAY_TRAFFIC_BLOCKS" in os.environ else numbers[::10]:
+            file = read("blocks", number)
+            results = {"eth_chainId": "0x1", "eth_getBlockByNumber": file["block"]}
+            results["debug_executionWitness"] = read("witnesses", number)
+            with self.subTest(number):
+                found = self.passes("replay", mock.url, "--blocks", number, "--no-cache")["blocks"]
+                self.assertEqual(found[0]["gasUsed"], int(file["block"]["gasUsed"], 16))
+                self.assertEqual("stateRoot" in found[0]["checked"], not file["block"]["uncles"])
