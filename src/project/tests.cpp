@@ -33,7 +33,7 @@ std::regex compile_pattern(const std::string& pattern) {
 
 }  // namespace
 
-Selection::Selection(const Project& project, const TestFilter& filter) {
+TestSelection::TestSelection(const Project& project, const TestFilter& filter) {
     for (const std::string& name : filter.contracts) {
         const auto found = project.find_contracts(name);
         if (found.empty()) throw InputError(fmt::format("no contract is named `{}`", name));
@@ -48,18 +48,18 @@ Selection::Selection(const Project& project, const TestFilter& filter) {
     matches_contract_ = search_for(filter.contract_pattern);
 }
 
-bool Selection::has(const Contract& contract) const {
+bool TestSelection::has(const Contract& contract) const {
     return (named_.empty() || std::ranges::contains(named_, &contract)) &&
            matches_contract_(contract.name);
 }
 
-bool Selection::has_contract_named(const std::string& name) const {
+bool TestSelection::has_contract_named(const std::string& name) const {
     return (named_.empty() || std::ranges::contains(named_, name, &Contract::name)) &&
            matches_contract_(name);
 }
 
 std::vector<Test> find_tests(const Project& project, const TestFilter& filter) {
-    const Selection selection(project, filter);
+    const TestSelection selection(project, filter);
     const std::regex prefix = compile_pattern(filter.prefix.value_or(""));
     const bool is_anchored = filter.pattern && filter.pattern->starts_with('^');
     const auto is_test = [&](const Function& function, Source::Role role) {

@@ -33,9 +33,9 @@ struct TestFilter {
 };
 
 /// The contracts and names that a filter picks. Throws InputError as `find_tests` does.
-class Selection {
+class TestSelection {
 public:
-    Selection(const Project& project, const TestFilter& filter);
+    TestSelection(const Project& project, const TestFilter& filter);
 
     [[nodiscard]] bool has(const Contract& contract) const;
     [[nodiscard]] bool has_contract_named(const std::string& name) const;

@@ -120,7 +120,7 @@ std::vector<Result> prove_clauses(const project::Project& project,
                                   const lang::ProjectClauses& clauses, const ProveOptions& options,
                                   const OnResult& on_result,
                                   std::span<const project::SourceRange> must_not_panic) {
-    const project::Selection selection(project, options.filter);
+    const project::TestSelection selection(project, options.filter);
     const auto is_reported = [&](const Stated& stated) {
         return stated.claim.role == Claim::Role::goal && selection.has_name(stated.name);
     };
