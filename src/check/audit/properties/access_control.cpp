@@ -86,12 +86,12 @@ Purpose purpose_of(Survey& survey, const Door& door) {
     Purpose purpose{.door = door, .is_guarded = is_guarded(survey, door)};
     for (const Run* run : survey.actions(door)) {
         Scene& scene = survey.session.scene(*run);
-        const bool is_payable =
-            door.function == nullptr || door.function->mutability == project::Mutability::payable;
-        purpose.has_price |= is_payable && !purpose.is_guarded &&
-                             std::ranges::any_of(run->path.conditions, [&](Term condition) {
-                                 return survey.contains(condition, run->value);
-                             });
+        const auto is_price = [&](Term condition) {
+            const std::optional<Term> formula = survey.formula_of(*run, condition);
+            return formula && survey.contains(*formula, survey.value) &&
+                   !survey.contains(*formula, survey.session.start().balance);
+        };
+        purpose.has_price |= !purpose.is_guarded && std::ranges::any_of(run->path.conditions, is_price);
         add_records(survey, *run, purpose);
         const std::vector<Payment> payments = payments_of(scene);
         purpose.counts_holdings |= counts_holdings(scene, payments);

@@ -3,6 +3,7 @@
 
 #include "check/audit/effects.hpp"
 #include "check/audit/property.hpp"
+#include "check/contract/assertions.hpp"
 #include "project/source_map.hpp"
 #include "project/syntax.hpp"
 
@@ -12,7 +13,6 @@ namespace {
 constexpr unsigned panic_size = 36;
 constexpr project::Selector panic = 0x4e487b71;
 
-/// What unknown code reverts with is never a constant, so a panic that is passed on does not count.
 bool is_failed_assertion(Scene& scene, const symbolic::Data& output) {
     if (output.size != term::small(panic_size)) return false;
     const Term first = scene.store.slice(scene.word(output, term::zero), 224, 32);
@@ -46,15 +46,21 @@ private:
     project::SourceMap creation_;
 };
 
-bool fails(Scene& scene, const OldAsserts& old) {
+/// What unknown code reverts with is never a constant, so a panic that is passed on does not count.
+Term fails(Scene& scene, const OldAsserts& old) {
     const Run& run = scene.run;
     const auto is_caught = [&](const Event& event) {
         return event.kind == Event::Kind::call && event.reach == Reach::known && !event.succeeds &&
                is_failed_assertion(scene, event.output);
     };
-    if (std::ranges::any_of(run.events, is_caught)) return true;
-    return run.outcome == contract::Outcome::revert &&
-           (is_failed_assertion(scene, run.output) || old.ended(run));
+    if (std::ranges::any_of(run.events, is_caught) || old.ended(run)) return term::one;
+    if (run.exit == symbolic::Exit::invalid_opcode) return term::zero;
+    const Term panics = contract::fails_assertion(scene.path(), run);
+    const auto is_unknown = [](const Event& event) {
+        return event.kind == Event::Kind::call && event.reach != Reach::known;
+    };
+    const bool is_passed_on = !panics.is_constant() && !run.stop && std::ranges::any_of(run.events, is_unknown);
+    return is_passed_on ? term::zero : panics;
 }
 
 /// The optimiser drops one that it sees to hold, and then only the source has it.
@@ -68,14 +74,14 @@ bool has_assert_in_source(const Survey& survey) {
 
 Reading read(Survey& survey) {
     const auto old = std::make_shared<const OldAsserts>(survey);
-    const auto may_fail = [&](const Run& run) { return fails(survey.session.scene(run), *old); };
+    const auto may_fail = [&](const Run& run) { return fails(survey.session.scene(run), *old) == term::one; };
     if (!has_assert_in_source(survey) && std::ranges::none_of(survey.session.runs(), may_fail)) {
         return not_found(survey, "it has no assert");
     }
     const auto judge = [old](Scene& scene, Statement& statement) {
-        if (fails(scene, *old)) {
+        if (const Term failure = fails(scene, *old); failure != term::zero) {
             statement.checks.push_back(
-                {.holds = term::zero, .failure = "an assert fails", .pc = scene.run.last_branch});
+                {.holds = scene.store.is_zero(failure), .failure = "an assert fails", .pc = scene.run.last_branch});
         } else if (lasts(scene.run)) {
             note_reached(statement);
         }
