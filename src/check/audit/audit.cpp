@@ -67,18 +67,22 @@ Result decide(Survey& survey, const Reading& reading) {
     std::string claim;
     if (reading.claim) {
         Result result = decide(survey, *reading.claim, reading.hints);
+        if (result.verdict == Verdict::proved || result.verdict == Verdict::bounded) {
+            result.assumptions.append_range(reading.assumptions);
+        }
         if (result.verdict != Verdict::refuted) return result;
-        if (!reading.weakest && !reading.is_guess) return result;
+        if (reading.weakest.empty() && !reading.is_guess) return result;
         claim = result.claim;
     }
-    if (reading.weakest) {
-        Result result = decide(survey, *reading.weakest, {});
+    for (const contract::Claim& weakest : reading.weakest) {
+        Result result = decide(survey, weakest, {});
+        claim = result.claim;
         if (result.verdict == Verdict::refuted) return result;
     }
     Result open;
     open.claim = claim;
     open.reason = reading.reason;
-    open.is_coverage_only = true;
+    open.is_coverage_only = !reading.is_exact;
     return open;
 }
 
@@ -113,7 +117,7 @@ private:
         Result result;
         try {
             const Reading reading = stop.stop_requested() ? Reading{} : property.read(survey());
-            if (reading.claim || reading.weakest || reading.applies) {
+            if (reading.claim || !reading.weakest.empty() || reading.applies) {
                 result = decide(survey(), reading);
                 result.bindings = reading.bindings;
             } else if (!stop.stop_requested()) {

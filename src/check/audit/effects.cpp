@@ -8,9 +8,6 @@ namespace {
 using symbolic::CallKind;
 
 constexpr unsigned selector_size = 4;
-constexpr project::Selector transfer = 0xa9059cbb;
-constexpr project::Selector transfer_from = 0x23b872dd;
-constexpr project::Selector mint = 0x40c10f19;
 constexpr project::Selector is_valid_signature = 0x1626ba7e;
 constexpr Term ecrecover = term::one;
 
@@ -67,6 +64,14 @@ Term argument_of(Scene& scene, const Event& call, size_t index) {
     return scene.word(call.data, scene.store.constant(offset));
 }
 
+Term returned_word(Scene& scene, const Event& call, size_t index) {
+    const Term word = scene.word(call.output, scene.store.constant(index * symbolic::word_size));
+    for (const Term part : term::subterms(scene.store, {&word, 1})) {
+        if (scene.store.op(part) == term::Op::Apply) return part;
+    }
+    return word;
+}
+
 bool checks_signature(Scene& scene) {
     return std::ranges::any_of(events_of(scene.run, Event::Kind::call), [&](const Event* call) {
         return call->target == ecrecover || selector_of(scene, *call) == is_valid_signature;
@@ -85,9 +90,9 @@ std::vector<Payment> payments_of(Scene& scene) {
             return scene.store.slice(word(index), 0, symbolic::address_bits);
         };
         const auto selector = selector_of(scene, *call);
-        if (selector == transfer || selector == mint) {
+        if (selector == selectors::transfer || selector == selectors::mint) {
             payments.push_back({call, call->target, scene.self(), account(0), word(1)});
-        } else if (selector == transfer_from) {
+        } else if (selector == selectors::transfer_from) {
             payments.push_back({call, call->target, account(0), account(1), word(2)});
         }
     }

@@ -10,6 +10,15 @@ namespace assay::check::properties {
 
 using contract::Segment;
 
+namespace selectors {
+inline constexpr project::Selector transfer = 0xa9059cbb;
+inline constexpr project::Selector transfer_from = 0x23b872dd;
+inline constexpr project::Selector approve = 0x095ea7b3;
+inline constexpr project::Selector mint = 0x40c10f19;
+inline constexpr project::Selector balance_of = 0x70a08231;
+inline constexpr project::Selector latest_round_data = 0xfeaf968c;
+}  // namespace selectors
+
 /// The run without what others do during its calls. Code that it delegates to counts as its own.
 std::vector<Segment> own_stretches(const Run& run);
 
@@ -24,6 +33,8 @@ std::vector<const Event*> events_of(const Run& run, Event::Kind kind);
 std::optional<project::Selector> selector_of(Scene& scene, const Event& call);
 /// Word number `index` after a call's selector.
 Term argument_of(Scene& scene, const Event& call, size_t index);
+/// Word number `index` of what a call returns, as code sees it that has checked its size.
+Term returned_word(Scene& scene, const Event& call, size_t index);
 /// Whether it has a signature checked, by ecrecover or ERC-1271.
 bool checks_signature(Scene& scene);
 

@@ -322,12 +322,11 @@ bool is_guarded(Survey& survey, const Door& door) {
 }
 
 bool is_vouched_for(Scene& scene) {
-    constexpr project::Selector balance_of = 0x70a08231;
     constexpr project::Selector owner = 0x8da5cb5b;
     constexpr project::Selector owner_of = 0x6352211e;
     const auto asks = [&](const Event* call) {
         const auto selector = selector_of(scene, *call);
-        if (call->call_kind != symbolic::CallKind::static_call || selector == balance_of)
+        if (call->call_kind != symbolic::CallKind::static_call || selector == selectors::balance_of)
             return false;
         return selector == owner || selector == owner_of ||
                argument_of(scene, *call, 0) == scene.run.sender ||

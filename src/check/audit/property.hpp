@@ -16,17 +16,21 @@ struct Reading {
     /// Its `text` is shown as the claim. A proof of it is a proof of the property.
     std::optional<Claim> claim{};
     /// Where the roles leave room for doubt, the least that the property may mean. Then only a
-    /// counterexample to this refutes the property.
-    std::optional<Claim> weakest{};
+    /// counterexample to one of these refutes the property.
+    std::vector<Claim> weakest{};
     /// The roles are a guess, so a counterexample to `claim` shows nothing.
     bool is_guess = false;
     /// Invariants that may help. None is used unless it is proved.
     std::vector<Claim> hints{};
     std::vector<NamedValue> bindings{};
+    /// What a proof rests on, beyond what the engine lists.
+    std::vector<std::string> assumptions{};
     /// Why it does not apply, or what keeps it from being stated exactly.
     std::string reason{};
     /// It applies, whether or not there is a claim.
     bool applies = false;
+    /// It is stated exactly, although there is no `claim` from which a proof could come.
+    bool is_exact = false;
 };
 
 inline Reading does_not_apply(std::string reason) { return {.reason = std::move(reason)}; }
@@ -64,5 +68,12 @@ Property access_control();
 Property takeover();
 Property deadline();
 Property slippage();
+Property overflow();
+Property reentrancy();
+Property unchecked_call();
+Property timelock();
+Property quorum();
+Property oracle();
+Property snapshot_voting();
 
 }  // namespace assay::check::properties

@@ -163,12 +163,15 @@ term::Substitution Survey::placeholders_for(const Run& run) {
 }
 
 std::optional<Term> Survey::formula_of(const Run& run, Term term) {
-    const term::Substitution placeholders = placeholders_for(run);
-    const Term formula = rebuild(theory, term, [&](Term part, std::span<const Term> operands) {
-        if (!is_read(part)) return look_up(placeholders, part);
-        return std::optional(session.scene().storage(session.start(), operands[0]));
-    });
+    const Term formula = with(rewound(term), placeholders_for(run));
     return is_formula(formula) ? std::optional(formula) : std::nullopt;
+}
+
+Term Survey::rewound(Term term) {
+    return rebuild(theory, term, [&](Term part, std::span<const Term> operands) {
+        return is_read(part) ? std::optional(session.scene().storage(session.start(), operands[0]))
+                             : std::nullopt;
+    });
 }
 
 Term Survey::with(Term formula, const term::Substitution& replacements) {
@@ -184,13 +187,7 @@ Term Survey::at(Scene& scene, const Snapshot& moment, Term formula) {
         if (store.op(part) != Op::Variable) continue;
         if (part == first_word_) inputs[part] = scene.word(run.calldata, term::zero);
         const size_t index = std::ranges::find(arguments_, part) - arguments_.begin();
-        if (index == arguments_.size()) {
-            // A rigid variable has a value in a concrete run, which a slot needs for its hash.
-            if (run.is_concrete && session.is_about_state(part)) {
-                inputs[part] = scene.at(moment, part);
-            }
-            continue;
-        }
+        if (index == arguments_.size()) continue;
         if (!arguments) arguments = arguments_of(run.door.function);
         inputs[part] = arguments->at(index).in(scene).word;
     }

@@ -84,6 +84,8 @@ public:
     /// Nothing if the term rests on any other input, such as what a call returned. What the run
     /// reads from storage after a call is taken to be about the start too.
     std::optional<Term> formula_of(const Run& run, Term term);
+    /// Only the last of that.
+    Term rewound(Term term);
     /// As `term::substitute`, but it computes and compares hashes.
     Term with(Term formula, const term::Substitution& replacements);
     /// Fills in the caller, value and arguments of the scene's run.

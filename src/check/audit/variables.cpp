@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/spelling.hpp"
+#include "lang/scope.hpp"
 #include "project/syntax.hpp"
 
 namespace assay::check::properties {
@@ -72,6 +73,22 @@ struct Catalogue {
                              .type = plain_type(declaration->type()),
                              .value = value});
     }
+
+    void add_constant(Survey& survey, const project::Node& declaration) {
+        if (!declaration.is("VariableDeclaration") || !declaration.flag("constant")) return;
+        if (!declaration.type().contains("int")) return;
+        try {
+            const lang::Expr meaning = lang::SolidityScope(survey.project, survey.contract).meaning_of(declaration);
+            if (meaning.kind != lang::Expr::Kind::constant) return;
+            variables.push_back({.home = Variable::Home::constant,
+                                 .name = std::string(declaration.name()),
+                                 .type = std::string(declaration.type()),
+                                 .value = survey.store.constant(lang::wrap_to_word(meaning.value))});
+        } catch (const InputError&) {
+            // One that cannot be computed can play no role.
+            return;
+        }
+    }
 };
 
 Catalogue catalogue_of(Survey& survey) {
@@ -83,6 +100,9 @@ Catalogue catalogue_of(Survey& survey) {
     }
     for (const project::Placeholder& immutable : survey.contract.runtime.immutables) {
         catalogue.add_immutable(survey, immutable);
+    }
+    for (const project::Node* base : project::linearised_bases(survey.project.syntax->of(survey.contract))) {
+        for (const project::Node* member : base->children("nodes")) catalogue.add_constant(survey, *member);
     }
     return catalogue;
 }
@@ -218,6 +238,7 @@ std::vector<const Variable*> variables_in(Survey& survey, Term formula) {
     term::Store& store = survey.store;
     const std::vector<Term> reads = survey.reads_in(formula);
     const auto is_used = [&](const Variable& variable) {
+        if (variable.home == Variable::Home::constant) return false;
         if (!variable.place) return survey.contains(formula, variable.value);
         return std::ranges::any_of(reads, [&](Term read) {
             if (!keys_in(survey, variable, store.operand(read, 0))) return false;
@@ -236,19 +257,32 @@ std::vector<const Variable*> variables_in(Survey& survey, Term formula) {
 
 std::vector<Change> changes_of(Survey& survey, const Variable& variable) {
     std::vector<Change> changes;
-    if (!variable.place) return changes;
-    const Field field = variable.place->field;
-    for (const Run* run : survey.actions()) {
-        for (const Event& event : run->events) {
-            if (event.kind != Event::Kind::write || event.is_transient || event.is_undone) continue;
-            auto keys = keys_in(survey, variable, event.slot);
-            if (!keys) continue;
-            const Term before = field.in(survey.store, event.old);
-            const Term after = field.in(survey.store, event.value);
-            if (before != after) changes.push_back({run, &event, *std::move(keys), before, after});
-        }
+    for (const Run* run : survey.actions()) changes.append_range(changes_in(survey, variable, *run));
+    return changes;
+}
+
+std::vector<Change> changes_in(Survey& survey, const Variable& variable, const Run& run, size_t from, size_t to) {
+    std::vector<Change> changes;
+    for (size_t i = from; variable.place && i < std::min(to, run.events.size()); ++i) {
+        const Event& event = run.events[i];
+        if (event.kind != Event::Kind::write || event.is_transient || event.is_undone) continue;
+        auto keys = keys_in(survey, variable, event.slot);
+        if (!keys) continue;
+        const Term before = variable.place->field.in(survey.store, event.old);
+        const Term after = variable.place->field.in(survey.store, event.value);
+        if (before != after) changes.push_back({&run, &event, *std::move(keys), before, after});
     }
     return changes;
+}
+
+std::vector<std::vector<Term>> keys_used(Survey& survey, const Variable& variable, const Run& run, Event::Kind how) {
+    std::vector<std::vector<Term>> used;
+    for (const Event& event : run.events) {
+        if (event.kind != how || event.is_transient) continue;
+        const auto keys = keys_in(survey, variable, event.slot);
+        if (keys && !std::ranges::contains(used, *keys)) used.push_back(*keys);
+    }
+    return used;
 }
 
 }  // namespace assay::check::properties

@@ -10,7 +10,7 @@
 namespace assay::check::properties {
 
 struct Variable {
-    enum class Home : uint8_t { storage, immutable, getter };
+    enum class Home : uint8_t { storage, immutable, constant, getter };
     struct Key {
         /// From `Survey::key`.
         Term placeholder;
@@ -36,7 +36,7 @@ struct Variable {
     [[nodiscard]] NamedValue as(std::string role) const { return {std::move(role), type, name}; }
 };
 
-/// Those in the storage layout, short of arrays and strings, and then the immutables.
+/// Those in the storage layout, short of arrays and strings, then the immutables and constants.
 const std::vector<Variable>& variables_of(Survey& survey);
 
 /// A view function of scalars. Nothing if it calls unknown code or cannot be explored in full.
@@ -54,7 +54,7 @@ std::optional<Variable> bound_variable(Survey& survey, const std::string& role, 
 Term entry_of(Survey& survey, const Variable& variable, const std::vector<Term>& keys);
 /// Nothing unless the slot, of a symbolic run or a formula, is seen to be that of an entry.
 std::optional<std::vector<Term>> keys_in(Survey& survey, const Variable& variable, Term slot);
-/// The variables whose values a formula uses.
+/// The variables whose values a formula uses, constants aside.
 std::vector<const Variable*> variables_in(Survey& survey, Term formula);
 
 /// A write that may change a variable, in one of the survey's actions. Its terms are that run's.
@@ -67,5 +67,9 @@ struct Change {
 };
 
 std::vector<Change> changes_of(Survey& survey, const Variable& variable);
+/// The same for some events of any run, concrete ones too.
+std::vector<Change> changes_in(Survey& survey, const Variable& variable, const Run& run, size_t from = 0, size_t to = SIZE_MAX);
+/// The keys of the entries that a run writes, or reads.
+std::vector<std::vector<Term>> keys_used(Survey& survey, const Variable& variable, const Run& run, Event::Kind how);
 
 }  // namespace assay::check::properties

@@ -72,13 +72,12 @@ void add_records(Survey& survey, const Run& run, Purpose& purpose) {
 }
 
 bool counts_holdings(Scene& scene, const std::vector<Payment>& payments) {
-    constexpr project::Selector balance_of = 0x70a08231;
     const std::span<const Event> events = scene.run.events;
     const size_t first =
         payments.empty() ? 0 : static_cast<size_t>(payments.back().event - events.data());
     return std::ranges::any_of(events.subspan(first), [&](const Event& event) {
         if (event.kind == Event::Kind::balance_read) return !payments.empty();
-        return event.kind == Event::Kind::call && selector_of(scene, event) == balance_of;
+        return event.kind == Event::Kind::call && selector_of(scene, event) == selectors::balance_of;
     });
 }
 
@@ -274,7 +273,7 @@ Reading read(Survey& survey) {
             .concerns = is_call};
     };
     return {.claim = claim(Leniency::strict),
-            .weakest = claim(Leniency::lenient),
+            .weakest = {claim(Leniency::lenient)},
             .hints = rules->hints(),
             .bindings = rules->bindings(),
             .reason =

@@ -337,10 +337,12 @@ Reading read(Survey& survey) {
         return std::ranges::contains(minimums, door, &Minimum::door) ||
                (!door.is_view() && std::ranges::any_of(arguments_of(door.function), is_named));
     };
-    (reading.reason.empty() ? reading.claim : reading.weakest) = Claim{
+    const Claim claim{
         .text = "What a call credits or sends to its recipient is at least the caller's minimum",
         .of_run = judge,
         .concerns = has_minimum};
+    if (reading.reason.empty()) {
+ reading.claim = claim; } else { reading.weakest = {claim}; }
     reading.hints = sum_hints(survey);
     return reading;
 }

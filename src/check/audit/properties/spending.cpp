@@ -112,11 +112,11 @@ Reading read(Survey& survey) {
         return checks_signature(survey.session.scene(*run));
     };
     if (std::ranges::any_of(survey.actions(), is_signed)) {
-        reading.weakest = claim(true);
+        reading.weakest = {claim(true)};
         reading.reason = "a balance falls on a signature, and what that authorises is not stated";
     }
     if (std::ranges::any_of(ledgers, [](const Variable& ledger) { return !ledger.place; })) {
-        reading.weakest.reset();
+        reading.weakest.clear();
         reading.is_guess = true;
         reading.reason = "balances are computed, so one can fall although nothing is spent";
     }

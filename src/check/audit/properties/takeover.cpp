@@ -231,7 +231,7 @@ Reading read(Survey& survey) {
     Reading reading{
         .claim = claim(Leniency::strict), .hints = rules->hints(), .bindings = rules->bindings()};
     if (rules->has_doubt()) {
-        reading.weakest = claim(Leniency::lenient);
+        reading.weakest = {claim(Leniency::lenient)};
         reading.reason =
             "a stranger can, but only as the first to initialise, or on the word of a signature or "
             "of another contract";

@@ -1,0 +1,140 @@
+// No unchecked arithmetic or cast silently wraps a value that reaches storage or a transfer.
+#include <algorithm>
+
+#include "check/audit/counterpart.hpp"
+#include "check/audit/effects.hpp"
+#include "check/audit/ledgers.hpp"
+#include "check/audit/wraps.hpp"
+#include "project/syntax.hpp"
+
+namespace assay::check::properties {
+namespace {
+
+/// Whether each change adds one, which cannot be done 2^256 times.
+bool only_counts(Survey& survey, const Variable& variable) {
+    const std::vector<Change> changes = changes_of(survey, variable);
+    const auto adds_one = [&](const Change& change) { return change.after == survey.store.add(change.before, term::one); };
+    const auto starts_high = [&](const Run& run) {
+        return run.door.kind == Door::Kind::deployment &&
+               std::ranges::any_of(changes_in(survey, variable, run), [](const Change& change) {
+                   return change.after > term::small(term::largest_small);
+               });
+    };
+    return variable.type == "uint256" && !changes.empty() && std::ranges::all_of(changes, adds_one) &&
+           std::ranges::none_of(survey.session.runs(), starts_high);
+}
+
+struct Overflow {
+    Survey& survey;
+    std::vector<Variable> counters{};
+
+    struct Seen {
+        bool has_arithmetic = false;
+        std::set<unsigned> cuts;
+        std::set<std::string> counters;
+    };
+
+    void judge_write(Wraps& wraps, Scene& scene, const Event& write, Statement& statement, Seen& seen) const {
+        const auto check = [&](Term holds, const std::string& name) {
+            if (holds == term::one) return;
+            statement.checks.push_back({.holds = holds,
+                                        .failure = "a value that has wrapped is stored in " + name,
+                                        .pc = write.is_in_own_code ? std::optional(write.pc) : std::nullopt});
+        };
+        for (const Variable& counter : counters) {
+            if (!keys_in(survey, counter, write.slot)) continue;
+            const Term wraps_around = scene.store.is_zero(write.value);
+            if (survey.is_possible(scene.run, wraps_around)) seen.counters.insert(counter.name);
+            return;
+        }
+        bool is_named = false;
+        for (const Variable& variable : variables_of(survey)) {
+            if (!keys_in(survey, variable, write.slot)) continue;
+            is_named = true;
+            const Field field = variable.place->field;
+            const Term value = field.in(scene.store, write.value);
+            const bool is_integer = variable.is_number() || variable.type.starts_with("int");
+            if (!is_integer || value == field.in(scene.store, write.old)) continue;
+            check(wraps.is_exact(value, !variable.is_number(), field.width), variable.name);
+        }
+        if (!is_named && !is_text(write.slot)) check(wraps.is_exact(write.value, std::nullopt), "an array or a slot of its own");
+    }
+
+    /// A string's length is doubled, and its bytes are masked.
+    [[nodiscard]] bool is_text(Term slot) const {
+        const project::StorageLayout& layout = survey.contract.storage;
+        const auto derived = survey.theory.hashes.derive(slot);
+        if (derived && derived->input.words.size() == 1) slot = derived->input.words.front();
+        return std::ranges::any_of(layout.variables, [&](const project::StorageVariable& variable) {
+            return layout.types.at(variable.type).encoding == project::StorageType::Encoding::bytes && slot == survey.store.constant(variable.slot);
+        });
+    }
+
+    void judge(Scene& scene, Statement& statement, Seen& seen) const {
+        if (!lasts(scene.run) || scene.run.door.is_view()) return;
+        Wraps wraps(survey, scene);
+        for (const Event* write : events_of(scene.run, Event::Kind::write)) {
+            if (!write->is_transient) judge_write(wraps, scene, *write, statement, seen);
+        }
+        for (const Payment& payment : payments_of(scene)) {
+            const Term holds = wraps.is_exact(payment.amount, false);
+            if (holds != term::one) statement.checks.push_back({.holds = holds, .failure = "an amount that has wrapped is paid"});
+        }
+        note_reached(statement);
+        seen.has_arithmetic |= wraps.has_arithmetic;
+        seen.cuts.insert_range(wraps.cuts);
+    }
+};
+
+/// Whether the source cuts a number on purpose, which in the code looks just like a cast.
+bool cuts_on_purpose(const Survey& survey) {
+    for (const project::Node* base : project::linearised_bases(survey.project.syntax->of(survey.contract))) {
+        for (const project::Node* operation : base->descendants("BinaryOperation")) {
+            const std::string_view symbol = operation->text("operator");
+            const std::string_view right = operation->child("rightExpression")->source_text();
+            const bool is_power = right.contains("**") || right.contains("<<") || right.starts_with("0x") || right.contains("max");
+            if (operation->type().starts_with("uint") && (symbol == "&" || (symbol == "%" && is_power))) return true;
+        }
+    }
+    return false;
+}
+
+Reading read(Survey& survey) {
+    Overflow overflow{survey};
+    std::vector<Variable> candidates = variables_of(survey);
+    if (auto nonces = getter(survey, "nonces(address)")) candidates.push_back(*std::move(nonces));
+    for (const Variable& variable : candidates) {
+        if (only_counts(survey, variable)) overflow.counters.push_back(variable);
+    }
+    Overflow::Seen seen;
+    bool has_checks = false;
+    for (const Run& run : survey.session.runs()) {
+        Statement statement;
+        overflow.judge(survey.session.scene(run), statement, seen);
+        has_checks |= statement.checks.size() > 1;
+    }
+    if (!seen.has_arithmetic && !has_checks && overflow.counters.empty()) {
+        return not_found(survey, "nothing that it computes reaches storage or a transfer");
+    }
+    const auto judge = [overflow](Scene& scene, Statement& statement) {
+        Overflow::Seen ignored;
+        overflow.judge(scene, statement, ignored);
+    };
+    Reading reading{.claim = Claim{.text = "Each number that is stored or paid is what its arithmetic and casts give without wrapping",
+                                   .of_run = through_counterparts(survey, judge)},
+                    .is_guess = !seen.cuts.empty() && cuts_on_purpose(survey),
+                    .hints = sum_hints(survey),
+                    .reason = "a number is cut short, but the source masks some on purpose"};
+    for (const std::string& counter : seen.counters) {
+        reading.assumptions.push_back(counter + ", which only ever grows by one, stays below 2^256");
+    }
+    return reading;
+}
+
+}  // namespace
+
+Property overflow() {
+    return {"overflow", {}, {"high", "Use checked arithmetic and a checked cast, or bound the operands before this."}, read};
+}
+
+}  // namespace assay::check::properties
