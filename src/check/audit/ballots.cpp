@@ -21,8 +21,11 @@ Tallies find_tallies(Survey& survey) {
     for (const Variable& ledger : ledgers_of(survey)) {
         const auto is_vote = [&](const Change& change) {
             return survey.contains(change.after, change.before) &&
-                   (mentions(name_of(change.run->door), {"vote", "cast", "approve", "confirm", "support", "back", "endorse", "sign"}) ||
-                    mentions(ledger.last_name(), {"vote", "yes", "yea", "aye", "nay", "against", "abstain*", "tally", "approval", "confirmation", "support"}));
+                   (mentions(name_of(change.run->door), {"vote", "cast", "approve", "confirm",
+                                                         "support", "back", "endorse", "sign"}) ||
+                    mentions(ledger.last_name(),
+                             {"vote", "yes", "yea", "aye", "nay", "against", "abstain*", "tally",
+                              "approval", "confirmation", "support"}));
         };
         if (is_by_id(ledger) && std::ranges::any_of(changes_of(survey, ledger), is_vote)) {
             tallies.all.push_back(ledger);
@@ -39,8 +42,11 @@ std::vector<const Variable*> fields_of_proposals(Survey& survey) {
     const std::vector<Variable>& tallies = tallies_of(survey);
     std::vector<const Variable*> fields;
     for (const Variable& variable : variables_of(survey)) {
-        if (tallies.empty() || !is_by_id(variable) || std::ranges::contains(tallies, variable.name, &Variable::name)) continue;
-        if (variable.keys.front().type == tallies.front().keys.front().type) fields.push_back(&variable);
+        if (tallies.empty() || !is_by_id(variable) ||
+            std::ranges::contains(tallies, variable.name, &Variable::name))
+            continue;
+        if (variable.keys.front().type == tallies.front().keys.front().type)
+            fields.push_back(&variable);
     }
     return fields;
 }
@@ -51,7 +57,8 @@ std::vector<Term> proposals_in(Survey& survey, const Run& run) {
     std::set<Term> ids;
     for (const Variable* variable : all) {
         for (const Event::Kind how : {Event::Kind::read, Event::Kind::write}) {
-            for (const std::vector<Term>& keys : keys_used(survey, *variable, run, how)) ids.insert(keys.front());
+            for (const std::vector<Term>& keys : keys_used(survey, *variable, run, how))
+                ids.insert(keys.front());
         }
     }
     return {ids.begin(), ids.end()};

@@ -20,7 +20,8 @@ bool take_same_way(const Run& a, const Run& b) {
 /// The values that a concrete run gives to the inputs of a symbolic one.
 class Valuation {
 public:
-    Valuation(Survey& survey, Scene& general, Scene& concrete) : survey_(survey), general_(general), concrete_(concrete) {
+    Valuation(Survey& survey, Scene& general, Scene& concrete)
+        : survey_(survey), general_(general), concrete_(concrete) {
         const Run& from = general.run;
         const Run& to = concrete.run;
         set(from.sender, to.sender);
@@ -52,7 +53,8 @@ private:
         }
         for (const Argument& argument : arguments_of(door.function)) {
             for (unsigned i = 0; i < (argument.is_in_array() ? most_items : 1); ++i) {
-                set(argument.in(general_, term::small(i)).word, argument.in(concrete_, term::small(i)).word);
+                set(argument.in(general_, term::small(i)).word,
+                    argument.in(concrete_, term::small(i)).word);
             }
         }
     }

@@ -17,21 +17,26 @@ std::optional<std::vector<Term>> outputs_of(Survey& survey, const Run& run) {
         outputs.append_range(std::array{event.slot, event.target});
         if (event.kind == Event::Kind::write) {
             const Word changed = contract::changed_bits(store, event.old, event.value);
-            for (const Field& field : fields_of(survey.theory, event.is_transient ? nullptr : &survey.contract.storage, event.slot)) {
-                if (!(field.mask() & changed).is_zero()) outputs.push_back(field.in(store, event.value));
+            for (const Field& field :
+                 fields_of(survey.theory, event.is_transient ? nullptr : &survey.contract.storage,
+                           event.slot)) {
+                if (!(field.mask() & changed).is_zero())
+                    outputs.push_back(field.in(store, event.value));
             }
         } else if (event.kind == Event::Kind::call) {
             const auto size = symbolic::small_constant(store, event.data.size);
             if (!size || *size > longest_call) return std::nullopt;
             outputs.push_back(event.value);
-            outputs.append_range(symbolic::words_of(survey.session.scene(run).path(), event.data, *size));
+            outputs.append_range(
+                symbolic::words_of(survey.session.scene(run).path(), event.data, *size));
         }
     }
     return outputs;
 }
 
 /// Code loads a whole slot to use one field of it, or to write one.
-Word bits_used(Survey& survey, const Run& run, const Event& read, const std::optional<std::vector<Term>>& outputs) {
+Word bits_used(Survey& survey, const Run& run, const Event& read,
+               const std::optional<std::vector<Term>>& outputs) {
     term::Store& store = survey.store;
     if (read.is_transient || !outputs) return Word::max();
     const std::vector<Field> fields = fields_of(survey.theory, &survey.contract.storage, read.slot);
@@ -48,9 +53,10 @@ Word bits_used(Survey& survey, const Run& run, const Event& read, const std::opt
 }
 
 void add_access(Footprint& footprint, const Footprint::Access& access) {
-    const auto known = std::ranges::find_if(footprint.accesses, [&](const Footprint::Access& other) {
-        return other.slot == access.slot && other.is_transient == access.is_transient;
-    });
+    const auto known =
+        std::ranges::find_if(footprint.accesses, [&](const Footprint::Access& other) {
+            return other.slot == access.slot && other.is_transient == access.is_transient;
+        });
     if (known == footprint.accesses.end()) return footprint.accesses.push_back(access);
     known->read |= access.read;
     known->written |= access.written;
@@ -59,7 +65,8 @@ void add_access(Footprint& footprint, const Footprint::Access& access) {
 void add_call(Footprint& footprint, const Event& call) {
     footprint.is_anything |= call.reach == Reach::total;
     footprint.spends_ether |= call.value != term::zero;
-    const bool is_precompile = call.reach == Reach::known && call.target <= term::small(term::largest_small);
+    const bool is_precompile =
+        call.reach == Reach::known && call.target <= term::small(term::largest_small);
     if (is_precompile || call.data.size == term::zero) return;
     if (call.call_kind == symbolic::CallKind::static_call) {
         footprint.reads_others = true;
@@ -84,7 +91,8 @@ void Footprint::add(const Footprint& more) {
 
 bool Footprint::has_effect() const {
     const auto writes = [](const Access& access) { return !access.written.is_zero(); };
-    return is_anything || gains_ether || spends_ether || writes_others || std::ranges::any_of(accesses, writes);
+    return is_anything || gains_ether || spends_ether || writes_others ||
+           std::ranges::any_of(accesses, writes);
 }
 
 Footprint footprint_of(Survey& survey, const Run& run, size_t from, size_t to) {
@@ -97,10 +105,16 @@ Footprint footprint_of(Survey& survey, const Run& run, size_t from, size_t to) {
         const Event& event = run.events[i];
         using enum Event::Kind;
         if (event.kind == read || event.kind == write) {
-            const auto& layout = event.is_transient ? survey.contract.transient_storage : survey.contract.storage;
-            Footprint::Access access{event.slot, pattern_of(survey.theory, scene.path(), &layout, event.slot), event.is_transient, {}, {}};
+            const auto& layout =
+                event.is_transient ? survey.contract.transient_storage : survey.contract.storage;
+            Footprint::Access access{event.slot,
+                                     pattern_of(survey.theory, scene.path(), &layout, event.slot),
+                                     event.is_transient,
+                                     {},
+                                     {}};
             if (event.kind == read) access.read = bits_used(survey, run, event, outputs);
-            if (event.kind == write) access.written = contract::changed_bits(survey.store, event.old, event.value);
+            if (event.kind == write)
+                access.written = contract::changed_bits(survey.store, event.old, event.value);
             add_access(footprint, access);
         }
         if (event.kind == call) add_call(footprint, event);
@@ -113,14 +127,19 @@ Footprint footprint_of(Survey& survey, const Run& run, size_t from, size_t to) {
 bool commute(Survey& survey, const Footprint& a, const Footprint& b) {
     symbolic::Reasoner anywhere(survey.store);
     const auto disturbs = [&](const Footprint& writer, const Footprint& user) {
-        const bool uses_any = user.has_effect() || !user.accesses.empty() || user.reads_ether || user.reads_others;
+        const bool uses_any =
+            user.has_effect() || !user.accesses.empty() || user.reads_ether || user.reads_others;
         if (writer.is_anything && uses_any) return true;
         if ((writer.gains_ether || writer.spends_ether) && user.reads_ether) return true;
         if (writer.writes_others && user.reads_others) return true;
         for (const Footprint::Access& write : writer.accesses) {
             for (const Footprint::Access& use : user.accesses) {
-                if (write.is_transient != use.is_transient || (write.written & (use.read | use.written)).is_zero()) continue;
-                if (survey.theory.hashes.same_slot(anywhere, write.pattern, use.pattern) != term::zero) return true;
+                if (write.is_transient != use.is_transient ||
+                    (write.written & (use.read | use.written)).is_zero())
+                    continue;
+                if (survey.theory.hashes.same_slot(anywhere, write.pattern, use.pattern) !=
+                    term::zero)
+                    return true;
             }
         }
         return false;

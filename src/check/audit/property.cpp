@@ -4,7 +4,9 @@ namespace assay::check::properties {
 
 std::vector<Property> all_properties() {
     // Those that are invariants come first, since what is proved serves the rest.
-    return {supply(), solvency(), assertions(), overflow(), spending(), pause(), access_control(), takeover(), reentrancy(), unchecked_call(), deadline(), slippage(), timelock(), quorum(), oracle(), snapshot_voting()};
+    return {supply(),         solvency(), assertions(), overflow(),       spending(), pause(),
+            access_control(), takeover(), reentrancy(), unchecked_call(), deadline(), slippage(),
+            timelock(),       quorum(),   oracle(),     snapshot_voting()};
 }
 
 Reading not_found(Survey& survey, std::string reason) {

@@ -34,13 +34,15 @@ void flatten(const Move& move, const Move& outermost, std::vector<Move>& moves) 
 /// Those from the transaction with this number on, up to another.
 std::span<const Run> runs_of(const Replay& replay, size_t from, size_t to) {
     const auto start_of = [&](size_t transaction) {
-        return std::ranges::find_if(replay.runs, [&](const Run& run) { return !run.is_nested && transaction-- == 0; });
+        return std::ranges::find_if(
+            replay.runs, [&](const Run& run) { return !run.is_nested && transaction-- == 0; });
     };
     return {start_of(from), start_of(to)};
 }
 
 /// By token and payee.
-std::map<std::pair<std::optional<Term>, Term>, Word> totals_paid(Session& session, std::span<const Run> runs) {
+std::map<std::pair<std::optional<Term>, Term>, Word> totals_paid(Session& session,
+                                                                 std::span<const Run> runs) {
     std::map<std::pair<std::optional<Term>, Term>, Word> totals;
     for (const Run& run : runs) {
         Scene scene(session.subject(), run);
@@ -60,7 +62,9 @@ bool end_alike(Session& session, std::span<const Run> nested, std::span<const Ru
     for (const std::span<const Run> runs : {nested, serial}) {
         for (const Run& run : runs) {
             for (const Event* write : events_of(run, Event::Kind::write)) {
-                if (first.storage(first.run.end, write->slot) != second.storage(second.run.end, write->slot)) return false;
+                if (first.storage(first.run.end, write->slot) !=
+                    second.storage(second.run.end, write->slot))
+                    return false;
             }
         }
     }
@@ -93,19 +97,22 @@ bool order_serves(Session& session, Scenario serial, size_t first, std::span<con
         const std::span<const Run> runs = runs_of(replay, first, serial.moves.size());
         if (runs.size() != serial.moves.size() - first) return true;
         bool has_changed = false;
-        for (size_t k = 0; k < runs.size(); ++k) has_changed |= teach_answers(session, runs[k], serial.moves[first + k]);
+        for (size_t k = 0; k < runs.size(); ++k)
+            has_changed |= teach_answers(session, runs[k], serial.moves[first + k]);
         if (!has_changed) return end_alike(session, nested, runs);
     }
     return true;
 }
 
-bool is_serialisable(Session& session, const Scenario& scenario, const Replay& replay, size_t transaction) {
+bool is_serialisable(Session& session, const Scenario& scenario, const Replay& replay,
+                     size_t transaction) {
     std::vector<Move> all;
     flatten(scenario.moves[transaction], scenario.moves[transaction], all);
     std::vector<Move> calls;
     const std::span<const Run> nested = runs_of(replay, transaction, transaction + 1);
     // Ether that arrives uninvited has no run of its own during a call.
-    if (all.size() != nested.size()) std::erase_if(all, [](const Move& move) { return !is_call(move.door); });
+    if (all.size() != nested.size())
+        std::erase_if(all, [](const Move& move) { return !is_call(move.door); });
     if (all.size() != nested.size() || nested.empty() || !nested.front().succeeds()) return true;
     for (size_t i = 0; i < all.size(); ++i) {
         if (nested[i].succeeds() && !nested[i].is_undone) calls.push_back(all[i]);

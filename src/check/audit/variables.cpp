@@ -78,12 +78,14 @@ struct Catalogue {
         if (!declaration.is("VariableDeclaration") || !declaration.flag("constant")) return;
         if (!declaration.type().contains("int")) return;
         try {
-            const lang::Expr meaning = lang::SolidityScope(survey.project, survey.contract).meaning_of(declaration);
+            const lang::Expr meaning =
+                lang::SolidityScope(survey.project, survey.contract).meaning_of(declaration);
             if (meaning.kind != lang::Expr::Kind::constant) return;
-            variables.push_back({.home = Variable::Home::constant,
-                                 .name = std::string(declaration.name()),
-                                 .type = std::string(declaration.type()),
-                                 .value = survey.store.constant(lang::wrap_to_word(meaning.value))});
+            variables.push_back(
+                {.home = Variable::Home::constant,
+                 .name = std::string(declaration.name()),
+                 .type = std::string(declaration.type()),
+                 .value = survey.store.constant(lang::wrap_to_word(meaning.value))});
         } catch (const InputError&) {
             // One that cannot be computed can play no role.
             return;
@@ -101,8 +103,10 @@ Catalogue catalogue_of(Survey& survey) {
     for (const project::Placeholder& immutable : survey.contract.runtime.immutables) {
         catalogue.add_immutable(survey, immutable);
     }
-    for (const project::Node* base : project::linearised_bases(survey.project.syntax->of(survey.contract))) {
-        for (const project::Node* member : base->children("nodes")) catalogue.add_constant(survey, *member);
+    for (const project::Node* base :
+         project::linearised_bases(survey.project.syntax->of(survey.contract))) {
+        for (const project::Node* member : base->children("nodes"))
+            catalogue.add_constant(survey, *member);
     }
     return catalogue;
 }
@@ -257,11 +261,13 @@ std::vector<const Variable*> variables_in(Survey& survey, Term formula) {
 
 std::vector<Change> changes_of(Survey& survey, const Variable& variable) {
     std::vector<Change> changes;
-    for (const Run* run : survey.actions()) changes.append_range(changes_in(survey, variable, *run));
+    for (const Run* run : survey.actions())
+        changes.append_range(changes_in(survey, variable, *run));
     return changes;
 }
 
-std::vector<Change> changes_in(Survey& survey, const Variable& variable, const Run& run, size_t from, size_t to) {
+std::vector<Change> changes_in(Survey& survey, const Variable& variable, const Run& run,
+                               size_t from, size_t to) {
     std::vector<Change> changes;
     for (size_t i = from; variable.place && i < std::min(to, run.events.size()); ++i) {
         const Event& event = run.events[i];
@@ -275,7 +281,8 @@ std::vector<Change> changes_in(Survey& survey, const Variable& variable, const R
     return changes;
 }
 
-std::vector<std::vector<Term>> keys_used(Survey& survey, const Variable& variable, const Run& run, Event::Kind how) {
+std::vector<std::vector<Term>> keys_used(Survey& survey, const Variable& variable, const Run& run,
+                                         Event::Kind how) {
     std::vector<std::vector<Term>> used;
     for (const Event& event : run.events) {
         if (event.kind != how || event.is_transient) continue;

@@ -68,8 +68,10 @@ struct Change {
 
 std::vector<Change> changes_of(Survey& survey, const Variable& variable);
 /// The same for some events of any run, concrete ones too.
-std::vector<Change> changes_in(Survey& survey, const Variable& variable, const Run& run, size_t from = 0, size_t to = SIZE_MAX);
+std::vector<Change> changes_in(Survey& survey, const Variable& variable, const Run& run,
+                               size_t from = 0, size_t to = SIZE_MAX);
 /// The keys of the entries that a run writes, or reads.
-std::vector<std::vector<Term>> keys_used(Survey& survey, const Variable& variable, const Run& run, Event::Kind how);
+std::vector<std::vector<Term>> keys_used(Survey& survey, const Variable& variable, const Run& run,
+                                         Event::Kind how);
 
 }  // namespace assay::check::properties

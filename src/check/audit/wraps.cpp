@@ -26,12 +26,15 @@ Wraps::Wraps(Survey& survey, Scene& scene)
     : survey_(survey), scene_(scene), store_(scene.store), integers_(scene.integers()) {
     const Run& run = scene.run;
     using Kind = project::AbiType::Kind;
-    for (const Term word : {run.value, run.entry.timestamp, run.entry.number, run.entry.balance}) inputs_[word] = false;
+    for (const Term word : {run.value, run.entry.timestamp, run.entry.number, run.entry.balance})
+        inputs_[word] = false;
     const auto add = [&](Term word, const project::AbiType& type) {
-        if (type.kind == Kind::signed_integer || type.kind == Kind::unsigned_integer) inputs_[word] = type.kind == Kind::signed_integer;
+        if (type.kind == Kind::signed_integer || type.kind == Kind::unsigned_integer)
+            inputs_[word] = type.kind == Kind::signed_integer;
     };
     for (const Argument& argument : arguments_of(run.door.function)) {
-        for (unsigned i = 0; i < (argument.is_in_array() ? 4U : 1U); ++i) add(argument.in(scene, term::small(i)).word, *argument.type);
+        for (unsigned i = 0; i < (argument.is_in_array() ? 4U : 1U); ++i)
+            add(argument.in(scene, term::small(i)).word, *argument.type);
     }
     if (run.door.kind == Door::Kind::deployment) {
         size_t offset = 0;
@@ -41,7 +44,8 @@ Wraps::Wraps(Survey& survey, Scene& scene)
         }
     }
     for (const Variable& variable : variables_of(survey)) {
-        if (variable.home == Variable::Home::immutable && variable.type.contains("int")) inputs_[variable.value] = !variable.is_number();
+        if (variable.home == Variable::Home::immutable && variable.type.contains("int"))
+            inputs_[variable.value] = !variable.is_number();
     }
     // A returned word is signed if the code compares it as such.
     std::set<Term> signed_words;
@@ -51,7 +55,8 @@ Wraps::Wraps(Survey& survey, Scene& scene)
     for (const Event* call : events_of(run, Event::Kind::call)) {
         for (unsigned i = 0; call->reach != Reach::known && i < most_returned_words; ++i) {
             const Term word = returned_word(scene, *call, i);
-            inputs_[word] = signed_words.contains(word) || (i == 1 && selector_of(scene, *call) == selectors::latest_round_data);
+            inputs_[word] = signed_words.contains(word) ||
+                            (i == 1 && selector_of(scene, *call) == selectors::latest_round_data);
         }
     }
 }
@@ -70,7 +75,8 @@ void Wraps::demand(Term word, std::optional<bool> is_signed, unsigned bits) {
     Term fits = term::zero;
     if (is_signed != true) fits = integers_.equal(number.value, word);
     if (is_signed.value_or(number.may_be_negative)) {
-        fits = store_.either(fits, integers_.equal(number.value, integers_.from_signed(word, bits)));
+        fits =
+            store_.either(fits, integers_.equal(number.value, integers_.from_signed(word, bits)));
     }
     holds_ = store_.both(holds_, scene_.path().recall(fits));
 }
@@ -91,14 +97,17 @@ Wraps::Number Wraps::number_of(Term word) {
 
 const Variable* Wraps::variable_at(Term read, unsigned bit) {
     for (const Variable& variable : variables_of(survey_)) {
-        if (!variable.place || ((variable.place->field.mask() >> bit) & Word{1}).is_zero()) continue;
+        if (!variable.place || ((variable.place->field.mask() >> bit) & Word{1}).is_zero())
+            continue;
         if (keys_in(survey_, variable, store_.operand(read, 0))) return &variable;
     }
     return nullptr;
 }
 
 bool Wraps::is_number(Term word) const {
-    constexpr std::array arithmetic{Op::Add, Op::Sub, Op::Mul, Op::Div, Op::Sdiv, Op::Mod, Op::Smod, Op::MulDiv, Op::Exp, Op::SignExtend, Op::Sar, Op::Shl};
+    constexpr std::array arithmetic{Op::Add,  Op::Sub,        Op::Mul,  Op::Div,
+                                    Op::Sdiv, Op::Mod,        Op::Smod, Op::MulDiv,
+                                    Op::Exp,  Op::SignExtend, Op::Sar,  Op::Shl};
     // An offset from a hash is a place, and no amount.
     if (survey_.theory.hashes.derive(word)) return false;
     return inputs_.contains(word) || std::ranges::contains(arithmetic, store_.op(word));
@@ -112,13 +121,15 @@ Wraps::Number Wraps::slice(Term word) {
         if (end <= from + width) return;
         has_arithmetic = true;
         cuts.insert(width);
-        holds_ = store_.both(holds_, store_.is_zero(store_.slice(whole, from + width, end - from - width)));
+        holds_ = store_.both(holds_,
+                             store_.is_zero(store_.slice(whole, from + width, end - from - width)));
     };
     if (store_.op(whole) == Op::Ite) {
         const std::vector<Term> parts(std::from_range, store_.operands(whole));
         const Number then = number_of(store_.slice(parts[1], from, width));
         const Number otherwise = number_of(store_.slice(parts[2], from, width));
-        return {integers_.select(parts[0], then.value, otherwise.value), then.may_be_negative || otherwise.may_be_negative};
+        return {integers_.select(parts[0], then.value, otherwise.value),
+                then.may_be_negative || otherwise.may_be_negative};
     }
     if (std::ranges::contains(survey_.reads_in(whole), whole)) {
         const Variable* variable = variable_at(whole, from);
@@ -155,14 +166,17 @@ Wraps::Number Wraps::product(Term word, Term a, Term b) {
 }
 
 Wraps::Number Wraps::compute(Term word) {
-    if (const auto input = inputs_.find(word); input != inputs_.end()) return leaf(word, input->second);
+    if (const auto input = inputs_.find(word); input != inputs_.end())
+        return leaf(word, input->second);
     const std::vector<Term> operands(std::from_range, store_.operands(word));
     const Op op = store_.op(word);
     has_arithmetic |= is_number(word);
     if ((op == Op::Add || op == Op::Sub) && is_number(word)) {
         const Number a = number_of(operands[0]);
         const Number b = number_of(operands[1]);
-        return {op == Op::Add ? integers_.add(a.value, b.value) : integers_.subtract(a.value, b.value), a.may_be_negative || b.may_be_negative};
+        return {
+            op == Op::Add ? integers_.add(a.value, b.value) : integers_.subtract(a.value, b.value),
+            a.may_be_negative || b.may_be_negative};
     }
     if (op == Op::Mul) return product(word, operands[0], operands[1]);
     if (op == Op::Shl && operands[1].is_constant()) {
@@ -171,11 +185,17 @@ Wraps::Number Wraps::compute(Term word) {
     if (op == Op::Slice) return slice(word);
     if (op == Op::SignExtend) {
         const unsigned bits = 8 * (operands[1].id + 1);
-        const Term low = operands[1] < term::small(symbolic::word_size) ? store_.slice(operands[0], 0, bits) : operands[0];
-        const bool is_stored = !survey_.reads_in(low).empty() && store_.op(low) == Op::Slice && !is_number(store_.operand(low, 0));
+        const Term low = operands[1] < term::small(symbolic::word_size)
+                             ? store_.slice(operands[0], 0, bits)
+                             : operands[0];
+        const bool is_stored = !survey_.reads_in(low).empty() && store_.op(low) == Op::Slice &&
+                               !is_number(store_.operand(low, 0));
         if (!is_stored && !is_number(operands[0])) return leaf(word, true);
         const Number inner = number_of(is_stored ? low : operands[0]);
-        return is_stored && !inner.may_be_negative && variable_at(store_.operand(low, 0), store_.operand(low, 1).id) == nullptr ? leaf(word, true) : Number{inner.value, true};
+        return is_stored && !inner.may_be_negative &&
+                       variable_at(store_.operand(low, 0), store_.operand(low, 1).id) == nullptr
+                   ? leaf(word, true)
+                   : Number{inner.value, true};
     }
     if (op == Op::Ite) {
         // What the branch that is not taken demands does not count.
@@ -187,21 +207,26 @@ Wraps::Number Wraps::compute(Term word) {
         const Number otherwise = number_of(operands[2]);
         known_ = known;
         holds_ = store_.both(before, store_.ite(operands[0], if_then, holds_));
-        return {integers_.select(operands[0], then.value, otherwise.value), then.may_be_negative || otherwise.may_be_negative};
+        return {integers_.select(operands[0], then.value, otherwise.value),
+                then.may_be_negative || otherwise.may_be_negative};
     }
     if (op == Op::Apply && std::ranges::contains(survey_.reads_in(word), word)) {
         const Variable* variable = variable_at(word, 0);
         return leaf(word, variable != nullptr && variable->type == "int256");
     }
     if (op == Op::Exp && operands[0].is_constant() && operands[0] > term::one) {
-        holds_ = store_.both(holds_, store_.le(operands[1], term::small(greatest_exponent(store_.value(operands[0])))));
+        holds_ = store_.both(
+            holds_,
+            store_.le(operands[1], term::small(greatest_exponent(store_.value(operands[0])))));
     }
     const bool is_signed = op == Op::Sdiv || op == Op::Smod || op == Op::Sar;
-    const bool is_unsigned = op == Op::Div || op == Op::Mod || op == Op::MulDiv || op == Op::Shr || op == Op::Exp;
+    const bool is_unsigned =
+        op == Op::Div || op == Op::Mod || op == Op::MulDiv || op == Op::Shr || op == Op::Exp;
     for (const Term operand : operands) {
         if (is_signed || is_unsigned) demand(operand, is_signed);
         // These pack values into a word, or choose one without a branch.
-        if (op == Op::Concat || op == Op::Or || op == Op::Xor) demand(operand, std::nullopt, bit_length(store_.facts(operand).max));
+        if (op == Op::Concat || op == Op::Or || op == Op::Xor)
+            demand(operand, std::nullopt, bit_length(store_.facts(operand).max));
     }
     return leaf(word, is_signed);
 }

@@ -16,8 +16,8 @@ public:
     /// For a symbolic run.
     Wraps(Survey& survey, Scene& scene);
 
-    /// That a value of this type, which is stored or paid, has not wrapped on its way. With no type,
-    /// it may be signed or not.
+    /// That a value of this type, which is stored or paid, has not wrapped on its way. With no
+    /// type, it may be signed or not.
     Term is_exact(Term word, std::optional<bool> is_signed, unsigned bits = 256);
 
     /// Whether any arithmetic or cast was met, and the widths to which something was cut.

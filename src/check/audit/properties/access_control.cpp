@@ -77,7 +77,8 @@ bool counts_holdings(Scene& scene, const std::vector<Payment>& payments) {
         payments.empty() ? 0 : static_cast<size_t>(payments.back().event - events.data());
     return std::ranges::any_of(events.subspan(first), [&](const Event& event) {
         if (event.kind == Event::Kind::balance_read) return !payments.empty();
-        return event.kind == Event::Kind::call && selector_of(scene, event) == selectors::balance_of;
+        return event.kind == Event::Kind::call &&
+               selector_of(scene, event) == selectors::balance_of;
     });
 }
 
@@ -90,7 +91,8 @@ Purpose purpose_of(Survey& survey, const Door& door) {
             return formula && survey.contains(*formula, survey.value) &&
                    !survey.contains(*formula, survey.session.start().balance);
         };
-        purpose.has_price |= !purpose.is_guarded && std::ranges::any_of(run->path.conditions, is_price);
+        purpose.has_price |=
+            !purpose.is_guarded && std::ranges::any_of(run->path.conditions, is_price);
         add_records(survey, *run, purpose);
         const std::vector<Payment> payments = payments_of(scene);
         purpose.counts_holdings |= counts_holdings(scene, payments);

@@ -59,7 +59,8 @@ Term fails(Scene& scene, const OldAsserts& old) {
     const auto is_unknown = [](const Event& event) {
         return event.kind == Event::Kind::call && event.reach != Reach::known;
     };
-    const bool is_passed_on = !panics.is_constant() && !run.stop && std::ranges::any_of(run.events, is_unknown);
+    const bool is_passed_on =
+        !panics.is_constant() && !run.stop && std::ranges::any_of(run.events, is_unknown);
     return is_passed_on ? term::zero : panics;
 }
 
@@ -74,14 +75,17 @@ bool has_assert_in_source(const Survey& survey) {
 
 Reading read(Survey& survey) {
     const auto old = std::make_shared<const OldAsserts>(survey);
-    const auto may_fail = [&](const Run& run) { return fails(survey.session.scene(run), *old) == term::one; };
+    const auto may_fail = [&](const Run& run) {
+        return fails(survey.session.scene(run), *old) == term::one;
+    };
     if (!has_assert_in_source(survey) && std::ranges::none_of(survey.session.runs(), may_fail)) {
         return not_found(survey, "it has no assert");
     }
     const auto judge = [old](Scene& scene, Statement& statement) {
         if (const Term failure = fails(scene, *old); failure != term::zero) {
-            statement.checks.push_back(
-                {.holds = scene.store.is_zero(failure), .failure = "an assert fails", .pc = scene.run.last_branch});
+            statement.checks.push_back({.holds = scene.store.is_zero(failure),
+                                        .failure = "an assert fails",
+                                        .pc = scene.run.last_branch});
         } else if (lasts(scene.run)) {
             note_reached(statement);
         }

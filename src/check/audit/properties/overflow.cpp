@@ -13,14 +13,17 @@ namespace {
 /// Whether each change adds one, which cannot be done 2^256 times.
 bool only_counts(Survey& survey, const Variable& variable) {
     const std::vector<Change> changes = changes_of(survey, variable);
-    const auto adds_one = [&](const Change& change) { return change.after == survey.store.add(change.before, term::one); };
+    const auto adds_one = [&](const Change& change) {
+        return change.after == survey.store.add(change.before, term::one);
+    };
     const auto starts_high = [&](const Run& run) {
         return run.door.kind == Door::Kind::deployment &&
                std::ranges::any_of(changes_in(survey, variable, run), [](const Change& change) {
                    return change.after > term::small(term::largest_small);
                });
     };
-    return variable.type == "uint256" && !changes.empty() && std::ranges::all_of(changes, adds_one) &&
+    return variable.type == "uint256" && !changes.empty() &&
+           std::ranges::all_of(changes, adds_one) &&
            std::ranges::none_of(survey.session.runs(), starts_high);
 }
 
@@ -34,12 +37,14 @@ struct Overflow {
         std::set<std::string> counters;
     };
 
-    void judge_write(Wraps& wraps, Scene& scene, const Event& write, Statement& statement, Seen& seen) const {
+    void judge_write(Wraps& wraps, Scene& scene, const Event& write, Statement& statement,
+                     Seen& seen) const {
         const auto check = [&](Term holds, const std::string& name) {
             if (holds == term::one) return;
-            statement.checks.push_back({.holds = holds,
-                                        .failure = "a value that has wrapped is stored in " + name,
-                                        .pc = write.is_in_own_code ? std::optional(write.pc) : std::nullopt});
+            statement.checks.push_back(
+                {.holds = holds,
+                 .failure = "a value that has wrapped is stored in " + name,
+                 .pc = write.is_in_own_code ? std::optional(write.pc) : std::nullopt});
         };
         for (const Variable& counter : counters) {
             if (!keys_in(survey, counter, write.slot)) continue;
@@ -57,7 +62,8 @@ struct Overflow {
             if (!is_integer || value == field.in(scene.store, write.old)) continue;
             check(wraps.is_exact(value, !variable.is_number(), field.width), variable.name);
         }
-        if (!is_named && !is_text(write.slot)) check(wraps.is_exact(write.value, std::nullopt), "an array or a slot of its own");
+        if (!is_named && !is_text(write.slot))
+            check(wraps.is_exact(write.value, std::nullopt), "an array or a slot of its own");
     }
 
     /// A string's length is doubled, and its bytes are masked.
@@ -66,7 +72,9 @@ struct Overflow {
         const auto derived = survey.theory.hashes.derive(slot);
         if (derived && derived->input.words.size() == 1) slot = derived->input.words.front();
         return std::ranges::any_of(layout.variables, [&](const project::StorageVariable& variable) {
-            return layout.types.at(variable.type).encoding == project::StorageType::Encoding::bytes && slot == survey.store.constant(variable.slot);
+            return layout.types.at(variable.type).encoding ==
+                       project::StorageType::Encoding::bytes &&
+                   slot == survey.store.constant(variable.slot);
         });
     }
 
@@ -78,7 +86,9 @@ struct Overflow {
         }
         for (const Payment& payment : payments_of(scene)) {
             const Term holds = wraps.is_exact(payment.amount, false);
-            if (holds != term::one) statement.checks.push_back({.holds = holds, .failure = "an amount that has wrapped is paid"});
+            if (holds != term::one)
+                statement.checks.push_back(
+                    {.holds = holds, .failure = "an amount that has wrapped is paid"});
         }
         note_reached(statement);
         seen.has_arithmetic |= wraps.has_arithmetic;
@@ -88,12 +98,16 @@ struct Overflow {
 
 /// Whether the source cuts a number on purpose, which in the code looks just like a cast.
 bool cuts_on_purpose(const Survey& survey) {
-    for (const project::Node* base : project::linearised_bases(survey.project.syntax->of(survey.contract))) {
+    for (const project::Node* base :
+         project::linearised_bases(survey.project.syntax->of(survey.contract))) {
         for (const project::Node* operation : base->descendants("BinaryOperation")) {
             const std::string_view symbol = operation->text("operator");
             const std::string_view right = operation->child("rightExpression")->source_text();
-            const bool is_power = right.contains("**") || right.contains("<<") || right.starts_with("0x") || right.contains("max");
-            if (operation->type().starts_with("uint") && (symbol == "&" || (symbol == "%" && is_power))) return true;
+            const bool is_power = right.contains("**") || right.contains("<<") ||
+                                  right.starts_with("0x") || right.contains("max");
+            if (operation->type().starts_with("uint") &&
+                (symbol == "&" || (symbol == "%" && is_power)))
+                return true;
         }
     }
     return false;
@@ -120,13 +134,15 @@ Reading read(Survey& survey) {
         Overflow::Seen ignored;
         overflow.judge(scene, statement, ignored);
     };
-    Reading reading{.claim = Claim{.text = "Each number that is stored or paid is what its arithmetic and casts give without wrapping",
+    Reading reading{.claim = Claim{.text = "Each number that is stored or paid is what its "
+                                           "arithmetic and casts give without wrapping",
                                    .of_run = through_counterparts(survey, judge)},
                     .is_guess = !seen.cuts.empty() && cuts_on_purpose(survey),
                     .hints = sum_hints(survey),
                     .reason = "a number is cut short, but the source masks some on purpose"};
     for (const std::string& counter : seen.counters) {
-        reading.assumptions.push_back(counter + ", which only ever grows by one, stays below 2^256");
+        reading.assumptions.push_back(counter +
+                                      ", which only ever grows by one, stays below 2^256");
     }
     return reading;
 }
@@ -134,7 +150,11 @@ Reading read(Survey& survey) {
 }  // namespace
 
 Property overflow() {
-    return {"overflow", {}, {"high", "Use checked arithmetic and a checked cast, or bound the operands before this."}, read};
+    return {
+        "overflow",
+        {},
+        {"high", "Use checked arithmetic and a checked cast, or bound the operands before this."},
+        read};
 }
 
 }  // namespace assay::check::properties

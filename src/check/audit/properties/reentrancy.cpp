@@ -16,7 +16,8 @@ namespace assay::check::properties {
 namespace {
 
 bool is_open(const Event& event) {
-    return event.kind == Event::Kind::call && event.reach >= Reach::open && event.succeeds && !event.is_undone;
+    return event.kind == Event::Kind::call && event.reach >= Reach::open && event.succeeds &&
+           !event.is_undone;
 }
 
 class Movers {
@@ -40,7 +41,8 @@ public:
             const bool moves_ahead = !has_moved_one_after && commute(survey_, nested, before);
             const bool moves_behind = commute(survey_, nested, after);
             if (!moves_ahead && !moves_behind) return &call;
-            const bool is_last = std::ranges::none_of(std::span(run.events).subspan(i + 1), is_open);
+            const bool is_last =
+                std::ranges::none_of(std::span(run.events).subspan(i + 1), is_open);
             if (moves_behind && (is_last || !moves_ahead)) {
                 has_moved_one_after = true;
                 needs_ether |= after.spends_ether && nested.gains_ether;
@@ -61,7 +63,8 @@ private:
             if (!is_call(entrant->door) || entrant->outcome == contract::Outcome::revert) continue;
             const auto [known, is_new] = whole_.try_emplace(entrant);
             if (is_new) known->second = footprint_of(survey_, *entrant);
-            const bool may_act = known->second.has_effect() || entrant->outcome == contract::Outcome::stopped;
+            const bool may_act =
+                known->second.has_effect() || entrant->outcome == contract::Outcome::stopped;
             if (may_act && !(entrant->door.is_view() && entrant->stop)) nested.add(known->second);
         }
         return nested;
@@ -74,12 +77,14 @@ private:
 /// Whether something in the footprint differs from one side of the call to the other.
 Term is_disturbed(Scene& scene, const Footprint& footprint, const Event& call) {
     term::Store& store = scene.store;
-    Term differs = footprint.reads_ether ? store.lt(call.after.balance, call.before.balance) : term::zero;
+    Term differs =
+        footprint.reads_ether ? store.lt(call.after.balance, call.before.balance) : term::zero;
     for (const Footprint::Access& access : footprint.accesses) {
         if (access.is_transient) continue;
         const Term bits = store.constant(access.read | access.written);
-        differs = store.either(differs, store.ne(store.bit_and(scene.storage(call.before, access.slot), bits),
-                                                 store.bit_and(scene.storage(call.after, access.slot), bits)));
+        differs = store.either(
+            differs, store.ne(store.bit_and(scene.storage(call.before, access.slot), bits),
+                              store.bit_and(scene.storage(call.after, access.slot), bits)));
     }
     return differs;
 }
@@ -116,32 +121,46 @@ Claim search_for(Survey& survey, const std::string& text, bool is_narrow) {
                 if (!after.has_effect()) continue;
                 const Term early = is_disturbed(scene, before, call);
                 const Term late = is_disturbed(scene, after, call);
-                is_suspect = is_narrow ? store.either(store.both(early, late), undoes_check(survey, scene, before, call)) : store.either(early, late);
+                is_suspect = is_narrow ? store.either(store.both(early, late),
+                                                      undoes_check(survey, scene, before, call))
+                                       : store.either(early, late);
                 for (const Payment& payment : payments_of(scene)) {
-                    if (is_narrow && payment.event == &call) is_suspect = store.both(is_suspect, payment.amount);
+                    if (is_narrow && payment.event == &call)
+                        is_suspect = store.both(is_suspect, payment.amount);
                 }
             }
-            statement.checks.push_back({.holds = store.is_zero(is_suspect),
-                                        .failure = run.door.name() + " is re-entered, and ends as no order of the same calls would without nesting",
-                                        .pc = call.is_in_own_code ? std::optional(call.pc) : std::nullopt});
+            statement.checks.push_back(
+                {.holds = store.is_zero(is_suspect),
+                 .failure =
+                     run.door.name() +
+                     " is re-entered, and ends as no order of the same calls would without nesting",
+                 .pc = call.is_in_own_code ? std::optional(call.pc) : std::nullopt});
         }
     };
-    const auto confirms = [](contract::Session& session, const contract::Scenario& scenario, const contract::Replay& replay, Counterexample&) {
+    const auto confirms = [](contract::Session& session, const contract::Scenario& scenario,
+                             const contract::Replay& replay, Counterexample&) {
         return has_no_serial_order(session, scenario, replay);
     };
     return {.text = text, .of_run = judge, .concerns = is_call, .confirms = confirms};
 }
 
 Reading read(Survey& survey) {
-    const std::string text = "A re-entered transaction ends with storage and payments that its successful calls could also produce without nesting";
+    const std::string text =
+        "A re-entered transaction ends with storage and payments that its successful calls could "
+        "also produce without nesting";
     Movers movers(survey);
     bool calls_out = false;
     for (const Run* run : survey.actions()) {
-        const auto is_stipend = [](const Event& event) { return event.kind == Event::Kind::call && event.reach == Reach::stipend; };
-        calls_out |= std::ranges::any_of(run->events, is_open) || std::ranges::any_of(run->events, is_stipend);
+        const auto is_stipend = [](const Event& event) {
+            return event.kind == Event::Kind::call && event.reach == Reach::stipend;
+        };
+        calls_out |= std::ranges::any_of(run->events, is_open) ||
+                     std::ranges::any_of(run->events, is_stipend);
         if (movers.obstacle_in(*run) == nullptr) continue;
         return {.weakest = {search_for(survey, text, true), search_for(survey, text, false)},
-                .reason = run->door.name() + " can be re-entered by functions that use what it does both before and after its call, but no such transaction was found to end differently",
+                .reason = run->door.name() +
+                          " can be re-entered by functions that use what it does both before and "
+                          "after its call, but no such transaction was found to end differently",
                 .is_exact = true};
     }
     if (!calls_out) return not_found(survey, "it makes no call from which it can be entered");
@@ -151,14 +170,21 @@ Reading read(Survey& survey) {
     };
     const auto may_act = [](const Door& door) { return is_call(door) && !door.is_view(); };
     Reading reading{.claim = Claim{.text = text, .of_run = judge, .concerns = may_act}};
-    if (movers.needs_ether) reading.assumptions.emplace_back("no payment depends on ether that a nested or enclosing call brings");
+    if (movers.needs_ether)
+        reading.assumptions.emplace_back(
+            "no payment depends on ether that a nested or enclosing call brings");
     return reading;
 }
 
 }  // namespace
 
 Property reentrancy() {
-    return {"reentrancy", {}, {"critical", "Finish every write before the call, or put one lock on all the functions that share this state."}, read};
+    return {"reentrancy",
+            {},
+            {"critical",
+             "Finish every write before the call, or put one lock on all the functions that share "
+             "this state."},
+            read};
 }
 
 }  // namespace assay::check::properties

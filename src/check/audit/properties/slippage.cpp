@@ -342,7 +342,10 @@ Reading read(Survey& survey) {
         .of_run = judge,
         .concerns = has_minimum};
     if (reading.reason.empty()) {
- reading.claim = claim; } else { reading.weakest = {claim}; }
+        reading.claim = claim;
+    } else {
+        reading.weakest = {claim};
+    }
     reading.hints = sum_hints(survey);
     return reading;
 }

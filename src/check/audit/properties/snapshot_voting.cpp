@@ -25,7 +25,9 @@ std::vector<Vote> votes_in(Survey& survey, const Run& run) {
     std::vector<Vote> votes;
     for (const Variable& tally : tallies_of(survey)) {
         for (const Change& change : changes_in(survey, tally, run)) {
-            if (change.after == term::zero || (store.op(change.after) == term::Op::Sub && store.operand(change.after, 0) == change.before)) continue;
+            if (change.after == term::zero || (store.op(change.after) == term::Op::Sub &&
+                                               store.operand(change.after, 0) == change.before))
+                continue;
             if (run.is_concrete && store.lt(change.after, change.before) == term::one) continue;
             votes.push_back({change.keys.front(), store.sub(change.after, change.before)});
         }
@@ -35,10 +37,14 @@ std::vector<Vote> votes_in(Survey& survey, const Run& run) {
 
 const Variable* snapshot_of(Survey& survey) {
     const project::Binding* bound = survey.binding("snapshot");
-    for (const Words names : {Words{"snapshot", "timepoint", "checkpoint"}, Words{"start*", "created", "proposed", "block"}}) {
+    for (const Words names : {Words{"snapshot", "timepoint", "checkpoint"},
+                              Words{"start*", "created", "proposed", "block"}}) {
         for (const Variable* field : fields_of_proposals(survey)) {
-            const bool is_named = mentions(field->last_name(), names) && !mentions(field->last_name(), {"end*", "supply", "total", "quorum"});
-            if (field->is_number() && (bound != nullptr ? field->name == bound->name : is_named)) return field;
+            const bool is_named =
+                mentions(field->last_name(), names) &&
+                !mentions(field->last_name(), {"end*", "supply", "total", "quorum"});
+            if (field->is_number() && (bound != nullptr ? field->name == bound->name : is_named))
+                return field;
         }
     }
     return nullptr;
@@ -49,16 +55,19 @@ Term is_voter(Survey& survey, Scene& scene, Term account) {
     Term is_it = term::zero;
     for (const Variable& receipt : variables_of(survey)) {
         if (receipt.keys.size() != 2) continue;
-        for (const std::vector<Term>& keys : keys_used(survey, receipt, scene.run, Event::Kind::write)) {
+        for (const std::vector<Term>& keys :
+             keys_used(survey, receipt, scene.run, Event::Kind::write)) {
             for (size_t i = 0; i < keys.size(); ++i) {
-                if (receipt.keys[i].type == "address") is_it = scene.store.either(is_it, scene.store.eq(keys[i], account));
+                if (receipt.keys[i].type == "address")
+                    is_it = scene.store.either(is_it, scene.store.eq(keys[i], account));
             }
         }
     }
     return is_it == term::zero ? scene.store.eq(account, scene.run.sender) : is_it;
 }
 
-Term field_at(Survey& survey, Scene& scene, const Snapshot& moment, const Variable& field, Term id) {
+Term field_at(Survey& survey, Scene& scene, const Snapshot& moment, const Variable& field,
+              Term id) {
     const Term slot = survey.with(field.place->pattern, {{field.keys.front().placeholder, id}});
     return field.place->field.in(scene.store, scene.storage(moment, slot));
 }
@@ -73,7 +82,8 @@ Reading of_outside_token(Survey& survey) {
     if (snapshot == nullptr) return coverage_only("no proposal stores a snapshot; bind `snapshot`");
     std::vector<Door> movers;
     for (const Change& change : changes_of(survey, *snapshot)) {
-        if (!opens_proposal(survey, change) && change.after != term::zero) movers.push_back(change.run->door);
+        if (!opens_proposal(survey, change) && change.after != term::zero)
+            movers.push_back(change.run->door);
     }
     const auto judge = [&survey, snapshot, movers](Scene& scene, Statement& statement) {
         const Run& run = scene.run;
@@ -83,26 +93,42 @@ Reading of_outside_token(Survey& survey) {
             const Term then = field_at(survey, scene, run.entry, *snapshot, id);
             Term is_reported = store.is_zero(weight);
             for (const Event* call : events_of(run, Event::Kind::call)) {
-                if (!call->succeeds || !std::ranges::contains(past_queries, selector_of(scene, *call))) continue;
+                if (!call->succeeds ||
+                    !std::ranges::contains(past_queries, selector_of(scene, *call)))
+                    continue;
                 const Term asked = argument_of(scene, *call, 1);
                 Term is_then = store.eq(asked, then);
                 // The last moment before a start is as good a snapshot as the start.
-                if (!mentions(snapshot->last_name(), {"snapshot"})) is_then = store.either(is_then, store.eq(store.add(asked, term::one), then));
-                is_reported = store.either(is_reported, store.both(store.both(is_then, is_voter(survey, scene, argument_of(scene, *call, 0))),
-                                                                   store.eq(weight, returned_word(scene, *call, 0))));
+                if (!mentions(snapshot->last_name(), {"snapshot"}))
+                    is_then = store.either(is_then, store.eq(store.add(asked, term::one), then));
+                is_reported = store.either(
+                    is_reported,
+                    store.both(
+                        store.both(is_then, is_voter(survey, scene, argument_of(scene, *call, 0))),
+                        store.eq(weight, returned_word(scene, *call, 0))));
             }
-            statement.checks.push_back({.holds = is_reported, .failure = "a vote's weight is not what the token reports for the voter at the snapshot"});
+            statement.checks.push_back({.holds = is_reported,
+                                        .failure = "a vote's weight is not what the token reports "
+                                                   "for the voter at the snapshot"});
         }
-        for (const Change& change : std::ranges::contains(movers, run.door) ? changes_in(survey, *snapshot, run) : std::vector<Change>{}) {
+        for (const Change& change : std::ranges::contains(movers, run.door)
+                                        ? changes_in(survey, *snapshot, run)
+                                        : std::vector<Change>{}) {
             Term has_votes = term::zero;
-            for (const Variable& tally : tallies_of(survey)) has_votes = store.either(has_votes, field_at(survey, scene, run.end, tally, change.keys.front()));
-            statement.checks.push_back({.holds = store.implies(store.both(has_votes, change.before), store.eq(change.before, change.after)),
-                                        .failure = "the snapshot moves after votes have been cast"});
+            for (const Variable& tally : tallies_of(survey))
+                has_votes = store.either(
+                    has_votes, field_at(survey, scene, run.end, tally, change.keys.front()));
+            statement.checks.push_back(
+                {.holds = store.implies(store.both(has_votes, change.before),
+                                        store.eq(change.before, change.after)),
+                 .failure = "the snapshot moves after votes have been cast"});
         }
     };
-    return {.claim = Claim{.text = "A vote adds what the token reports for its voter at the proposal's snapshot, which then stays as it is",
+    return {.claim = Claim{.text = "A vote adds what the token reports for its voter at the "
+                                   "proposal's snapshot, which then stays as it is",
                            .of_run = judge,
-                           .concerns = [](const Door& door) { return is_call(door) && !door.is_view(); }},
+                           .concerns =
+                               [](const Door& door) { return is_call(door) && !door.is_view(); }},
             .bindings = {snapshot->as("snapshot")}};
 }
 
@@ -110,14 +136,20 @@ Reading of_outside_token(Survey& survey) {
 class OwnHoldings {
 public:
     OwnHoldings(Survey& survey, const Variable& holdings)
-        : survey_(survey), store_(survey.store), voter_(survey.any_account()), id_(survey.session.rigid("proposal")) {
+        : survey_(survey),
+          store_(survey.store),
+          voter_(survey.any_account()),
+          id_(survey.session.rigid("proposal")) {
         for (const Variable* field : fields_of_proposals(survey)) {
             for (const Change& change : changes_of(survey, *field)) {
-                if (opens_proposal(survey, change) && votes_in(survey, *change.run).empty()) openings_.emplace_back(change.run->door, field);
+                if (opens_proposal(survey, change) && votes_in(survey, *change.run).empty())
+                    openings_.emplace_back(change.run->door, field);
             }
         }
-        held_ = {"held", [this, holding = entry_of(survey, holdings, {voter_})](Scene& scene, const Segment& segment, Term before) {
-                     return store_.ite(opens_it(scene, segment), survey_.at(scene, *segment.to, holding), before);
+        held_ = {"held", [this, holding = entry_of(survey, holdings, {voter_})](
+                             Scene& scene, const Segment& segment, Term before) {
+                     return store_.ite(opens_it(scene, segment),
+                                       survey_.at(scene, *segment.to, holding), before);
                  }};
     }
     OwnHoldings(const OwnHoldings&) = delete;
@@ -130,8 +162,11 @@ public:
         const Term held = scene.ghost(scene.run.entry, held_);
         for (const auto& [id, weight] : votes_in(survey_, scene.run)) {
             const Term is_it = store_.both(store_.eq(id, id_), is_voter(survey_, scene, voter_));
-            const Term is_right = only_from_nothing ? store_.implies(weight, held) : store_.eq(weight, held);
-            statement.checks.push_back({.holds = store_.implies(is_it, is_right), .failure = "the vote of `account` does not weigh what it held when `proposal` was opened"});
+            const Term is_right =
+                only_from_nothing ? store_.implies(weight, held) : store_.eq(weight, held);
+            statement.checks.push_back({.holds = store_.implies(is_it, is_right),
+                                        .failure = "the vote of `account` does not weigh what it "
+                                                   "held when `proposal` was opened"});
         }
     }
 
@@ -141,22 +176,30 @@ public:
         for (const Run* run : survey_.actions()) {
             for (const Vote& vote : votes_in(survey_, *run)) {
                 term::Substitution rigid{{run->sender, voter_}};
-                if (!vote.id.is_constant() && !survey_.session.is_about_state(vote.id)) rigid[vote.id] = id_;
+                if (!vote.id.is_constant() && !survey_.session.is_about_state(vote.id))
+                    rigid[vote.id] = id_;
                 const Term weight = survey_.with(vote.weight, rigid);
                 if (!survey_.session.is_about_state(weight)) continue;
-                cases.emplace(store_.both(store_.eq(survey_.with(vote.id, rigid), id_), lasting_conditions(*run, rigid)), weight);
+                cases.emplace(store_.both(store_.eq(survey_.with(vote.id, rigid), id_),
+                                          lasting_conditions(*run, rigid)),
+                              weight);
             }
         }
         std::vector<Claim> hints;
         for (const auto& [condition, weight] : cases) {
-            hints.push_back(hint("a vote would weigh what was held", [this, condition, weight](Scene& scene, const Snapshot& moment) {
-                return store_.implies(scene.at(moment, condition), store_.eq(scene.at(moment, weight), scene.ghost(moment, held_)));
-            }));
+            hints.push_back(hint("a vote would weigh what was held",
+                                 [this, condition, weight](Scene& scene, const Snapshot& moment) {
+                                     return store_.implies(scene.at(moment, condition),
+                                                           store_.eq(scene.at(moment, weight),
+                                                                     scene.ghost(moment, held_)));
+                                 }));
             const std::vector<const Variable*> used = variables_in(survey_, condition);
             for (const Variable* mark : used) {
                 for (const Variable* counter : used) {
                     if (!mark->has_keys({"address"}) || !counter->keys.empty()) continue;
-                    hints.push_back(hint(survey_, mark->name + " is at most " + counter->name, store_.le(entry_of(survey_, *mark, {voter_}), counter->value)));
+                    hints.push_back(
+                        hint(survey_, mark->name + " is at most " + counter->name,
+                             store_.le(entry_of(survey_, *mark, {voter_}), counter->value)));
                 }
             }
         }
@@ -169,9 +212,14 @@ private:
         Term all = term::one;
         for (const Term condition : run.path.conditions) {
             const Term general = survey_.with(condition, rigid);
-            const auto is_changed = [&](const Variable* variable) { return !changes_in(survey_, *variable, run).empty(); };
-            if (!survey_.session.is_about_state(general) || survey_.has_time(general) || survey_.reads_in(general).empty()) continue;
-            if (std::ranges::none_of(variables_in(survey_, general), is_changed)) all = store_.both(all, general);
+            const auto is_changed = [&](const Variable* variable) {
+                return !changes_in(survey_, *variable, run).empty();
+            };
+            if (!survey_.session.is_about_state(general) || survey_.has_time(general) ||
+                survey_.reads_in(general).empty())
+                continue;
+            if (std::ranges::none_of(variables_in(survey_, general), is_changed))
+                all = store_.both(all, general);
         }
         return all;
     }
@@ -180,8 +228,10 @@ private:
         Term opens = term::zero;
         for (const auto& [door, field] : openings_) {
             if (door != scene.run.door) continue;
-            for (const std::vector<Term>& keys : keys_used(survey_, *field, scene.run, Event::Kind::write)) {
-                if (segment.to->position == scene.run.end.position) opens = store_.either(opens, store_.eq(keys.front(), id_));
+            for (const std::vector<Term>& keys :
+                 keys_used(survey_, *field, scene.run, Event::Kind::write)) {
+                if (segment.to->position == scene.run.end.position)
+                    opens = store_.either(opens, store_.eq(keys.front(), id_));
             }
         }
         return opens;
@@ -196,12 +246,16 @@ private:
 };
 
 /// Asks the contract itself, after the scenario, what the voter had at the snapshot.
-bool differs_from_checkpoint(Survey& survey, const project::Function& query, const Variable& snapshot, const contract::Scenario& scenario, const contract::Replay& replay) {
+bool differs_from_checkpoint(Survey& survey, const project::Function& query,
+                             const Variable& snapshot, const contract::Scenario& scenario,
+                             const contract::Replay& replay) {
     const Run& run = replay.runs.back();
     Scene scene(survey.session.subject(), run);
     return std::ranges::any_of(votes_in(survey, run), [&](const Vote& vote) {
         const Term then = field_at(survey, scene, run.entry, snapshot, vote.id);
-        const std::array<project::AbiValue, 2> arguments{project::AbiValue{survey.store.value(run.sender), {}, {}}, project::AbiValue{survey.store.value(then), {}, {}}};
+        const std::array<project::AbiValue, 2> arguments{
+            project::AbiValue{survey.store.value(run.sender), {}, {}},
+            project::AbiValue{survey.store.value(then), {}, {}}};
         contract::Scenario asking = scenario;
         contract::Move& move = asking.moves.emplace_back(scenario.moves.back());
         move.door = {Door::Kind::function, &query};
@@ -218,24 +272,35 @@ Reading of_own_holdings(Survey& survey) {
     for (const project::Selector selector : past_queries) {
         if (query == nullptr) query = survey.contract.find_function(selector);
     }
-    std::optional<Variable> holdings = query != nullptr ? getter(survey, "getVotes(address)") : std::nullopt;
+    std::optional<Variable> holdings =
+        query != nullptr ? getter(survey, "getVotes(address)") : std::nullopt;
     if (!holdings && balances_of(survey).size() == 1) holdings = balances_of(survey).front();
     for (const Variable& ledger : ledgers_of(survey)) {
-        if (!holdings && ledger.has_keys({"address"}) && mentions(ledger.name, {"stake*", "power", "weight", "deposit*", "locked"})) holdings = ledger;
+        if (!holdings && ledger.has_keys({"address"}) &&
+            mentions(ledger.name, {"stake*", "power", "weight", "deposit*", "locked"}))
+            holdings = ledger;
     }
-    if (!holdings || holdings->keys.size() != 1) return coverage_only("it is not clear what a voter holds; bind `balances`");
+    if (!holdings || holdings->keys.size() != 1)
+        return coverage_only("it is not clear what a voter holds; bind `balances`");
     const auto own = std::make_shared<const OwnHoldings>(survey, *holdings);
     if (!own->has_openings()) return coverage_only("no function was found to open a proposal");
     const bool is_checkpointed = query != nullptr;
     Claim claim{.text = "A vote adds its voter's " + holdings->name + " as the proposal was opened",
-                .of_run = [own, is_checkpointed](Scene& scene, Statement& statement) { own->judge(scene, statement, is_checkpointed); },
+                .of_run =
+                    [own, is_checkpointed](Scene& scene, Statement& statement) {
+                        own->judge(scene, statement, is_checkpointed);
+                    },
                 .concerns = [](const Door& door) { return is_call(door) && !door.is_view(); }};
-    if (!is_checkpointed) return {.claim = claim, .hints = own->hints(), .bindings = {holdings->as("balances")}};
+    if (!is_checkpointed)
+        return {.claim = claim, .hints = own->hints(), .bindings = {holdings->as("balances")}};
 
     const Variable* snapshot = snapshot_of(survey);
     if (snapshot == nullptr) return coverage_only("no proposal stores a snapshot; bind `snapshot`");
-    claim.text = "A vote adds what " + query->name + " reports for its voter at the proposal's snapshot";
-    claim.confirms = [&survey, query, snapshot](contract::Session&, const contract::Scenario& scenario, const contract::Replay& replay, Counterexample&) {
+    claim.text =
+        "A vote adds what " + query->name + " reports for its voter at the proposal's snapshot";
+    claim.confirms = [&survey, query, snapshot](contract::Session&,
+                                                const contract::Scenario& scenario,
+                                                const contract::Replay& replay, Counterexample&) {
         return differs_from_checkpoint(survey, *query, *snapshot, scenario, replay);
     };
     return {.weakest = {claim},
@@ -253,7 +318,9 @@ Reading read(Survey& survey) {
             is_weighted |= vote.weight != term::one;
             for (const Event* call : events_of(*run, Event::Kind::call)) {
                 const auto selector = selector_of(scene, *call);
-                is_outside |= call->reach != Reach::known && (std::ranges::contains(past_queries, selector) || selector == get_votes || selector == selectors::balance_of);
+                is_outside |= call->reach != Reach::known &&
+                              (std::ranges::contains(past_queries, selector) ||
+                               selector == get_votes || selector == selectors::balance_of);
             }
         }
     }
@@ -266,7 +333,12 @@ Reading read(Survey& survey) {
 }  // namespace
 
 Property snapshot_voting() {
-    return {"snapshot-voting", {"tally", "snapshot", "balances"}, {"high", "Weigh each vote at the proposal's stored snapshot, and save a balance before it first changes after one."}, read};
+    return {"snapshot-voting",
+            {"tally", "snapshot", "balances"},
+            {"high",
+             "Weigh each vote at the proposal's stored snapshot, and save a balance before it "
+             "first changes after one."},
+            read};
 }
 
 }  // namespace assay::check::properties

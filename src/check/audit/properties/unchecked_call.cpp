@@ -15,21 +15,27 @@ using symbolic::CallKind;
 bool is_outgoing(const Run& run, const Event& event) {
     if (event.kind != Event::Kind::call || event.is_undone) return false;
     // A constructor may probe for what another contract offers.
-    if (event.call_kind == CallKind::static_call) return is_call(run.door) && event.reach != Reach::known;
+    if (event.call_kind == CallKind::static_call)
+        return is_call(run.door) && event.reach != Reach::known;
     return event.call_kind != CallKind::create && event.call_kind != CallKind::create2;
 }
 
 Term fails(Scene& scene, const Event& call) {
     if (!call.succeeds) return term::one;
     const auto selector = selector_of(scene, call);
-    if (selector != selectors::transfer && selector != selectors::transfer_from && selector != selectors::approve) return term::zero;
+    if (selector != selectors::transfer && selector != selectors::transfer_from &&
+        selector != selectors::approve)
+        return term::zero;
     term::Store& store = scene.store;
-    return store.both(store.le(term::small(symbolic::word_size), call.output.size), store.is_zero(returned_word(scene, call, 0)));
+    return store.both(store.le(term::small(symbolic::word_size), call.output.size),
+                      store.is_zero(returned_word(scene, call, 0)));
 }
 
 std::vector<const Event*> writes_after(const Run& run, size_t position) {
     std::vector<const Event*> writes = events_of(run, Event::Kind::write);
-    std::erase_if(writes, [&](const Event* write) { return write->is_transient || write->before.position < position; });
+    std::erase_if(writes, [&](const Event* write) {
+        return write->is_transient || write->before.position < position;
+    });
     return writes;
 }
 
@@ -39,24 +45,30 @@ bool are_alike(Survey& survey, const Event& a, const Event& b) {
     term::Store& store = survey.store;
     if (survey.rewound(a.slot) != survey.rewound(b.slot)) return false;
     const Word changed = contract::changed_bits(store, a.old, a.value);
-    return std::ranges::all_of(fields_of(survey.theory, &survey.contract.storage, a.slot), [&](const Field& field) {
-        if ((field.mask() & changed).is_zero()) return true;
-        const Term first = field.in(store, a.value);
-        const Term second = field.in(store, b.value);
-        if (first.is_constant() && second.is_constant()) return first == second;
-        if (field.in(store, b.old) == second) return false;
-        const std::set ops{store.op(first), store.op(second)};
-        return ops != std::set{term::Op::Add, term::Op::Sub};
-    });
+    return std::ranges::all_of(fields_of(survey.theory, &survey.contract.storage, a.slot),
+                               [&](const Field& field) {
+                                   if ((field.mask() & changed).is_zero()) return true;
+                                   const Term first = field.in(store, a.value);
+                                   const Term second = field.in(store, b.value);
+                                   if (first.is_constant() && second.is_constant())
+                                       return first == second;
+                                   if (field.in(store, b.old) == second) return false;
+                                   const std::set ops{store.op(first), store.op(second)};
+                                   return ops != std::set{term::Op::Add, term::Op::Sub};
+                               });
 }
 
 /// The runs that come to the same call in the same way, and see it work.
 std::vector<const Run*> where_it_works(Survey& survey, const Run& run, size_t position) {
     std::vector<const Run*> others;
-    const auto is_same = [](const Event& a, const Event& b) { return a.kind == b.kind && a.pc == b.pc; };
+    const auto is_same = [](const Event& a, const Event& b) {
+        return a.kind == b.kind && a.pc == b.pc;
+    };
     for (const Run& other : survey.session.runs()) {
         if (other.door != run.door || !lasts(other) || other.events.size() <= position) continue;
-        if (!std::ranges::equal(std::span(run.events).first(position + 1), std::span(other.events).first(position + 1), is_same)) continue;
+        if (!std::ranges::equal(std::span(run.events).first(position + 1),
+                                std::span(other.events).first(position + 1), is_same))
+            continue;
         const Term failure = fails(survey.session.scene(other), other.events[position]);
         if (!survey.is_certain(other, failure)) others.push_back(&other);
     }
@@ -69,30 +81,40 @@ Term records(Survey& survey, Scene& scene, size_t position, std::span<const Run*
     Term is_recorded = term::zero;
     for (const Event* write : writes_after(scene.run, position)) {
         const auto makes_it = [&](const Run* other) {
-            return std::ranges::any_of(writes_after(*other, position), [&](const Event* same) { return are_alike(survey, *write, *same); });
+            return std::ranges::any_of(writes_after(*other, position), [&](const Event* same) {
+                return are_alike(survey, *write, *same);
+            });
         };
-        if (call.succeeds && survey.contains(write->value, returned_word(scene, call, 0))) return term::one;
+        if (call.succeeds && survey.contains(write->value, returned_word(scene, call, 0)))
+            return term::one;
         if (std::ranges::any_of(others, makes_it)) continue;
         // To write a status counts even where the slot already held it.
         const auto writes_there = [&](const Run* other) {
             return std::ranges::contains(writes_after(*other, position), write->pc, &Event::pc);
         };
-        const bool is_status = !others.empty() && !survey.contains(write->value, write->old) && std::ranges::all_of(others, writes_there);
-        is_recorded = store.either(is_recorded, is_status ? term::one : store.ne(write->old, write->value));
+        const bool is_status = !others.empty() && !survey.contains(write->value, write->old) &&
+                               std::ranges::all_of(others, writes_there);
+        is_recorded =
+            store.either(is_recorded, is_status ? term::one : store.ne(write->old, write->value));
     }
     return is_recorded;
 }
 
 /// Whether it leaves undone what it would have done, or tries another way.
-bool handles_otherwise(Survey& survey, const Run& run, size_t position, std::span<const Run* const> others) {
+bool handles_otherwise(Survey& survey, const Run& run, size_t position,
+                       std::span<const Run* const> others) {
     const auto changes_for_good = [&](const Event* write) {
         Scene& scene = survey.session.scene(run);
-        return !write->is_transient && !write->slot.is_constant() && scene.storage(run.end, write->slot) != write->old;
+        return !write->is_transient && !write->slot.is_constant() &&
+               scene.storage(run.end, write->slot) != write->old;
     };
-    const bool has_done_nothing = std::ranges::none_of(events_of(run, Event::Kind::write), changes_for_good);
+    const bool has_done_nothing =
+        std::ranges::none_of(events_of(run, Event::Kind::write), changes_for_good);
     return !others.empty() && std::ranges::all_of(others, [&](const Run* other) {
-        return (has_done_nothing && writes_after(*other, position).size() > writes_after(run, position).size()) ||
-               events_of(*other, Event::Kind::call).size() < events_of(run, Event::Kind::call).size();
+        return (has_done_nothing &&
+                writes_after(*other, position).size() > writes_after(run, position).size()) ||
+               events_of(*other, Event::Kind::call).size() <
+                   events_of(run, Event::Kind::call).size();
     });
 }
 
@@ -106,9 +128,11 @@ void judge(Survey& survey, Scene& scene, Statement& statement, bool is_lenient) 
         if (!survey.is_possible(run, failure)) continue;
         const std::vector<const Run*> others = where_it_works(survey, run, i);
         if (is_lenient && handles_otherwise(survey, run, i, others)) continue;
-        statement.checks.push_back({.holds = scene.store.implies(failure, records(survey, scene, i, others)),
-                                    .failure = run.door.name() + " succeeds, and records nothing, although " + (call.succeeds ? "a token returns false" : "its call fails"),
-                                    .pc = call.is_in_own_code ? std::optional(call.pc) : std::nullopt});
+        statement.checks.push_back(
+            {.holds = scene.store.implies(failure, records(survey, scene, i, others)),
+             .failure = run.door.name() + " succeeds, and records nothing, although " +
+                        (call.succeeds ? "a token returns false" : "its call fails"),
+             .pc = call.is_in_own_code ? std::optional(call.pc) : std::nullopt});
     }
 }
 
@@ -118,22 +142,34 @@ Reading read(Survey& survey) {
             return is_outgoing(run, event) && event.reach != Reach::known;
         });
     };
-    if (std::ranges::none_of(survey.session.runs(), calls_out)) return not_found(survey, "it calls no other account");
+    if (std::ranges::none_of(survey.session.runs(), calls_out))
+        return not_found(survey, "it calls no other account");
     const auto claim = [&](bool is_lenient) {
-        const auto of_run = [&survey, is_lenient](Scene& scene, Statement& statement) { judge(survey, scene, statement, is_lenient); };
-        return Claim{.text = "When a call fails or a token returns false, the function reverts, or changes storage as it does not when the call works",
+        const auto of_run = [&survey, is_lenient](Scene& scene, Statement& statement) {
+            judge(survey, scene, statement, is_lenient);
+        };
+        return Claim{.text =
+                         "When a call fails or a token returns false, the function reverts, or "
+                         "changes storage as it does not when the call works",
                      .of_run = through_counterparts(survey, of_run),
                      .concerns = [](const Door& door) { return !door.is_view(); }};
     };
     return {.claim = claim(false),
             .weakest = {claim(true)},
-            .reason = "a failure is not recorded, but the function then leaves its work undone or tries another way"};
+            .reason =
+                "a failure is not recorded, but the function then leaves its work undone or tries "
+                "another way"};
 }
 
 }  // namespace
 
 Property unchecked_call() {
-    return {"unchecked-call", {}, {"high", "Revert unless the call succeeds and the token returns true, or record what is still owed."}, read};
+    return {"unchecked-call",
+            {},
+            {"high",
+             "Revert unless the call succeeds and the token returns true, or record what is still "
+             "owed."},
+            read};
 }
 
 }  // namespace assay::check::properties
