@@ -35,3 +35,10 @@ install(FILES
   ${PROJECT_BINARY_DIR}/package/assay-config.cmake
   ${PROJECT_BINARY_DIR}/package/assay-config-version.cmake
   DESTINATION ${package})
+
+if(BUILD_TESTING)
+  add_test(NAME installed COMMAND ${CMAKE_COMMAND}
+    -DBUILD=${PROJECT_BINARY_DIR} -DSOURCE=${PROJECT_SOURCE_DIR}
+    -DCOMPILER=${CMAKE_CXX_COMPILER} "-DFLAGS=${CMAKE_CXX_FLAGS_RELEASE} ${CMAKE_EXE_LINKER_FLAGS}"
+    -P ${PROJECT_SOURCE_DIR}/tests/hooks/install.cmake)
+endif()

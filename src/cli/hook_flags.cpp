@@ -9,9 +9,9 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "base/file.hpp"
 #include "base/hex.hpp"
 #include "hooks/export.hpp"
+#include "project/artifact.hpp"
 #include "report/text.hpp"
 
 namespace assay::cli {
@@ -19,7 +19,15 @@ namespace {
 
 Bytes read_code(const std::string& text) {
     if (hex_prefix_size(text) != 0 && !text.contains('.')) return parse_hex(text);
-    return parse_hex(read_file(text));
+    const project::Artifact artifact = project::load_artifact(text);
+    const project::Code& code = artifact.contract->runtime;
+    // Those places hold zero, so the code would run and be wrong.
+    if (!code.immutables.empty() || !code.libraries.empty()) {
+        throw InputError(text +
+                         " has immutables or libraries to fill in; make them constants, or "
+                         "give the code as it is deployed");
+    }
+    return code.bytes;
 }
 
 hooks::Overrides read_overrides(const std::vector<std::string>& texts) {

@@ -7,7 +7,8 @@
 #include <optional>
 
 #include "base/error.hpp"
-#include "chain/commitments.hpp"
+#include "chain/byte_strings.hpp"
+#include "chain/encoding.hpp"
 
 namespace assay::hooks {
 namespace {
@@ -32,8 +33,7 @@ public:
         // The receipt's own logs last only until the next run.
         const Trace& trace = rehearsal_->trace;
         for (const TracedLog& log : trace.logs) {
-            if (trace.calls[log.call].is_reverted) continue;
-            logs_.emplace_back(log.address, log.topics, log.data);
+            if (!trace.calls[log.call].is_reverted) logs_.push_back(log);
         }
     }
 
@@ -60,6 +60,14 @@ private:
     std::optional<Rehearsal> rehearsal_;
     std::vector<evm::Log> logs_;
 };
+
+std::vector<Hash> hashes_of(std::span<const chain::Transaction> transactions) {
+    chain::ByteStrings encoded;
+    for (const chain::Transaction& transaction : transactions) {
+        encoded.add([&](Bytes& out) { chain::encode(out, transaction); });
+    }
+    return encoded.hashes();
+}
 
 std::vector<Table> fill(ExecutedBlock& block, const Overrides& overrides,
                         std::span<const Query* const> queries) {
@@ -95,9 +103,11 @@ std::vector<Table> extract(evm::Evm& evm, const chain::VerifiedBlock& block,
     evm.set_rules(block.schedule.fork_of(header).rules);
     evm.set_block_hashes(block.block_hashes);
     evm.enter_block(executed.chain_id, header);
+    const std::vector<Hash> hashes = hashes_of(block.block.transactions);
+    executed.transactions.reserve(hashes.size());
     for (size_t i = 0; const chain::Transaction& transaction : block.block.transactions) {
         executed.transactions.push_back({.index = i,
-                                         .hash = chain::transaction_hash(transaction),
+                                         .hash = hashes[i],
                                          .transaction = &transaction,
                                          .receipt = block.receipts[i],
                                          .trace = traces.empty() ? nullptr : &traces[i],

@@ -15,7 +15,11 @@ Trace Recorder::take() {
         call.is_reverted = call.exit != evm::Exit::success || trace_.calls[call.parent].is_reverted;
     }
     open_.clear();
-    return std::exchange(trace_, {});
+    // A copy has just the room that it needs, and the buffers here serve the next transaction.
+    Trace taken{trace_.calls, trace_.logs, storage_};
+    trace_.calls.clear();
+    trace_.logs.clear();
+    return taken;
 }
 
 Call& Recorder::add_call() {
@@ -28,13 +32,13 @@ Call& Recorder::add_call() {
     return call;
 }
 
-Bytes Recorder::keep(ByteView data) {
+ByteView Recorder::keep(ByteView data) {
     if (!keeps_data_) return {};
     kept_bytes_ += data.size();
     if (kept_bytes_ > most_traced_bytes) {
         throw InputError("the calls pass more data than the 1 GiB that a trace may hold");
     }
-    return to_bytes(data);
+    return storage_->copy(data);
 }
 
 std::optional<evm::Exit> Recorder::enter_frame(evm::Machine& machine) {
@@ -63,11 +67,8 @@ evm::Exit Recorder::report_frame(evm::Machine& machine, evm::Exit exit) {
 
 void Recorder::log(evm::Machine& /*machine*/, const evm::Log& log) {
     if (!keeps_data_) return;
-    trace_.logs.push_back({.call = open_.back(),
-                           .position = trace_.calls[open_.back()].subcalls,
-                           .address = log.address,
-                           .topics = {log.topics.begin(), log.topics.end()},
-                           .data = keep(log.data)});
+    const evm::Log kept{log.address, storage_->copy(log.topics), keep(log.data)};
+    trace_.logs.push_back({kept, open_.back(), trace_.calls[open_.back()].subcalls});
 }
 
 void Recorder::self_destruct(evm::Machine& machine, const Address& heir, const Word& estate) {

@@ -4,9 +4,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
+#include "evm/arena.hpp"
 #include "evm/observers.hpp"
 
 namespace assay::hooks {
@@ -39,8 +41,8 @@ struct Call {
     /// The outermost call's leave out the intrinsic cost and the refund.
     uint64_t gas = 0;
     uint64_t gas_used = 0;
-    Bytes input;
-    Bytes output;
+    ByteView input;
+    ByteView output;
     /// Of two faults in one basic block, either may be named.
     evm::Exit exit = evm::Exit::success;
     /// Whether it left no effect, because it or a call around it failed.
@@ -57,25 +59,25 @@ struct Call {
     }
 };
 
-struct TracedLog {
+struct TracedLog : evm::Log {
     /// The call that emitted it, and how many calls that had made by then.
     size_t call = 0;
     unsigned position = 0;
-    Address address;
-    std::vector<Word> topics;
-    Bytes data;
 };
 
 /// Calls are in the order in which they began. A log stands unless its call `is_reverted`.
 struct Trace {
     std::vector<Call> calls;
     std::vector<TracedLog> logs;
+    /// What their views point into. All the traces of one recorder share it.
+    std::shared_ptr<const evm::Arena> storage;
 };
 
 /// A call's input costs almost no gas, so a hostile block could otherwise fill any memory.
 inline constexpr size_t most_traced_bytes = size_t{1} << 30U;
 
-/// Changes nothing. Changes of storage and balances are in chain::StateHistory.
+/// For one block or bundle. It changes nothing. Changes of storage and balances are in
+/// chain::StateHistory.
 class Recorder : public evm::Interceptor {
 public:
     /// Without data, inputs, outputs and logs are left out. With it, a recorder throws InputError
@@ -92,10 +94,11 @@ public:
 
 private:
     Call& add_call();
-    Bytes keep(ByteView data);
+    ByteView keep(ByteView data);
 
     bool keeps_data_;
     size_t kept_bytes_ = 0;
+    std::shared_ptr<evm::Arena> storage_ = std::make_shared<evm::Arena>();
     Trace trace_;
     /// The calls that have not ended.
     std::vector<size_t> open_;

@@ -53,6 +53,8 @@ class Node:
         self.accounts: list[str] = self.ask("eth_accounts")
         self.pending = 0
         self.ask("evm_setAutomine", False)
+        # Blocks of one second would share a timestamp, which makes them invalid.
+        self.ask("anvil_setBlockTimestampInterval", 12)
 
     def ask(self, method: str, *params: object) -> Any:
         request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}

@@ -1,9 +1,9 @@
 # Ethereum's public vectors, which are kept beside the checkout.
 find_package(nlohmann_json REQUIRED)
 
-add_executable(test_vectors basic_test.cpp tools_test.cpp)
+add_executable(test_vectors basic_test.cpp tools_test.cpp tracer_test.cpp)
 target_link_libraries(test_vectors
-  PRIVATE assay_chain assay_project nlohmann_json::nlohmann_json GTest::gtest_main)
+  PRIVATE assay_hooks nlohmann_json::nlohmann_json GTest::gtest_main)
 target_include_directories(test_vectors PRIVATE ${PROJECT_SOURCE_DIR}/tests/support)
 target_compile_options(test_vectors PRIVATE -O0)
 target_compile_definitions(test_vectors

@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 FORMAT_VERSION = b"1"
+NO_BLOCKS = "none of the block files lies within --blocks"
 
 Place = str | os.PathLike[str]
 
@@ -24,6 +25,10 @@ class AssayError(Exception):
 
 class InputError(AssayError):
     """It refused its input."""
+
+
+class NoBlocksError(InputError):
+    """The range and the source have no block in common."""
 
 
 class VerificationError(AssayError):
@@ -98,7 +103,7 @@ class Replay:
             blocks = json.loads(done.stdout)["blocks"]
             raise VerificationError([block for block in blocks if not block["ok"]])
         if done.returncode == 2:
-            raise InputError(message)
+            raise (NoBlocksError if NO_BLOCKS in message else InputError)(message)
         if done.returncode != 0:
             raise AssayError(f"assay ended with status {done.returncode}: {message}")
 
@@ -115,10 +120,6 @@ class Replay:
             raise NoBlocksError("the source has none of the blocks that were asked for")
         # This sort is stable, so the rows of each block stay in order.
         return pa.concat_tables(parts).sort_by("block_number")
-
-
-class NoBlocksError(InputError):
-    """The range and the source have no block in common."""
 
 
 def _read_file(file: Path, first: int, last: int) -> pa.Table:

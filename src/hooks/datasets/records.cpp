@@ -43,6 +43,9 @@ void for_each_log(const ExecutedBlock& block, Rows& rows, const Visit& visit) {
 }
 
 void fill_logs(const ExecutedBlock& block, Rows& rows) {
+    if (block.transactions.empty()) return;
+    const ExecutedTransaction& last = block.transactions.back();
+    rows.reserve(last.first_log + last.receipt.logs.size());
     for_each_log(block, rows, [&](const evm::Log& log, size_t log_index) {
         const auto topic = [&](size_t i) { return i < log.topics.size() ? log.topics[i] : Cell(); };
         rows.add({log_index, log.address, topic(0), topic(1), topic(2), topic(3), log.data,

@@ -88,9 +88,8 @@ std::vector<Field> Query::fields() const {
             fields.emplace_back(name + "_string", Storage::ascii);
             fields.emplace_back(name + "_f64", Storage::float64);
         } else {
-            const bool repeats = column.type == ColumnType::address ||
-                                 column.type == ColumnType::hash ||
-                                 column.type == ColumnType::label;
+            const bool repeats =
+                column.type == ColumnType::address || column.type == ColumnType::label;
             fields.emplace_back(name, storage_of(column.type), repeats);
         }
     }
@@ -99,6 +98,15 @@ std::vector<Field> Query::fields() const {
 
 Rows::Rows(const Query& query, const ExecutedBlock& block) : query_(query), block_(block) {
     for (const Column& column : query.columns) table_.resize(table_.size() + width_of(column));
+}
+
+void Rows::reserve(size_t count) {
+    if (query_.condition) return;
+    for (Values& values : table_) {
+        values.is_present.reserve(count);
+        values.numbers.reserve(count);
+        values.strings.reserve(count * sizeof(Word));
+    }
 }
 
 bool Rows::enter_moment(const ExecutedTransaction* transaction) {

@@ -41,6 +41,8 @@ public:
     bool enter_block();
 
     Moment& moment() { return *moment_; }
+    /// Makes room for about this many rows.
+    void reserve(size_t count);
     void add(std::initializer_list<Cell> cells);
 
     Table take() { return std::move(table_); }

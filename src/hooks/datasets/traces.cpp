@@ -81,6 +81,9 @@ void add_calls(const ExecutedBlock& block, const Trace& trace, Rows& rows) {
 }
 
 void fill_traces(const ExecutedBlock& block, Rows& rows) {
+    size_t count = 1 + block.block.ommers.size();
+    for (const ExecutedTransaction& each : block.transactions) count += each.trace->calls.size();
+    rows.reserve(count);
     for_each_transaction(block, rows, [&](const ExecutedTransaction& transaction) {
         add_calls(block, *transaction.trace, rows);
     });

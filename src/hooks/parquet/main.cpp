@@ -1,6 +1,7 @@
 // The Parquet writer. It is a module of its own, which is loaded only when it is asked for.
 
 #include <arrow/io/file.h>
+#include <arrow/memory_pool.h>
 #include <arrow/util/key_value_metadata.h>
 #include <fcntl.h>
 #include <parquet/column_writer.h>
@@ -16,6 +17,7 @@ namespace {
 
 /// Bounds the memory that writing and reading take. It counts bytes before compression.
 constexpr size_t row_group_bytes = size_t{128} << 20U;
+constexpr int64_t page_bytes = 256L * 1024;
 
 parquet::schema::NodePtr node_of(const Field& field) {
     using parquet::LogicalType;
@@ -40,6 +42,8 @@ std::unique_ptr<parquet::ParquetFileWriter> open_file(const Layout& layout, int 
     parquet::schema::NodeVector nodes;
     parquet::WriterProperties::Builder properties;
     properties.compression(parquet::Compression::ZSTD)->compression_level(1)->disable_dictionary();
+    // Arrow's own pool takes huge pages, and clearing those costs more than compressing does.
+    properties.memory_pool(arrow::system_memory_pool())->data_pagesize(page_bytes);
     for (const Field& field : layout.fields) {
         nodes.push_back(node_of(field));
         if (field.repeats) properties.enable_dictionary(field.name);
