@@ -88,8 +88,8 @@ TEST(FalseTransfers, FindsAnUnloggedFeeAndADoublingSelfTransfer) {
         lies({logs.transfer(alice, bob, 10)}, {{alice, 10}, {bob, 0}}, {{alice, 0}, {bob, 9}});
     ASSERT_EQ(fee.size(), 1);
     EXPECT_EQ(fee[0].holder, to_address(bob));
-    EXPECT_EQ(fee[0].logged_change, 10);
-    EXPECT_EQ(fee[0].real_change, 9);
+    EXPECT_EQ(fee[0].logged_change.get_str(), "10");
+    EXPECT_EQ(fee[0].real_change.get_str(), "9");
     EXPECT_EQ(lies({logs.transfer(alice, alice, 10)}, {{alice, 10}}, {{alice, 20}}).size(), 1);
 }
 
@@ -98,7 +98,7 @@ TEST(FalseTransfers, SumsDoNotWrapAndUnknownBalancesStayUnknown) {
     const evm::Log half = logs.transfer(0, bob, Word{1} << 255);
     const auto found = lies({half, half}, {}, {});
     ASSERT_EQ(found.size(), 1);
-    EXPECT_EQ(found[0].logged_change, lang::power_of_two(256));
+    EXPECT_EQ(found[0].logged_change.get_str(16), "1" + std::string(64, '0'));
     EXPECT_FALSE(found[0].balance_after);
 }
 

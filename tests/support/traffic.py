@@ -108,7 +108,8 @@ class Traffic:
         self.pools = [node.deploy("Pool", self.token, self.weth, is_v3) for is_v3 in (0, 1)]
         self.contracts |= {"PoolV2": self.pools[0], "PoolV3": self.pools[1]}
         for token in (self.token, self.weth, self.liar):
-            for holder in [*node.accounts, *self.pools, self.bot]:
+            # The router too: anvil's state root is wrong once a slot is set to zero.
+            for holder in [*node.accounts, *self.pools, self.bot, self.router]:
                 node.call(node.accounts[0], token, "mint", holder, 10_000 * ETHER)
         node.call(node.accounts[0], self.weth, "depositAndShare", self.bot, value=2000 * ETHER)
         node.mine()

@@ -30,9 +30,7 @@ evm::Exit exit_of(const Json& frame) {
     if (text == "invalid jump destination") return evm::Exit::invalid_jump;
     if (text == "insufficient balance for transfer") return evm::Exit::insufficient_balance;
     if (text.starts_with("invalid opcode")) return evm::Exit::invalid_opcode;
-    // Under Frontier's rules geth names this fault, although the creation succeeds without code.
-    if (text.starts_with("contract creation code storage")) return evm::Exit::success;
-    EXPECT_EQ(text, "out of gas");
+    EXPECT_TRUE(text.ends_with("out of gas")) << text;
     return evm::Exit::out_of_gas;
 }
 

@@ -1,6 +1,8 @@
 #include "chain/json/genesis.hpp"
 
+#include <algorithm>
 #include <array>
+#include <cctype>
 #include <string>
 
 #include "chain/commitments.hpp"
@@ -43,11 +45,20 @@ constexpr auto forks_by_time = std::to_array<ConfiguredFork>({
     {"BPO5", "bpo5"},
 });
 
+/// Geth reads these keys in any case.
+std::optional<Json> find_activation(const Json& config, const std::string& key) {
+    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+    for (const auto& [name, value] : config.members()) {
+        if (std::ranges::equal(name, key, {}, lower, lower) && !value.is_null()) return value;
+    }
+    return std::nullopt;
+}
+
 void add_forks_by_number(Schedule& schedule, const Json& config) {
     for (const auto& [name, key] : forks_by_number) {
-        std::optional<Json> block = config.find(std::string(key) + "Block");
+        std::optional<Json> block = find_activation(config, std::string(key) + "Block");
         // As in geth, Petersburg comes with Constantinople unless it is given a block of its own.
-        if (!block && key == "petersburg") block = config.find("constantinopleBlock");
+        if (!block && key == "petersburg") block = find_activation(config, "constantinopleBlock");
         if (block) schedule.activations.emplace_back(*find_fork(name), block->uint64());
     }
 }
@@ -55,7 +66,7 @@ void add_forks_by_number(Schedule& schedule, const Json& config) {
 void add_forks_by_time(Schedule& schedule, const Json& config, uint64_t earliest_block) {
     const std::optional<Json> blob_schedule = config.find("blobSchedule");
     for (const auto& [name, key] : forks_by_time) {
-        const std::optional<Json> time = config.find(std::string(key) + "Time");
+        const std::optional<Json> time = find_activation(config, std::string(key) + "Time");
         if (!time) continue;
         const bool changes_only_blobs = key.starts_with("bpo");
         evm::Rules rules = find_fork(changes_only_blobs ? "Osaka" : name)->rules;

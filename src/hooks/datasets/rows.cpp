@@ -88,9 +88,7 @@ std::vector<Field> Query::fields() const {
             fields.emplace_back(name + "_string", Storage::ascii);
             fields.emplace_back(name + "_f64", Storage::float64);
         } else {
-            const bool repeats =
-                column.type == ColumnType::address || column.type == ColumnType::label;
-            fields.emplace_back(name, storage_of(column.type), repeats);
+            fields.emplace_back(name, storage_of(column.type), column.type == ColumnType::label);
         }
     }
     return fields;
