@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "check/contract/recorder.hpp"
 #include "check/contract/scene_parts.hpp"
 
 namespace assay::check::contract {
@@ -10,6 +11,11 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto admission_budget = 200ms;
+
+Term follows(term::Store& store, Trend trend, Term old, Term now) {
+    if (trend == Trend::is_set_once) return store.implies(old, store.eq(old, now));
+    return trend == Trend::rises ? store.le(old, now) : store.le(now, old);
+}
 
 }  // namespace
 
@@ -27,8 +33,15 @@ size_t Entrance::limit_of(const Run& run) const {
 
 Entrances::Entrances(Runs& runs) : runs_(runs), subject_(runs.subject) {
     all_.push_back(entrance_for(Reach::none, {}));
+    std::map<std::tuple<const project::Function*, Door::Kind, size_t>, size_t> loops;
     for (const Run& run : runs.all()) {
         for (const Event& event : run.events) {
+            if (event.kind == Event::Kind::gap && event.tag == skipped_turns) {
+                const auto [loop, is_new] =
+                    loops.try_emplace({run.door.function, run.door.kind, event.pc}, all_.size());
+                if (is_new) all_.push_back({.reach = Reach::known});
+                of_call_.emplace(&event, loop->second);
+            }
             if (!lets_in(event)) continue;
             std::vector<Lock> locks;
             if (event.reach != Reach::total) locks = locks_at(run, event.before);
@@ -142,12 +155,50 @@ size_t Entrances::index_for(Reach reach, std::vector<Lock> locks) {
     }
 }
 
+bool Entrances::keeps_to(const Entrance& entrance, Term pattern, const Field& field, Trend trend) {
+    const auto [entry, is_new] =
+        trends_.try_emplace({&entrance - all_.data(), pattern, field.from, field.width, trend});
+    if (!is_new) return entry->second;
+    term::Store& store = subject_.store;
+    for (const Run* run : entrance.effective) {
+        Scene& scene = runs_.scene(*run);
+        if (runs_.effects(*run).bits_in(subject_.theory, scene.path(), pattern, false).is_zero())
+            continue;
+        if (std::ranges::contains(run->events, Event::Kind::gap, &Event::kind)) return false;
+        for (const auto& [from, to] : segments_of(*run)) {
+            for (const auto& [slot, value] : to->storage.writes) {
+                if (!scene.parts().tables.may_match({&pattern, 1}, slot)) continue;
+                const Term old = field.in(store, scene.storage(*from, slot));
+                const Term now = field.in(store, scene.storage(*to, slot));
+                if (!scene.path().implies(follows(store, trend, old, now))) return false;
+            }
+        }
+    }
+    return entry->second = true;
+}
+
+void Entrances::add_trends(const Entrance& entrance, Scene& scene, const Event& call,
+                           Term application, std::vector<Term>& facts) {
+    if (entrance.effects.is_anything) return;
+    term::Store& store = subject_.store;
+    const project::StorageLayout* layout = &subject_.contract.storage;
+    const Term slot = store.operand(application, 0);
+    const Term pattern = pattern_of(subject_.theory, scene.path(), layout, slot);
+    for (const Field& field : fields_of(subject_.theory, layout, slot)) {
+        for (const Trend trend : {Trend::rises, Trend::falls, Trend::is_set_once}) {
+            if (!keeps_to(entrance, pattern, field, trend)) continue;
+            facts.push_back(follows(store, trend, field.in(store, scene.storage(call.before, slot)),
+                                    field.in(store, scene.storage(call.after, slot))));
+        }
+    }
+}
+
 void Entrances::frame(const Run& run, Term application, std::vector<Term>& facts) {
     const Leaf* leaf = subject_.leaf_of(application);
     if (leaf == nullptr || leaf->since == 0 || leaf->is_of_deployment) return;
     const Event& call = run.events.at(leaf->since - 1);
     const auto found = of_call_.find(&call);
-    if (found == of_call_.end()) return;
+    if (found == of_call_.end() || !lets_in(call)) return;
     const Entrance& entrance = all_[found->second];
     term::Store& store = subject_.store;
     Scene& scene = runs_.scene(run);
@@ -168,6 +219,7 @@ void Entrances::frame(const Run& run, Term application, std::vector<Term>& facts
         const bool is_transient = leaf->kind == Leaf::Kind::transient;
         const Word bits =
             entrance.effects.bits_in(subject_.theory, scene.path(), operands[0], is_transient);
+        if (!bits.is_zero() && !is_transient) add_trends(entrance, scene, call, application, facts);
         if (bits == Word::max()) return;
         const Term old = is_transient ? scene.transient(call.before, operands[0])
                                       : scene.storage(call.before, operands[0]);

@@ -21,8 +21,12 @@ struct Lock {
     friend auto operator<=>(const Lock&, const Lock&) = default;
 };
 
+/// A way for a value to change that holds over any number of changes if it does over each.
+enum class Trend : uint8_t { rises, falls, is_set_once };
+
 struct Entrance {
-    /// `none` stands for the contract at rest.
+    /// `none` stands for the contract at rest. `known` stands for the point at which a loop is
+    /// closed, where no run begins but invariants may be believed all the same.
     Reach reach = Reach::none;
     /// No run that is admitted changes them.
     std::vector<Lock> locks;
@@ -47,7 +51,8 @@ public:
 
     [[nodiscard]] size_t size() const { return all_.size(); }
     const Entrance& operator[](size_t index) const { return all_[index]; }
-    /// Of an event of one of the runs that `lets_in`.
+    [[nodiscard]] bool has(const Event& event) const { return of_call_.contains(&event); }
+    /// Of an event of one of the runs that `lets_in`, or that closes a loop.
     [[nodiscard]] size_t of(const Event& call) const { return of_call_.at(&call); }
     /// For any call and any run, exact ones too.
     bool may_admit(const Event& call, const Run& run);
@@ -62,12 +67,16 @@ private:
     bool admits(const Lock& lock, const Run& run);
     Entrance entrance_for(Reach reach, std::vector<Lock> locks);
     size_t index_for(Reach reach, std::vector<Lock> locks);
+    bool keeps_to(const Entrance& entrance, Term pattern, const Field& field, Trend trend);
+    void add_trends(const Entrance& entrance, Scene& scene, const Event& call, Term application,
+                    std::vector<Term>& facts);
 
     Runs& runs_;
     Subject& subject_;
     std::vector<Entrance> all_;
     std::map<const Event*, size_t> of_call_;
     std::map<std::pair<Lock, const Run*>, bool> admissions_;
+    std::map<std::tuple<size_t, Term, unsigned, unsigned, Trend>, bool> trends_;
 };
 
 }  // namespace assay::check::contract

@@ -5,7 +5,7 @@
 #include "check/arbitrary.hpp"
 #include "check/contract/assertions.hpp"
 #include "check/contract/immutables.hpp"
-#include "check/contract/recorder.hpp"
+#include "check/contract/loop_closer.hpp"
 #include "check/contract/remainder.hpp"
 #include "check/dead_ends.hpp"
 #include "check/ether.hpp"
@@ -29,6 +29,7 @@ constexpr uint32_t most_exits = 4;
 constexpr uint32_t least_turns = 2;
 constexpr size_t runs_before_giving_up = 150;
 constexpr auto longest_unrolling = 2s;
+constexpr auto longest_closing = 4s;
 constexpr unsigned selector_size = sizeof(project::Selector);
 constexpr Word any_address = (Word{1} << symbolic::address_bits) - 1;
 
@@ -118,9 +119,12 @@ public:
     std::vector<Run> run(const Recorder::MakeInput& input) {
         while (true) {
             Recorder recorder(subject_, model_.door, model_.sender, input, monitor);
+            recorder.follows_any_self_call = is_for_search;
             runs_.clear();
             follow(recorder);
-            is_inexact = recorder.has_streams || std::ranges::any_of(runs_, &Run::is_general);
+            const auto is_cut_short = [](const Run& run) { return run.is_general && !run.stop; };
+            is_inexact = recorder.has_streams || recorder.calls_itself ||
+                         std::ranges::any_of(runs_, is_cut_short);
             has_streams = recorder.has_streams;
             calls_itself = recorder.calls_itself;
             if (monitor == nullptr || !monitor->needs_rerun() || subject_.limits.reached()) break;
@@ -207,6 +211,9 @@ private:
 
     void follow(Recorder& recorder) {
         symbolic::Settings settings = subject_.settings();
+        // One door with too many paths must leave time for the others.
+        settings.limits =
+            symbolic::within(settings.limits, (settings.limits.deadline - solve::Clock::now()) / 3);
         settings.shows_instructions = true;
         settings.hashes_any_length = !is_for_search;
         symbolic::Explorer explorer(subject_.theory, settings, &recorder);
@@ -228,13 +235,37 @@ private:
                                   solve::Clock::now() - began > longest_unrolling;
             const bool gives_up = (!stated && turns >= least_turns && is_tired) ||
                                   turns >= stated.value_or(default_loop_turns) ||
-                                  is_idle_loop(explorer.paused());
+                                  is_idle_loop(explorer.paused()) ||
+                                  (deploys() && is_compilers(explorer.paused()));
             if (!gives_up) continue;
-            for (const State& paused : explorer.paused()) {
-                take(recorder, {paused, Stop{Stop::Kind::bounded, "loop turns", turns, "--loop"}});
-            }
+            settings.limits = symbolic::within(subject_.limits, longest_closing);
+            for (const State& paused : explorer.paused()) cover(recorder, settings, paused, turns);
             return;
         }
+    }
+
+    /// Whether they are all in loops that the compiler has made, such as one that stores a string.
+    bool is_compilers(std::span<const State> paused) {
+        return std::ranges::all_of(paused, [&](const State& state) {
+            const auto line = subject_.line_at(model_.door, state.machine.frame.pc);
+            return !state.machine.waiting && (!line || line->text.starts_with("contract "));
+        });
+    }
+
+    /// Adds runs for all that can follow a path that is still in a loop.
+    void cover(Recorder& recorder, const symbolic::Settings& settings, const State& paused,
+               uint32_t turns) {
+        Stop bound{Stop::Kind::bounded, "loop turns", turns, "--loop"};
+        const auto rest = remainder_of(paused);
+        const bool is_idle = rest && !rest->may_assert &&
+                             !subject_.options.unrolled_views.contains(model_.door.function);
+        auto endings = is_idle || is_for_search ? std::nullopt
+                                                : close_loop(subject_, recorder, settings, paused);
+        if (!endings) return take(recorder, {paused, bound});
+        bound.reason += place_of(store_, subject_.locator, paused.machine);
+        const size_t first = runs_.size();
+        for (symbolic::Ending& ending : *endings) take(recorder, std::move(ending));
+        for (Run& run : std::span(runs_).subspan(first)) run.stop = bound;
     }
 
     std::optional<Remainder> remainder_of(const State& state) {
@@ -264,7 +295,7 @@ private:
     void take(Recorder& recorder, symbolic::Ending ending) {
         const symbolic::Machine& machine = ending.state.machine;
         std::optional<Stop>& stop = ending.stop;
-        const bool is_cut = stop && stop->reason == cut_by_monitor;
+        const bool is_cut = stop && (stop->reason == cut_by_monitor || stop->reason == end_of_turn);
         if (stop && stop->kind == Stop::Kind::discarded && !is_cut) return;
         const bool reverts = !stop && machine.exit != symbolic::Exit::success;
         if (!may_be_taken(ending.state.path, reverts)) return;
@@ -430,6 +461,7 @@ Exploration explore(Subject& subject) {
 
 std::vector<Run> explore_exactly(Subject& subject, const Door& door) {
     static const Lengths short_lengths{.arrays = {0, 1, 2}, .bytes = {4}};
+    static const Lengths lengths_of_calls{.arrays = {1}, .bytes = {0, 4, 36, 68}};
     Visit visit(subject, door);
     visit.is_for_search = true;
     if (door.kind == Door::Kind::deployment) {
@@ -437,8 +469,8 @@ std::vector<Run> explore_exactly(Subject& subject, const Door& door) {
     } else {
         Visit trial(subject, door);
         std::vector<Run> runs = trial.run();
-        if (!trial.has_streams) return runs;
-        visit.lengths = &short_lengths;
+        if (!trial.has_streams && !trial.calls_itself) return runs;
+        visit.lengths = trial.has_streams ? &short_lengths : &lengths_of_calls;
     }
     return visit.run();
 }

@@ -15,8 +15,8 @@ constexpr auto goal_budget = 200ms;
 /// How many histories of one shape the EVM may turn down.
 constexpr unsigned most_tries = 6;
 constexpr size_t most_hosts = 8;
-/// Histories in which any transaction may be re-entered are large.
-constexpr unsigned deepest_with_all_nested = 2;
+/// Histories with more than one place for re-entry are large.
+constexpr unsigned deepest_with_much_nested = 2;
 
 bool is_open(const Event& event) {
     return lets_in(event) && event.reach == Reach::open && event.succeeds;
@@ -34,8 +34,9 @@ Hunt::Hunt(Runs& runs, Entrances& entrances, Held& held, std::span<Held* const> 
       confirm_(std::move(confirm)) {
     for (const Door& door : runs.doors()) {
         const bool is_inexact = std::ranges::contains(runs.explored.inexact, door);
+        // A call by the contract is reached through a door that can make any call.
         const auto fails_at_door = [&](const Held::Failure& failure) {
-            return failure.run->door == door;
+            return failure.run->door == door || (failure.run->is_own_call && is_inexact);
         };
         if (door.is_view() && std::ranges::none_of(held.failures, fails_at_door)) continue;
         for (const Run* run : runs.exact(door)) {
@@ -134,6 +135,19 @@ bool Hunt::open_calls(Option& option, Needs& needs, std::optional<size_t> entere
     return !option.during.empty();
 }
 
+/// Lets the call that enters be entered in turn, and another follow it.
+void Hunt::open_further(Option& option, Needs& needs) {
+    for (auto& [index, plans] : option.during) {
+        add_needs(plans[0], needs);
+        const Event& call = option.run->events[index];
+        Plan plan =
+            plan_for(needs, [&](const Run& inner) { return entrances_.may_admit(call, inner); });
+        plan.may_be_skipped = true;
+        plans = {plan, plan};
+        for (Option& inner : plans[0].options) open_calls(inner, needs, std::nullopt);
+    }
+}
+
 void Hunt::add_hosts(const Goal& goal, std::vector<Finale>& finales) {
     std::set<size_t> places;
     for (const Run* host : moves_) {
@@ -167,6 +181,9 @@ std::vector<Hunt::Finale> Hunt::finales(Nesting nesting) {
             if (!open_calls(option, needs, goal.entered_call)) continue;
         } else if (goal.entered_call) {
             continue;
+        } else if (nesting == Nesting::thrice_in_last) {
+            if (!open_calls(option, needs, std::nullopt)) continue;
+            open_further(option, needs);
         }
         auto same_door = std::ranges::find(
             all, run.door, [](const Finale& finale) { return finale.plan.options[0].run->door; });
@@ -180,8 +197,9 @@ std::vector<Hunt::Finale> Hunt::finales(Nesting nesting) {
 }
 
 std::optional<Counterexample> Hunt::from_deployment(unsigned depth) {
-    for (const Nesting nesting : {Nesting::none, Nesting::in_last, Nesting::in_all}) {
-        if (nesting == Nesting::in_all && (depth == 0 || depth > deepest_with_all_nested)) break;
+    for (const Nesting nesting :
+         {Nesting::none, Nesting::in_last, Nesting::in_all, Nesting::thrice_in_last}) {
+        if (nesting > Nesting::in_last && depth > deepest_with_much_nested) break;
         for (Finale& finale : finales(nesting)) {
             const bool is_deployment = deploys(*finale.plan.options[0].run);
             if (is_deployment && depth > 0) continue;

@@ -36,7 +36,7 @@ public:
 
 private:
     /// How much may happen during calls.
-    enum class Nesting : uint8_t { none, in_last, in_all };
+    enum class Nesting : uint8_t { none, in_last, thrice_in_last, in_all };
     struct Goal {
         Option option;
         bool is_nested = false;
@@ -54,6 +54,7 @@ private:
     Plan plan_for(const Needs& needs, const std::function<bool(const Run&)>& is_allowed);
     static void add_needs(const Plan& plan, Needs& needs);
     bool open_calls(Option& option, Needs& needs, std::optional<size_t> entered_call);
+    void open_further(Option& option, Needs& needs);
     std::vector<Finale> finales(Nesting nesting);
     void add_hosts(const Goal& goal, std::vector<Finale>& finales);
     std::optional<Counterexample> solve(std::vector<Plan> plans, bool from_any_state);

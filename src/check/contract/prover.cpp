@@ -34,8 +34,17 @@ void Prover::find_sites() {
         if (run.outcome != Outcome::success && run.outcome != Outcome::stopped) return;
         sites_.push_back({&run, entrance, entrance, run.succeeds() ? &run.end : nullptr, SIZE_MAX});
     };
+    const auto add_loops = [&](const Run& run, size_t entrance) {
+        for (size_t i = 0; i < run.events.size(); ++i) {
+            const Event& event = run.events[i];
+            if (event.kind != Event::Kind::gap || !entrances_.has(event)) continue;
+            sites_.push_back({&run, entrance, entrances_.of(event), &event.before, i});
+        }
+    };
     for (const Run& run : runs_.all()) {
-        if (deploys(run)) add_end(run, Entrances::at_rest);
+        if (!deploys(run)) continue;
+        add_loops(run, Entrances::at_rest);
+        add_end(run, Entrances::at_rest);
     }
     for (size_t from = 0; from < entrances_.size(); ++from) {
         const Entrance& entrance = entrances_[from];
@@ -43,6 +52,7 @@ void Prover::find_sites() {
         if (entrance.reach == Reach::reads || entrance.reach == Reach::total) continue;
         for (const Run* run : entrance.admitted) {
             const size_t limit = entrance.limit_of(*run);
+            add_loops(*run, from);
             if (limit == SIZE_MAX) add_end(*run, from);
             for (size_t i = 0; i < run->events.size() && i <= limit; ++i) {
                 const Event& event = run->events[i];
@@ -104,6 +114,9 @@ std::vector<Prover::Premise> Prover::premises_for(const Run& run, size_t entranc
     const Reach reach = entrances_[entrance].reach;
     for (size_t i = 0; i < std::min(position, run.events.size()); ++i) {
         const Event& event = run.events[i];
+        const bool closes_loop = event.kind == Event::Kind::gap && entrances_.has(event);
+        if (closes_loop && reach != Reach::reads && reach != Reach::total)
+            moments.emplace_back(&event.after, entrances_.of(event));
         if (!lets_in(event) || !event.succeeds || event.reach == Reach::reads) continue;
         // Under DELEGATECALL nothing was checked at the run's own calls.
         const bool stays = reach != Reach::none && reach != Reach::open;
@@ -179,6 +192,15 @@ solve::Answer Prover::attempt(const Task& task, std::vector<Premise>& premises) 
 
 bool Prover::fail(Held& held, const Task& task, const solve::Answer& answer) {
     const Run& run = *task.run;
+    if (task.site != nullptr && task.site->moment != nullptr) {
+        const size_t to = task.site->to;
+        const bool may_lapse =
+            held.claim.is_between_transactions || held.claim.role == Claim::Role::hint;
+        if (to != Entrances::at_rest && (may_lapse || !entrances_[to].demands_invariants)) {
+            held.holds_at[to] = false;
+            return true;
+        }
+    }
     const bool is_stopped =
         run.stop && (run.outcome != Outcome::stopped || task.check.holds == zero);
     if (is_stopped && run.stop->kind != symbolic::Stop::Kind::unknown) {
@@ -191,15 +213,6 @@ bool Prover::fail(Held& held, const Task& task, const solve::Answer& answer) {
             held.bounds.push_back({stop.reason, stop.limit, stop.flag, is_stated});
         }
         return false;
-    }
-    if (task.site != nullptr && !is_stopped) {
-        const size_t to = task.site->to;
-        const bool may_lapse =
-            held.claim.is_between_transactions || held.claim.role == Claim::Role::hint;
-        if (to != Entrances::at_rest && (may_lapse || !entrances_[to].demands_invariants)) {
-            held.holds_at[to] = false;
-            return true;
-        }
     }
     held.was_undecided |= answer.status == Status::Unknown;
     if (answer.status == Status::Unknown) solve::leave_open(subject_.limits);

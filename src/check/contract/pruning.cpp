@@ -128,7 +128,8 @@ void Prover::prove_with_guesses(std::span<Held* const> claims, solve::Clock::dur
         guessed_.spent = {};
         if (guesses_.empty()) {
             const Turn turn(subject_, guessed_);
-            for (Guess& guess : guess_invariants(runs_)) guesses_.push_back({.guess = std::move(guess)});
+            for (Guess& guess : guess_invariants(runs_))
+                guesses_.push_back({.guess = std::move(guess)});
         }
         believe(guessed_);
         for (Believed& believed : guesses_) {

@@ -153,8 +153,9 @@ bool Recorder::is_opaque_self_call() {
     if (domain_->resolve(message.code_address) != subject_.self) return false;
     const Term selector = store_.slice(word_at(*domain_, message.data, zero), 224, 32);
     if (selector.is_constant() && message.depth.value() <= deepest_self_call) return false;
+    if (follows_any_self_call && message.depth.value() == 1) return false;
     const bool keeps_value = message.kind == CallKind::delegate_call && message.value != zero;
-    if (keeps_value || message.target != subject_.self) {
+    if (keeps_value || domain_->resolve(message.target) != subject_.self) {
         symbolic::unsupported("delegating any call to the contract itself, with ether");
     }
     return true;
@@ -253,9 +254,19 @@ void Recorder::forget_all() {
     own.arbitrary_transient = next_contents(true);
 }
 
-void Recorder::add_gap(const std::function<void()>& forget_state) {
-    Event gap{.kind = Event::Kind::gap, .before = snapshot()};
-    forget_state();
+void Recorder::add_gap(Oblivion oblivion, std::vector<Term> patterns, size_t tag) {
+    Event gap{.kind = Event::Kind::gap, .tag = tag, .before = snapshot()};
+    if (oblivion == Oblivion::everything) {
+        forget_all();
+    } else {
+        if (oblivion == Oblivion::ether) forget_ether();
+        const auto contents =
+            partly(subject_, *next_contents(false), gap.before.storage, std::move(patterns));
+        symbolic::Account& own = domain_->edit(subject_.self);
+        own.storage.clear();
+        own.original = nullptr;
+        own.arbitrary = contents;
+    }
     gap.after = snapshot();
     ++gap.after.position;
     gap.after.starts_segment = true;
@@ -264,18 +275,19 @@ void Recorder::add_gap(const std::function<void()>& forget_state) {
 }
 
 void Recorder::forget(std::vector<Term> patterns) {
-    add_gap([&] {
-        const auto contents =
-            partly(subject_, *next_contents(false), snapshot().storage, std::move(patterns));
-        symbolic::Account& own = domain_->edit(subject_.self);
-        own.storage.clear();
-        own.original = nullptr;
-        own.arbitrary = contents;
-    });
+    add_gap(Oblivion::slots, std::move(patterns), 0);
 }
 
-void Recorder::forget_everything() {
-    add_gap([&] { forget_all(); });
+void Recorder::forget_everything() { add_gap(Oblivion::everything, {}, 0); }
+
+void Recorder::skip_turns(Domain& domain, Oblivion oblivion, std::vector<Term> patterns) {
+    domain_ = &domain;
+    add_gap(oblivion, std::move(patterns), skipped_turns);
+}
+
+std::string Recorder::name_for(Domain& domain, const std::string& what) {
+    domain_ = &domain;
+    return next_name(what);
 }
 
 void Recorder::set_note(std::shared_ptr<const symbolic::Attachment> note) {

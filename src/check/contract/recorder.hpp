@@ -26,6 +26,13 @@ const Trail& trail_of(const symbolic::Machine& machine);
 /// The reason of the Stop by which a Monitor ends a path.
 inline constexpr const char* cut_by_monitor = "cut";
 
+/// How much of the state is forgotten. Each takes in those before it.
+enum class Oblivion : uint8_t { slots, ether, everything };
+
+/// The tag of the gaps at which a loop that has no clauses is closed: one at the point where its
+/// turns are skipped, and one at the end of a turn.
+inline constexpr size_t skipped_turns = SIZE_MAX;
+
 class Recorder final : public symbolic::Interceptor, private Probe {
 public:
     /// Makes the calldata, or a constructor's arguments. It may fork, and add to the path.
@@ -47,6 +54,12 @@ public:
     void before_instruction(symbolic::Domain& domain) override;
 
     Snapshot snapshot_of(const symbolic::State& state);
+    /// Unique to the next event of the domain's path.
+    std::string name_for(symbolic::Domain& domain, const std::string& what);
+    void skip_turns(symbolic::Domain& domain, Oblivion oblivion, std::vector<Term> patterns);
+
+    /// Whether a call of the contract by itself is followed once, though its function is not known.
+    bool follows_any_self_call = false;
 
     /// Whether some path has hashed data of symbolic length.
     bool has_streams = false;
@@ -73,7 +86,7 @@ private:
     void place(Event& event, const symbolic::Frame& frame) const;
     void add(Event event);
     void add_moment(Event::Kind kind, size_t tag);
-    void add_gap(const std::function<void()>& forget_state);
+    void add_gap(Oblivion oblivion, std::vector<Term> patterns, size_t tag);
 
     bool is_opaque_self_call();
     Reach reach_of_call();

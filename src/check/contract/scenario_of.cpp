@@ -89,7 +89,8 @@ Scenario::State Composer::state_in(const term::Model& model, std::span<const Ter
             return store_.constant(spare_key);
         });
         const Word rest = model.evaluate(term) - model.evaluate(listed);
-        state.storage[model.evaluate(spare(family.pattern))] |= rest << family.field.from;
+        state.storage[model.evaluate(spare(family.pattern))] |=
+            (rest << family.field.from) & family.field.mask();
     }
     std::erase_if(state.storage, [](const auto& slot) { return slot.second.is_zero(); });
     return state;
