@@ -85,16 +85,16 @@ public:
         const Artifacts artifacts(folder_.value_or(home / "build"), build.contract().name);
         artifacts.check_replaceable();
 
+        const project::Project project = build.with_spec();
         const Clock::time_point began = Clock::now();
         const std::vector<check::Result> results = build.prove(options_);
         const double taken = std::chrono::duration<double>(Clock::now() - began).count();
-        const std::string proof = report::to_json(results, build.project().warnings, taken);
+        const std::string proof = report::to_json(results, project.warnings, taken);
         const bool is_proved = check::fold(results) == check::Verdict::proved;
         if (is_proved) {
             write_atomically(artifacts.solidity, build.solidity());
             write_atomically(artifacts.bytecode, to_hex(build.contract().creation.bytes) + "\n");
-            write_atomically(artifacts.json,
-                             report::to_artifact(build.project(), build.contract(), proof));
+            write_atomically(artifacts.json, report::to_artifact(project, build.contract(), proof));
         }
         if (json_) {
             std::cout << proof << '\n';
@@ -102,7 +102,7 @@ public:
             show(results, taken);
         }
         (json_ ? std::cerr : std::cout) << report::printable(outcome(artifacts, is_proved)) << '\n';
-        reports_.write({"build", results, taken, &build.project()});
+        reports_.write({"build", results, taken, &project});
         if (is_proved) return exit_passed;
         // A bound that the user has stated is still no proof.
         return exit_status(results) == exit_failed ? exit_failed : exit_undecided;

@@ -54,6 +54,10 @@ contract Everything {
         emit Placed(msg.sender, small)
     }
 
+    pub fn turn(to: u256)
+        guard to < 2
+        ensures last.side == Side(to)
+
     pub fn nudge(by: i32)
         guard by > -10 && by < 10
     {

@@ -62,7 +62,7 @@ TEST(Expression, ComputesOnUnboundedIntegers) {
              "name.length == 2 && name[1] == 'i' && keccak256(bytes(name)) == "
              "keccak256(\"h\\x69\")",
              "keccak256(abi.encode(n)) == keccak256(abi.encodePacked(int256(-7)))",
-             "sum(xs) == 12 && mulmod(a, a, 7) == 1",
+             "name == 'hi' && sum(xs) == 12 && mulmod(a, a, 7) == 1",
              "forall (uint k) k < xs.length ==> xs[k] % 3 == 0",
              "forall (uint8 i, bool b) b || i < 256",
              "!(forall (address who) who != tx.to)",
@@ -105,7 +105,7 @@ TEST(Expression, ExplainsErrors) {
         {"log.sig == 0x12", "expected `bytes4`"},
         {"xs.lenght == 1", "`length`"},
         {"msg.sender == tx.to", "unknown name"},
-        {"name == 'hi'", "keccak256"},
+        {"name == name", "keccak256"},
         {"a > 0.5", "whole number"},
         {"(a > 1", "the text ends"},
         {"2 ** 2 ** 40 > 1", "65536 bits"},

@@ -7,6 +7,8 @@
 
 #include "base/error.hpp"
 #include "base/file.hpp"
+#include "check/clauses/clauses.hpp"
+#include "lang/clauses.hpp"
 #include "project/build.hpp"
 #include "project/host.hpp"
 
@@ -15,6 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view clause_mark = "/// @custom:";
 /// EIP-170
 constexpr size_t most_code_bytes = 24'576;
 
@@ -131,9 +134,63 @@ void SpecBuild::point_at_spec(Result& result) const {
     }
 }
 
-std::vector<Result> SpecBuild::prove(ProveOptions options) const {
-    std::vector<Result> results = check::prove(project_, options, [](Result&) {});
-    for (Result& result : results) point_at_spec(result);
+/// In the words of the specification.
+std::string SpecBuild::claim_at(unsigned line_number) const {
+    const lang::spec::Line& line = compiled_.lines.at(line_number - 1);
+    const std::string code = lang::on_one_line(line.text);
+    SourceLine source{.file = path_, .line = line_number};
+    point_at_spec(source);
+    std::string what = line.may_panic ? "stays in range: " + source.text : code;
+    if (code.starts_with(clause_mark)) what = code.substr(clause_mark.size());
+    return fmt::format("{}:{}  {}", source.file, source.line, what);
+}
+
+/// An obligation with no result has not been proved.
+void SpecBuild::add_missing(std::vector<Result>& results) const {
+    for (unsigned number = 1; number <= compiled_.lines.size(); ++number) {
+        const lang::spec::Line& line = compiled_.lines[number - 1];
+        const std::string code = lang::on_one_line(line.text);
+        if (!line.may_panic && !code.starts_with(clause_mark) && !code.starts_with("assert("))
+            continue;
+        const auto is_here = [&](const Result& result) { return result.source.line == number; };
+        if (std::ranges::any_of(results, is_here)) continue;
+        results.push_back({.kind = ClaimKind::clause,
+                           .contract = compiled_.contract,
+                           .name = "obligation",
+                           .source = {path_, number, code},
+                           .reason = "the prover gave no result for it"});
+    }
+}
+
+project::Project SpecBuild::with_spec() const {
+    project::Project both = project_;
+    both.root = fs::current_path();
+    both.sources.push_back(
+        {.path = document_.name, .text = text_, .role = project::Source::Role::source});
+    return both;
+}
+
+std::vector<Result> SpecBuild::prove(const ProveOptions& options) const {
+    std::vector<project::SourceRange> must_not_panic;
+    uint32_t offset = 0;
+    for (const lang::spec::Line& line : compiled_.lines) {
+        const auto size = static_cast<uint32_t>(line.text.size());
+        if (line.may_panic) {
+            const auto indent = static_cast<uint32_t>(line.text.find_first_not_of(' '));
+            must_not_panic.push_back(
+                {contract().definition.source, offset + indent, size - indent});
+        }
+        offset += size + 1;
+    }
+    lang::ProjectClauses stated = lang::find_clauses(project_);
+    if (stated.contracts.empty()) stated.contracts.push_back({.contract = &contract()});
+    std::vector<Result> results =
+        clauses::prove_clauses(project_, stated, options, [](Result&) {}, must_not_panic);
+    add_missing(results);
+    for (Result& result : results) {
+        result.claim = claim_at(result.source.line);
+        point_at_spec(result);
+    }
     return results;
 }
 

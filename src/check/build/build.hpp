@@ -26,12 +26,15 @@ public:
 
     // These follow `compile`.
     [[nodiscard]] const project::Contract& contract() const;
-    [[nodiscard]] const project::Project& project() const { return project_; }
+    /// The project, with the `.spec` file among its sources, for reports to quote.
+    [[nodiscard]] project::Project with_spec() const;
     /// Every clause, and every line that could panic. Each place is in the `.spec` file.
-    [[nodiscard]] std::vector<Result> prove(ProveOptions options) const;
+    [[nodiscard]] std::vector<Result> prove(const ProveOptions& options) const;
 
 private:
     [[noreturn]] void blame(const std::string& compiler_message) const;
+    [[nodiscard]] std::string claim_at(unsigned line_number) const;
+    void add_missing(std::vector<Result>& results) const;
     void point_at_spec(Result& result) const;
     void point_at_spec(SourceLine& source) const;
     void point_at_spec(std::string& text) const;

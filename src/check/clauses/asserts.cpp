@@ -26,6 +26,16 @@ bool covers(const SourceRange& outer, const SourceRange& inner) {
            inner.offset + inner.length <= outer.offset + outer.length;
 }
 
+/// An overflow, a division by zero, a pop of nothing, or an index out of range. The other panics
+/// come of storage that the code never writes, or of a caller's huge arguments.
+Term miscomputes(Scene& scene) {
+    Term any = term::zero;
+    for (const unsigned code : {0x11, 0x12, 0x31, 0x32}) {
+        any = scene.store.either(any, panics(scene.path(), scene.run, code));
+    }
+    return any;
+}
+
 class Tracer {
 public:
     Tracer(const project::Project& project, const project::Contract& contract,
@@ -43,8 +53,7 @@ public:
     void state(size_t index, Scene& scene, contract::Statement& statement) const {
         const contract::Run& run = scene.run;
         const Site& site = sites[index];
-        const Term fails = site.is_assert ? fails_assertion(scene.path(), run)
-                                          : panics(scene.path(), run, std::nullopt);
+        const Term fails = site.is_assert ? fails_assertion(scene.path(), run) : miscomputes(scene);
         if (fails == term::zero) return;
         const auto origin = run.stop ? std::nullopt : origin_of(run);
         const auto is_origin = [&](const Site& other) {
@@ -59,7 +68,7 @@ public:
         statement.checks.push_back(
             {.position = run.events.size(),
              .holds = scene.store.is_zero(fails),
-             .failure = site.is_assert ? "the assertion fails" : "it panics",
+             .failure = site.is_assert ? "the assertion fails" : "it overflows, or is out of range",
              .pc = is_origin(site) ? std::optional(origin->second) : std::nullopt});
     }
 

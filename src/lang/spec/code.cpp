@@ -18,7 +18,6 @@ Expr unknown_value(const TypeRef& type) {
 
 bool can_panic(const Expr& node) {
     if (node.kind == Kind::index) return node.operands[0].type->kind != Type::Kind::mapping;
-    if (node.kind == Kind::cast) return node.type->kind == Type::Kind::enumeration;
     if (node.kind == Kind::divide || node.kind == Kind::remainder) {
         return node.operands[1].kind != Kind::constant || node.operands[1].value <= 0;
     }
@@ -103,7 +102,8 @@ std::optional<Expr> Code::special(const Phrase& phrase) {
         return call(phrase, *function, functions_.call(*function, phrase.span));
     }
     const TypeRef type = names_.find_type(callee.dotted());
-    if (type && type->is_number() && phrase.parts.size() == 2) return conversion(phrase, type);
+    if (type && (type->is_number() || !type->enumerators.empty()) && phrase.parts.size() == 2)
+        return conversion(phrase, type);
     if (callee.is_name("require") || callee.is_name("revert")) {
         names_.fail(callee.span, "this is Solidity's word",
                     "write `guard CONDITION`, or `return ERROR`");
@@ -179,7 +179,7 @@ Expr Code::conversion(const Phrase& phrase, const TypeRef& type) {
         const auto bound = [&](const Integer& value_of_end, const char* end) {
             if (value_of_end == 0) return std::string("0");
             const std::string named = fmt::format("type({}).{}", type->label, end);
-            return from.is_signed() == type->is_signed() ? named : value_of_end.get_str();
+            return from.kind == type->kind ? named : value_of_end.get_str();
         };
         if (from.min() < type->min())
             conversions.push_back(text + " >= " + bound(type->min(), "min"));

@@ -19,7 +19,7 @@ struct Line {
     std::string text;
     /// In the `.spec` file.
     Span origin;
-    /// Whether it has checked arithmetic, an index or a conversion that must never fail.
+    /// Whether it has checked arithmetic, an index or a `pop` that must never fail.
     bool may_panic = false;
 };
 
