@@ -112,6 +112,9 @@ private:
         testimony.vouch(suite.vouchers);
         testimony.sign(decided);
         result = std::move(decided);
+        if (lane_ != nullptr && !effort.stop.stop_requested()) {
+            lane_->report(std::array{std::pair(&result, &testimony.theorems())});
+        }
     }
 
     /// Says whether this call did the work.

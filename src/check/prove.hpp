@@ -32,6 +32,9 @@ struct ProveOptions {
     std::optional<std::filesystem::path> lean_folder{};
     /// Whether to say what the proof of each clause needs.
     bool explains = false;
+    /// The same project without the optimiser and via-IR, for clauses whose places they erase. It
+    /// is called at most once. Without it, such clauses are `unknown`.
+    std::function<project::Project()> load_unoptimised{};
 };
 
 /// Called with each result as it finishes: from any thread, but never from two at once. It may

@@ -1,7 +1,6 @@
 // Who vouches for a result, and what its proof still lacks.
 #pragma once
 
-#include <map>
 #include <mutex>
 
 #include "check/effort.hpp"
@@ -26,11 +25,17 @@ public:
     template <class Work>
     void hear(const Work& work) {
         work(effort_);
-        while (!honour_credit()) work(effort_);
+        while (lane_ != nullptr && !lane_->honours(theorems_)) {
+            vouchers_.clear();
+            theorems_ = {};
+            work(effort_);
+        }
     }
 
-    /// Fills in the vouchers. With a lane, it also writes the theorems that the result lacks.
-    void sign(Result& result);
+    /// Fills in the vouchers.
+    void sign(Result& result) const;
+    [[nodiscard]] const lean::Theorems& theorems() const { return theorems_; }
+    void forget_open() { theorems_.open.clear(); }
     [[nodiscard]] const solve::Vouchers& vouchers() const { return vouchers_; }
 
     void vouch(const solve::Vouchers& vouchers) override;
@@ -39,9 +44,6 @@ public:
     void leave_open() override;
 
 private:
-    bool honour_credit();
-    void settle_with_lane(Result& result);
-
     Effort effort_;
     solve::Externals externals_;
     lean::Lane* lane_;
@@ -49,9 +51,7 @@ private:
     std::mutex mutex_;
     solve::Vouchers vouchers_;
     std::optional<lean::Statement> undecided_;
-    /// By proposition.
-    std::map<std::string, lean::Statement> on_credit_;
-    std::map<std::string, lean::Statement> open_;
+    lean::Theorems theorems_;
 };
 
 }  // namespace assay::check

@@ -53,6 +53,8 @@ public:
                      {"--solc", &solc_, "The compiler (default: solc on the PATH)", "FILE"},
                      {"--lean", &uses_lean_,
                       "Write what stays unknown as Lean theorems in proofs/; check their proofs"},
+                     {"--explain", &options_.explains,
+                      "Say what each clause's proof uses, and which clauses say nothing"},
                      {"--json", &json_, "Print one JSON document, and nothing else"},
                      {"--junit", &junit_file_, "Write the results as JUnit XML", "FILE"},
                      {"--forge-tests", &tests_folder_,
@@ -117,9 +119,14 @@ private:
     project::Project load() {
         const std::stop_token& stop = options_.effort.stop;
         try {
-            return project::load(
-                *path_,
-                {.solc = solc_, .on_compile = [] { std::cerr << "Compiling...\n"; }, .stop = stop});
+            project::LoadOptions loading{
+                .solc = solc_, .on_compile = [] { std::cerr << "Compiling...\n"; }, .stop = stop};
+            project::Project project = project::load(*path_, loading);
+            loading.unoptimised = true;
+            options_.load_unoptimised = [path = *path_, loading] {
+                return project::load(path, loading);
+            };
+            return project;
         } catch (const InputError&) {
             if (!stop.stop_requested()) throw;
             options_.filter = {};

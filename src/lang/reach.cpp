@@ -64,25 +64,45 @@ Nodes entries_of(const project::Project& project, const project::Contract& contr
     return entries;
 }
 
-Nodes reachable_in(const project::Project& project, const project::Contract& contract) {
-    const Nodes bases = linearised_bases(project.syntax->of(contract));
-    Nodes reached = entries_of(project, contract);
+Nodes initialisers_of(const Node& contract) {
+    Nodes initialisers;
+    for (const Node* base : linearised_bases(contract)) {
+        for (const Node* member : base->children()) {
+            if (member->is("VariableDeclaration") || member->is("InheritanceSpecifier")) {
+                initialisers.push_back(member);
+            }
+        }
+    }
+    return initialisers;
+}
+
+Nodes reachable_from(Nodes reached, const Node& contract) {
+    const Nodes bases = linearised_bases(contract);
     std::set<const Node*> seen(reached.begin(), reached.end());
-    const auto follow = [&](const Node& code) {
-        for (const Node* node : code.descendants()) {
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
+    for (size_t next = 0; next < reached.size(); ++next) {
+        for (const Node* node : reached[next]->descendants()) {
             const Node* target = target_of(*node, bases);
             if (target != nullptr && seen.insert(target).second) reached.push_back(target);
         }
-    };
-    for (const Node* base : bases) {
-        for (const Node* member : base->children()) {
-            if (member->is("VariableDeclaration") || member->is("InheritanceSpecifier"))
-                follow(*member);
-        }
     }
-    // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
-    for (size_t next = 0; next < reached.size(); ++next) follow(*reached[next]);
     return reached;
+}
+
+Nodes reachable_in(const project::Project& project, const project::Contract& contract) {
+    const Node& whole = project.syntax->of(contract);
+    const Nodes entries = entries_of(project, contract);
+    Nodes roots = entries;
+    roots.append_range(initialisers_of(whole));
+    Nodes reached = reachable_from(std::move(roots), whole);
+    std::erase_if(reached, [&](const Node* node) {
+        return !node->kind().ends_with("Definition") && !std::ranges::contains(entries, node);
+    });
+    return reached;
+}
+
+const Node* code_named_by(const Node& node, const Node& contract) {
+    return target_of(node, linearised_bases(contract));
 }
 
 const Node* modifier_of(const Node& invocation, const Node& contract) {

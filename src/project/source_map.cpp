@@ -3,6 +3,8 @@
 #include <array>
 #include <charconv>
 
+#include "project/instructions.hpp"
+
 namespace assay::project {
 namespace {
 
@@ -20,26 +22,41 @@ size_t instruction_size(uint8_t opcode) {
 
 }  // namespace
 
-// The map has an entry "offset:length:file:..." for each instruction, and ';' between entries.
+// The map has an entry "offset:length:file:jump:..." for each instruction, and ';' between entries.
 // A field that is empty or missing is the same as in the entry before.
-SourceMap::SourceMap(const Code& code) : ranges_(code.bytes.size()) {
-    if (code.source_map.empty()) return;
+std::vector<Instruction> instructions_of(const Code& code) {
+    std::vector<Instruction> instructions;
+    if (code.source_map.empty()) return instructions;
     const std::string terminated = code.source_map + ";";
     std::string_view rest = terminated;
     std::array<int64_t, 3> fields{-1, -1, -1};
     const auto& [offset, length, file] = fields;
-    for (size_t pc = 0; pc < ranges_.size() && !rest.empty();) {
+    bool is_call = false;
+    for (size_t pc = 0; pc < code.bytes.size() && !rest.empty();) {
         std::string_view entry = take_until(rest, ';');
         for (int64_t& field : fields) {
             const std::string_view digits = take_until(entry, ':');
             std::from_chars(std::to_address(digits.begin()), std::to_address(digits.end()), field);
         }
+        if (const std::string_view jump = take_until(entry, ':'); !jump.empty())
+            is_call = jump == "i";
+        const size_t size = std::min(instruction_size(code.bytes[pc]), code.bytes.size() - pc);
+        Instruction& added = instructions.emplace_back(
+            pc, code.bytes[pc], ByteView(code.bytes).subspan(pc + 1, size - 1), std::nullopt,
+            is_call);
         const auto source = code.source_numbers.find(file);
         if (source != code.source_numbers.end() && offset >= 0 && length >= 0) {
-            ranges_[pc] = {source->second, static_cast<uint32_t>(offset),
+            added.range = {source->second, static_cast<uint32_t>(offset),
                            static_cast<uint32_t>(length)};
         }
-        pc += instruction_size(code.bytes[pc]);
+        pc += size;
+    }
+    return instructions;
+}
+
+SourceMap::SourceMap(const Code& code) : ranges_(code.bytes.size()) {
+    for (const Instruction& instruction : instructions_of(code)) {
+        ranges_[instruction.pc] = instruction.range;
     }
 }
 

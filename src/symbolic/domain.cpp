@@ -58,7 +58,6 @@ void Domain::fix_gas() {
             return;
         }
     }
-    if (state.machine.is_havocked) unsupported("a limit on gas after a loop that is not unrolled");
     if (const auto value = only_value(gas)) frame().gas = Nat{*value};
 }
 

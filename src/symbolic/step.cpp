@@ -2,6 +2,7 @@
 #include "generated/execute.hpp"
 #include "generated/frames.hpp"
 #include "symbolic/domain.hpp"
+#include "symbolic/stop.hpp"
 
 namespace assay::symbolic {
 namespace {
@@ -25,6 +26,9 @@ Exit Domain::enter() {
     if (is_metered()) fix_gas();
     if (interceptor_ != nullptr) {
         if (const auto answer = interceptor_->enter_frame(*this)) return *answer;
+    }
+    if (is_metered() && state.machine.is_havocked) {
+        unsupported("a limit on gas after a loop that is not unrolled");
     }
     Message& message = frame().message;
     if (message.kind != CallKind::create && message.kind != CallKind::create2) {

@@ -1,43 +1,21 @@
 #include "check/clauses/clauses.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <mutex>
 #include <variant>
 
 #include "base/parallel.hpp"
-#include "check/clauses/asserts.hpp"
-#include "check/contract/session.hpp"
-#include "symbolic/cursor.hpp"
+#include "check/clauses/job.hpp"
 
 namespace assay::check::clauses {
 namespace {
 
-using contract::Claim;
-
 /// A clause, by its source and its offset.
 using Key = std::pair<uint32_t, uint32_t>;
 
-/// All that is to be proved of one contract.
-struct Job {
-    const lang::ContractClauses* clauses = nullptr;
-    std::vector<Stated> claims;
-};
-
 Key key_of(const project::SourceRange& range) { return {range.source, range.offset}; }
-
-Result blank_result(const project::Project& project, const project::Contract& contract,
-                    const Stated& stated, Result result = {}) {
-    result.kind = ClaimKind::clause;
-    result.contract = contract.name;
-    result.contract_file = project.sources[contract.definition.source].path;
-    result.name = stated.name;
-    result.source = stated.source;
-    result.claim = stated.claim.text;
-    if (result.verdict == Verdict::unknown && !stated.obstacle->empty())
-        result.reason = *stated.obstacle;
-    return result;
-}
 
 /// A clause that is inherited must hold wherever it applies.
 void merge(Result& into, Result other) {
@@ -45,40 +23,10 @@ void merge(Result& into, Result other) {
     if (other.verdict < into.verdict) std::swap(into, other);
     into.seconds = seconds;
     if (into.verdict < Verdict::bounded) return;
-    const auto add = [](std::vector<std::string>& list, const std::vector<std::string>& more) {
-        for (const std::string& item : more) {
-            if (!std::ranges::contains(list, item)) list.push_back(item);
-        }
-    };
-    add(into.assumptions, other.assumptions);
-    add(into.vouchers, other.vouchers);
-    for (const Bound& bound : other.bounds) {
-        if (!std::ranges::contains(into.bounds, bound.what, &Bound::what))
-            into.bounds.push_back(bound);
+    add_grounds(into, other);
+    for (const std::string& remark : other.remarks) {
+        if (!std::ranges::contains(into.remarks, remark)) into.remarks.push_back(remark);
     }
-}
-
-std::vector<contract::Finding> decide(const project::Project& project, const Job& job,
-                                      const ProveOptions& options) {
-    contract::Options chosen{.effort = options.effort, .explains = options.explains};
-    for (const lang::FunctionClauses& group : job.clauses->functions)
-        chosen.unrolled_views.insert(group.function);
-    std::vector<Claim> claims;
-    for (const Stated& stated : job.claims) claims.push_back(stated.claim);
-    std::string reason;
-    try {
-        return contract::Session(project, *job.clauses->contract, std::move(chosen))
-            .decide(std::move(claims));
-    } catch (const std::bad_alloc&) {
-        reason = "out of memory";
-    } catch (const std::exception& error) {
-        reason = std::string("internal error: ") + error.what();
-    } catch (const symbolic::Stop& stop) {
-        reason = stop.reason;
-    } catch (const symbolic::OutOfTime&) {
-        reason = "timed out";
-    }
-    return std::vector(job.claims.size(), contract::Finding{.result = {.reason = reason}});
 }
 
 /// Gathers the results of each clause, and passes one on once it has them all.
@@ -121,38 +69,22 @@ std::vector<Result> prove_clauses(const project::Project& project,
                                   const OnResult& on_result,
                                   std::span<const project::SourceRange> must_not_panic) {
     const project::TestSelection selection(project, options.filter);
-    const auto is_reported = [&](const Stated& stated) {
-        return stated.claim.role == Claim::Role::goal && selection.has_name(stated.name);
-    };
+    Brief brief(project, options, must_not_panic);
     Tally tally(on_result);
-    std::vector<Job> jobs;
+    std::deque<Job> jobs;
     for (const lang::ContractClauses& each : clauses.contracts) {
         if (!selection.has(*each.contract)) continue;
-        Job job{&each, outer_claims(each, options.effort.starts_empty)};
-        job.claims.append_range(assert_claims(project, *each.contract, must_not_panic));
-        for (Stated& stated : job.claims) {
-            // What is not asked for may still be needed.
-            if (is_reported(stated)) {
-                tally.expect(stated.range);
-            } else if (stated.claim.role == Claim::Role::goal && !stated.claim.invariant) {
-                stated.claim.role = Claim::Role::hint;
-            }
-        }
-        std::ranges::stable_sort(job.claims, {},
-                                 [](const Stated& stated) { return key_of(stated.range); });
-        if (std::ranges::any_of(job.claims, is_reported)) jobs.push_back(std::move(job));
+        const std::vector<project::SourceRange> ranges =
+            jobs.emplace_back(brief, project, each).ranges();
+        for (const project::SourceRange& range : ranges) tally.expect(range);
+        if (ranges.empty()) jobs.pop_back();
     }
     std::mutex mutex;
     for_each_in_parallel<std::monostate>(jobs.size(), options.jobs, [&](auto, size_t index) {
-        const Job& job = jobs[index];
-        std::vector<contract::Finding> findings = decide(project, job, options);
+        std::vector<Result> results = jobs[index].decide();
+        const std::vector<project::SourceRange> ranges = jobs[index].ranges();
         const std::scoped_lock lock(mutex);
-        for (size_t i = 0; i < findings.size(); ++i) {
-            const Stated& stated = job.claims[i];
-            if (!is_reported(stated)) continue;
-            tally.add(stated.range, blank_result(project, *job.clauses->contract, stated,
-                                                 std::move(findings[i].result)));
-        }
+        for (size_t i = 0; i < results.size(); ++i) tally.add(ranges[i], std::move(results[i]));
     });
     for (const lang::UnusedClause& unused : clauses.unused) {
         const std::string name = unused.function.empty() ? "invariant" : unused.function;

@@ -169,13 +169,28 @@ std::string text_of(const Clause& clause) {
     return "@custom:" + std::string(lang::name_of(clause.tag)) + " " + clause.text;
 }
 
+void add_grounds(Result& into, const Result& other) {
+    const auto add = [](std::vector<std::string>& list, const std::vector<std::string>& more) {
+        for (const std::string& item : more) {
+            if (!std::ranges::contains(list, item)) list.push_back(item);
+        }
+    };
+    add(into.assumptions, other.assumptions);
+    add(into.vouchers, other.vouchers);
+    for (const Bound& bound : other.bounds) {
+        if (!std::ranges::contains(into.bounds, bound.what, &Bound::what))
+            into.bounds.push_back(bound);
+    }
+}
+
 Stated stated_for(const Clause& clause, std::string name) {
     const std::string text = text_of(clause);
     const auto role = clause.tag == Tag::assume ? Claim::Role::assumption : Claim::Role::goal;
     return {.claim = {.role = role, .text = text, .may_assume_state = true},
             .range = clause.range,
             .name = std::move(name),
-            .source = {clause.file, clause.line, text}};
+            .source = {clause.file, clause.line, text},
+            .clause = &clause};
 }
 
 std::vector<Stated> outer_claims(const lang::ContractClauses& clauses, bool starts_empty) {

@@ -22,10 +22,17 @@ struct Stated {
     std::shared_ptr<std::string> obstacle = std::make_shared<std::string>();
     /// The `requires` clauses that it is claimed under, by the tags of its premises.
     std::vector<const lang::Clause*> preconditions{};
+    /// Null for an `assert` or a hint.
+    const lang::Clause* clause = nullptr;
+    /// Its place in the bytecode is not known, for the reason in `obstacle`.
+    bool is_erased = false;
 };
 
 /// With all but the claim's conditions filled in.
 Stated stated_for(const lang::Clause& clause, std::string name);
+
+/// Adds the assumptions, bounds and vouchers of another result that this one rests on.
+void add_grounds(Result& into, const Result& other);
 
 /// "@custom:ensures result > 0"
 std::string text_of(const lang::Clause& clause);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +10,10 @@
 #include "check/contract/scenario.hpp"
 #include "check/contract/scene.hpp"
 #include "check/result.hpp"
+
+namespace assay::check::lean {
+struct Theorems;
+}
 
 namespace assay::check::contract {
 
@@ -81,6 +86,9 @@ struct Claim {
     std::function<bool(Session&, const Scenario&, const Replay&, Counterexample&)> confirms;
 };
 
+/// What `Finding::uses` calls the guesses that were proved.
+inline constexpr const char* inferred_invariants = "inferred invariants";
+
 struct Finding {
     /// With its verdict, reason, assumptions, bounds, counterexample, vouchers and seconds.
     Result result;
@@ -89,6 +97,8 @@ struct Finding {
     std::vector<std::string> uses;
     /// With `Options::explains`: the tags of the premises that some check needs.
     std::vector<size_t> needed;
+    /// With `Options::lane`: what its own checks take from Lean, or could.
+    std::shared_ptr<const lean::Theorems> theorems{};
 };
 
 }  // namespace assay::check::contract

@@ -191,7 +191,7 @@ std::vector<Finding> Decider::decide(std::vector<Claim> claims, const Testimony&
         std::chrono::duration<double>(effort.timeout_seconds));
     std::vector<Held*> batch;
     for (Claim& claim : claims) {
-        batch.push_back(&pool_.emplace_back(std::move(claim), effort));
+        batch.push_back(&pool_.emplace_back(std::move(claim), effort, subject_.options.lane));
         if (batch.back()->is_assumed()) assumptions_.push_back(batch.back());
     }
     // What is not settled, but for what has been refuted.
@@ -227,6 +227,7 @@ std::vector<Finding> Decider::decide(std::vector<Claim> claims, const Testimony&
         }
         held->testimony.vouch(shared.vouchers());
         held->testimony.sign(finding.result);
+        finding.theorems = std::make_shared<const lean::Theorems>(held->testimony.theorems());
         finding.result.seconds = std::chrono::duration<double>(held->spent).count();
     }
     return findings;

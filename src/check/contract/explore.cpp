@@ -387,6 +387,8 @@ std::vector<Run> waiting_runs(Subject& subject) {
     return {run, ends_transaction};
 }
 
+}  // namespace
+
 std::vector<Door> doors_of(const project::Contract& contract) {
     std::vector<Door> doors;
     for (const project::Function& function : contract.functions) {
@@ -395,8 +397,6 @@ std::vector<Door> doors_of(const project::Contract& contract) {
     doors.push_back({Door::Kind::fallback});
     return doors;
 }
-
-}  // namespace
 
 Term first_sender(Subject& subject) {
     return subject.theory.symbols.variable("first sender", any_address);

@@ -27,6 +27,9 @@ std::vector<Run> explore_exactly(Subject& subject, const Door& door);
 std::vector<Run> explore_call(Subject& subject, const project::Function& function,
                               std::span<const Term> arguments);
 
+/// Those by which a deployed contract can be called.
+std::vector<Door> doors_of(const project::Contract& contract);
+
 /// A run in which nothing happens.
 Run idle_run(Subject& subject);
 

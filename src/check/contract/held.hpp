@@ -12,7 +12,8 @@
 namespace assay::check::contract {
 
 struct Held {
-    Held(Claim stated, const Effort& effort) : claim(std::move(stated)), testimony(effort) {}
+    Held(Claim stated, const Effort& effort, lean::Lane* lane = nullptr)
+        : claim(std::move(stated)), testimony(effort, lane) {}
 
     const Claim claim;
     Testimony testimony;

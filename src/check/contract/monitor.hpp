@@ -36,6 +36,8 @@ public:
     virtual void forget(std::vector<Term> patterns) = 0;
     /// The same for all storage, transient storage and ether.
     virtual void forget_everything() = 0;
+    /// Makes arbitrary all that strangers can change without entering the contract.
+    virtual void forget_ether() = 0;
     /// Ends the path, with `Outcome::cut`.
     [[noreturn]] virtual void cut() = 0;
 };
@@ -46,6 +48,8 @@ public:
 
     /// Called once as each watched instruction is about to run, after its `instruction` event.
     virtual void before_instruction(Probe& probe) = 0;
+    /// Whether it wants to be shown an instruction that is not watched, and has no event.
+    [[nodiscard]] virtual bool asks_for(const Door& door, size_t pc) const = 0;
     /// Asked after each door is explored. If so, its runs are dropped and it is explored again.
     virtual bool needs_rerun() { return false; }
 };

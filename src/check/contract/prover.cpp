@@ -24,8 +24,7 @@ Prover::Prover(Runs& runs, Entrances& entrances, std::deque<Held>& pool)
       store_(subject_.store),
       entrances_(entrances),
       pool_(pool),
-      guessed_({.role = Claim::Role::hint, .text = "inferred invariants"},
-               subject_.options.effort) {
+      guessed_({.role = Claim::Role::hint, .text = inferred_invariants}, subject_.options.effort) {
     find_sites();
 }
 
@@ -215,7 +214,12 @@ bool Prover::fail(Held& held, const Task& task, const solve::Answer& answer) {
         return false;
     }
     held.was_undecided |= answer.status == Status::Unknown;
-    if (answer.status == Status::Unknown) solve::leave_open(subject_.limits);
+    // Only the first failure gets the solver's full time, and guesses vary from run to run.
+    const bool is_new = guesses_.empty() || held.testimony.theorems().open.empty();
+    if (answer.status == Status::Unknown && held.doubt.empty() && is_new) {
+        held.testimony.forget_open();
+        solve::leave_open(subject_.limits);
+    }
     const bool is_nested = task.entrance != Entrances::at_rest;
     if (held.doubt.empty()) {
         const bool is_at_call = task.site != nullptr && task.site->position != SIZE_MAX;

@@ -92,9 +92,12 @@ void Recorder::before_instruction(Domain& domain) {
     }
     const Options& options = subject_.options;
     const auto& watched = deploys() ? options.watched_in_constructor : options.watched;
-    if (watched.contains(frame.pc) && (depth_of(frame) == 0 || frame.code == subject_.code)) {
-        add_moment(Event::Kind::instruction, 0);
-        if (monitor_ != nullptr) monitor_->before_instruction(*this);
+    if (depth_of(frame) == 0 || frame.code == subject_.code) {
+        const bool is_watched = watched.contains(frame.pc);
+        if (is_watched) add_moment(Event::Kind::instruction, 0);
+        if (monitor_ != nullptr && (is_watched || monitor_->asks_for(door_, frame.pc))) {
+            monitor_->before_instruction(*this);
+        }
     }
     machine.instructions = frame.pc + 1;
     const uint8_t opcode = frame.code->opcode_at(frame.pc);
@@ -152,8 +155,11 @@ bool Recorder::is_opaque_self_call() {
     if (deploys() || creates(message)) return false;
     if (domain_->resolve(message.code_address) != subject_.self) return false;
     const Term selector = store_.slice(word_at(*domain_, message.data, zero), 224, 32);
-    if (selector.is_constant() && message.depth.value() <= deepest_self_call) return false;
-    if (follows_any_self_call && message.depth.value() == 1) return false;
+    // Prices are not known once turns of a loop have been skipped.
+    if (domain_->gas_left().is_ample() || !domain_->state.machine.is_havocked) {
+        if (selector.is_constant() && message.depth.value() <= deepest_self_call) return false;
+        if (follows_any_self_call && message.depth.value() == 1) return false;
+    }
     const bool keeps_value = message.kind == CallKind::delegate_call && message.value != zero;
     if (keeps_value || domain_->resolve(message.target) != subject_.self) {
         symbolic::unsupported("delegating any call to the contract itself, with ether");

@@ -76,6 +76,7 @@ private:
     void mark(size_t tag) override;
     void forget(std::vector<Term> patterns) override;
     void forget_everything() override;
+    void forget_ether() override;
     [[noreturn]] void cut() override;
 
     [[nodiscard]] bool deploys() const { return door_.kind == Door::Kind::deployment; }
@@ -92,7 +93,6 @@ private:
     Reach reach_of_call();
     symbolic::Exit answer(Event call);
     std::shared_ptr<const Contents> next_contents(bool is_transient);
-    void forget_ether();
     void forget_all();
 
     Subject& subject_;

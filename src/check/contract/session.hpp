@@ -13,6 +13,10 @@
 #include "check/effort.hpp"
 #include "project/project.hpp"
 
+namespace assay::check::lean {
+class Lane;
+}
+
 namespace assay::check::contract {
 
 class Monitor;
@@ -29,6 +33,8 @@ struct Options {
     /// It stays the caller's.
     Monitor* monitor = nullptr;
     bool explains = false;
+    /// With one, a finding stands only once the lane has honoured the `theorems` of them all.
+    lean::Lane* lane = nullptr;
 };
 
 class Session {

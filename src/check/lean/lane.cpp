@@ -65,9 +65,18 @@ bool has_label(const fs::path& file, const std::string& label) {
 
 std::string shown(const fs::path& file) { return fs::proximate(file).string(); }
 
-}  // namespace
-
 std::string key_of(const Statement& statement) { return key_of_text(theorem_of(statement)); }
+
+std::string label_of(const Result& result) {
+    std::string label = result.contract + "." + result.name;
+    const auto is_foreign = [](unsigned char letter) {
+        return std::isalnum(letter) == 0 && letter != '.';
+    };
+    std::ranges::replace_if(label, is_foreign, '_');
+    return label;
+}
+
+}  // namespace
 
 Lane::Lane(fs::path folder, std::stop_token stop)
     : folder_(std::move(folder)), kernel_(std::move(stop)) {
@@ -111,6 +120,40 @@ bool Lane::accepts(const Statement& statement) {
         if (!proof.faults.at(proposition)) return true;
     }
     return false;
+}
+
+bool Lane::honours(const Theorems& theorems) {
+    const auto is_accepted = [&](const auto& entry) { return accepts(entry.second); };
+    return std::ranges::count_if(theorems.on_credit, is_accepted) == std::ssize(theorems.on_credit);
+}
+
+void Lane::report(std::span<const std::pair<Result*, const Theorems*>> results) {
+    struct Group {
+        std::set<std::string> keys;
+        Result* weakest = nullptr;
+    };
+    std::map<std::string, Group> groups;
+    for (const auto& [result, theorems] : results) {
+        const std::string label = label_of(*result);
+        Group& group = groups[label];
+        if (group.weakest == nullptr || result->verdict < group.weakest->verdict)
+            group.weakest = result;
+        for (const auto& entry : theorems->on_credit) group.keys.insert(key_of(entry.second));
+        if (result->verdict != Verdict::unknown && result->verdict != Verdict::bounded) continue;
+        for (const Statement& statement : theorems->open | std::views::values) {
+            group.keys.insert(key_of(statement));
+            result->remarks.push_back(leave_open(label, statement));
+        }
+        if (theorems->open.empty() && result->verdict == Verdict::unknown) {
+            result->remarks.emplace_back("the solver left nothing open that can be put to Lean");
+        }
+    }
+    for (const auto& [label, group] : groups) {
+        for (const std::string& file : sweep(label, group.keys)) {
+            group.weakest->remarks.push_back(fmt::format(
+                "the proof in {} is stale: the code no longer gives that statement", file));
+        }
+    }
 }
 
 std::string Lane::leave_open(const std::string& label, const Statement& statement) {

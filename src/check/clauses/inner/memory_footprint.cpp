@@ -1,0 +1,183 @@
+#include "check/clauses/inner/memory_footprint.hpp"
+
+#include <algorithm>
+
+namespace assay::check::inner {
+namespace {
+
+using symbolic::Domain;
+using symbolic::Frame;
+using symbolic::Place;
+using symbolic::word_size;
+using term::small;
+using term::zero;
+using Kind = Region::Kind;
+
+constexpr size_t most_regions = 32;
+constexpr unsigned start_of_heap = 0x80;
+constexpr Term free_pointer = small(symbolic::free_memory_pointer);
+/// solc reverts rather than allocate past 2^64, and no path writes past 2^41.
+constexpr unsigned pointer_bits = 64;
+constexpr Word end_of_memory = Word{1} << 80;
+
+Term word_in(Domain& domain, const Frame& frame, Term offset) {
+    return frame.memory.word_at(domain, offset);
+}
+
+/// Nothing if the path does not show it to lie within memory.
+std::optional<Range> range_of(Domain& domain, const Frame& entry, const Region& region) {
+    term::Store& store = domain.store;
+    const auto is_small = [&](Term word) {
+        return domain.implies(store.lt(word, store.constant(Word{1} << (pointer_bits + 1))));
+    };
+    if (region.kind != Kind::fixed && region.kind != Kind::items) {
+        const Term start = region.kind == Kind::unallocated ? word_in(domain, entry, free_pointer)
+                           : region.kind == Kind::heap      ? small(start_of_heap)
+                                                            : zero;
+        if (!is_small(start)) return std::nullopt;
+        return Range{start, store.sub(store.constant(end_of_memory), start)};
+    }
+    if (region.depth >= entry.height) return std::nullopt;
+    const Term pointer = region.depth ? entry.stack[entry.height - 1 - *region.depth] : zero;
+    if (!is_small(pointer)) return std::nullopt;
+    const Term start = (Place::of(store, pointer) + region.distance).offset(store);
+    if (region.kind == Kind::fixed) return Range{start, store.constant(region.size)};
+    const Term length = word_in(domain, entry, pointer);
+    if (!is_small(length)) return std::nullopt;
+    return Range{start, region.size == word_size ? store.shl(length, small(5)) : length};
+}
+
+bool holds(Domain& domain, const Range& outer, const Range& inner) {
+    term::Store& store = domain.store;
+    const Term fits = store.both(
+        store.le(outer.start, inner.start),
+        store.le(store.add(inner.start, inner.size), store.add(outer.start, outer.size)));
+    return domain.implies(store.implies(inner.size, fits));
+}
+
+/// The same bytes, if they are at a constant distance from zero or from a word on the stack.
+std::optional<Region> fixed_region(const term::Store& store, const Frame& entry,
+                                   const Range& range) {
+    const auto size = symbolic::small_constant(store, range.size);
+    const Place place = Place::of(store, range.start);
+    if (!size) return std::nullopt;
+    if (place.base == zero) return Region{.distance = place.distance, .size = *size};
+    for (size_t depth = 0; depth < entry.height; ++depth) {
+        const Place pointer = Place::of(store, entry.stack[entry.height - 1 - depth]);
+        if (pointer.base != place.base || pointer.distance > place.distance) continue;
+        return Region{Kind::fixed, depth, place.distance - pointer.distance, *size};
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+std::vector<Range> written_since(term::Store& store, const symbolic::Buffer& memory,
+                                 const symbolic::Layer* sealed) {
+    std::vector<Range> ranges;
+    const auto add = [&](const symbolic::Patch& patch) {
+        for (const symbolic::Run& run : patch.runs) {
+            ranges.push_back({Place{patch.base, run.start}.offset(store), small(run.size)});
+        }
+    };
+    add(memory.top);
+    for (const auto* layer = memory.below.get(); layer != sealed; layer = layer->below.get()) {
+        if (const auto* copy = std::get_if<symbolic::Copy>(&layer->write)) {
+            ranges.push_back({copy->start, copy->size});
+        } else {
+            add(std::get<symbolic::Patch>(layer->write));
+        }
+    }
+    return ranges;
+}
+
+symbolic::Data any_words(symbolic::Theory& theory, const std::string& name, Term size) {
+    const term::Function words =
+        theory.symbols.function({.name = name}, symbolic::Symbols::Nature::arbitrary);
+    const auto word = [words](term::Store& store, Term index) {
+        return store.apply(words, {&index, 1});
+    };
+    return symbolic::generated_data(word, size);
+}
+
+std::vector<Range> MemoryFootprint::forget(Domain& domain, const std::string& name) const {
+    term::Store& store = domain.store;
+    symbolic::Buffer& memory = domain.state.machine.frame.memory;
+    const Frame entry = domain.state.machine.frame;
+    std::vector<Range> ranges;
+    for (const Region& region : regions_) {
+        const auto range = range_of(domain, entry, region);
+        if (!range) continue;
+        const std::string contents = "memory#" + name + "." + std::to_string(ranges.size());
+        memory.copy(domain, range->start, any_words(domain.theory, contents, range->size));
+        ranges.push_back(*range);
+    }
+    if (growth_ != Growth::none) {
+        const auto any = [&](unsigned bits) {
+            return domain.theory.symbols.variable("allocated#" + name, term::low_mask(bits));
+        };
+        const Term more = growth_ == Growth::by_words
+                              ? store.shl(any(pointer_bits - 5), small(5))
+                              : any(growth_ == Growth::by_bytes ? pointer_bits : 256);
+        memory.write(store, free_pointer, store.add(word_in(domain, entry, free_pointer), more));
+    }
+    memory.seal();
+    return ranges;
+}
+
+bool MemoryFootprint::widen_growth(Domain& domain, const Frame& entry) {
+    term::Store& store = domain.store;
+    const Term more =
+        store.sub(domain.read_word(free_pointer), word_in(domain, entry, free_pointer));
+    const auto suffices = [&](Growth growth) {
+        if (growth == Growth::any) return true;
+        const Word bits = growth == Growth::none ? Word{} : term::low_mask(pointer_bits);
+        const Term is_aligned =
+            store.is_zero(store.slice(more, 0, growth == Growth::by_words ? 5 : 0));
+        return domain.implies(store.both(is_aligned, store.le(more, store.constant(bits))));
+    };
+    const Growth before = growth_;
+    while (!suffices(growth_)) growth_ = Growth(std::to_underlying(growth_) + 1);
+    return growth_ != before;
+}
+
+bool MemoryFootprint::cover(Domain& domain, const Frame& entry, const Range& written,
+                            std::span<const Region> arrays) {
+    std::vector<Region> candidates{{.size = 2 * word_size}, {Kind::unallocated}};
+    if (regions_.size() < most_regions) {
+        if (const auto fixed = fixed_region(domain.store, entry, written))
+            candidates.push_back(*fixed);
+        candidates.append_range(arrays);
+    }
+    candidates.push_back({Kind::heap});
+    Region chosen{Kind::everything};
+    for (const Region& candidate : candidates) {
+        if (std::ranges::contains(regions_, candidate)) continue;
+        const auto range = range_of(domain, entry, candidate);
+        if (!range || !holds(domain, *range, written)) continue;
+        chosen = candidate;
+        break;
+    }
+    if (std::ranges::contains(regions_, chosen)) return false;
+    regions_.push_back(chosen);
+    return true;
+}
+
+bool MemoryFootprint::widen(Domain& domain, const Frame& entry, const Frame& general,
+                            std::span<const Range> forgotten, std::span<const Region> arrays) {
+    if (widen_growth(domain, entry)) return true;
+    std::vector<Range> covered(std::from_range, forgotten);
+    covered.push_back({free_pointer, small(word_size)});
+    bool has_grown = false;
+    const symbolic::Buffer& memory = domain.state.machine.frame.memory;
+    for (const Range& written : written_since(domain.store, memory, general.memory.below.get())) {
+        const auto has_it = [&](const Range& range) { return holds(domain, range, written); };
+        if (std::ranges::any_of(covered, has_it) || !cover(domain, entry, written, arrays))
+            continue;
+        covered.push_back(range_of(domain, entry, regions_.back()).value_or(written));
+        has_grown = true;
+    }
+    return has_grown;
+}
+
+}  // namespace assay::check::inner

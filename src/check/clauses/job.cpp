@@ -1,0 +1,253 @@
+#include "check/clauses/job.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "base/error.hpp"
+#include "check/clauses/asserts.hpp"
+#include "check/clauses/explain.hpp"
+#include "check/clauses/inner/carry.hpp"
+#include "check/clauses/inner/doors.hpp"
+#include "check/clauses/inner/inner.hpp"
+
+namespace assay::check::clauses {
+namespace {
+
+using contract::Claim;
+using contract::Door;
+using contract::Finding;
+using std::views::zip;
+
+bool is_open(const Finding& finding) {
+    return finding.result.verdict == Verdict::unknown || finding.result.verdict == Verdict::bounded;
+}
+
+/// Whether two claims are one, of two builds.
+bool is_same(const Stated& a, const Stated& b) {
+    return a.source.file == b.source.file && a.range.offset == b.range.offset && a.name == b.name &&
+           a.claim.text == b.claim.text;
+}
+
+}  // namespace
+
+Brief::Brief(const project::Project& project, const ProveOptions& chosen,
+             std::span<const project::SourceRange> ranges)
+    : options(chosen), selection(project, chosen.filter), must_not_panic(ranges) {
+    if (options.lean_folder) lane.emplace(*options.lean_folder, options.effort.stop);
+}
+
+std::expected<const Brief::Build*, std::string> Brief::unoptimised() {
+    std::call_once(once_, [&] {
+        try {
+            if (!options.load_unoptimised) throw InputError("this command makes none");
+            unoptimised_.project = options.load_unoptimised();
+            unoptimised_.clauses = lang::find_clauses(unoptimised_.project);
+        } catch (const InputError& error) {
+            const std::string_view text = error.what();
+            obstacle_ =
+                "there is no unoptimised build: " + std::string(text.substr(0, text.find("-->")));
+            std::ranges::replace(obstacle_, '\n', ' ');
+        }
+    });
+    if (!obstacle_.empty()) return std::unexpected(obstacle_);
+    return &unoptimised_;
+}
+
+Job::Job(Brief& brief, const project::Project& project, const lang::ContractClauses& clauses)
+    : brief_(brief),
+      project_(project),
+      clauses_(clauses),
+      inner_(std::make_unique<inner::InnerClauses>(project, clauses)),
+      claims_(outer_claims(clauses, brief.options.effort.starts_empty)) {
+    claims_.append_range(inner_->claims());
+    claims_.append_range(assert_claims(project, *clauses.contract, brief.must_not_panic));
+    for (Stated& stated : claims_) {
+        // What is not asked for may still be needed.
+        if (!is_reported(stated) && stated.claim.role == Claim::Role::goal &&
+            !stated.claim.invariant) {
+            stated.claim.role = Claim::Role::hint;
+        }
+    }
+    std::ranges::stable_sort(claims_, {}, [](const Stated& stated) {
+        return std::pair(stated.range.source, stated.range.offset);
+    });
+}
+
+Job::~Job() = default;
+
+bool Job::is_reported(const Stated& stated) const {
+    return stated.claim.role == Claim::Role::goal && brief_.selection.has_name(stated.name);
+}
+
+std::vector<project::SourceRange> Job::ranges() const {
+    std::vector<project::SourceRange> all;
+    for (const Stated& stated : claims_) {
+        if (is_reported(stated)) all.push_back(stated.range);
+    }
+    return all;
+}
+
+Job::Findings Job::hold_session(bool cuts_loops) {
+    const ProveOptions& options = brief_.options;
+    contract::Options chosen{.effort = options.effort,
+                             .explains = options.explains,
+                             .lane = brief_.lane ? &*brief_.lane : nullptr};
+    for (const lang::FunctionClauses& group : clauses_.functions)
+        chosen.unrolled_views.insert(group.function);
+    inner_->equip(chosen, cuts_loops);
+    std::vector<Claim> claims;
+    claims.reserve(claims_.size());
+    for (const Stated& stated : claims_) {
+        claims.push_back(stated.is_erased ? Claim{.role = Claim::Role::hint} : stated.claim);
+    }
+    std::string reason;
+    try {
+        contract::Session session(project_, *clauses_.contract, std::move(chosen));
+        Findings findings = session.decide(std::move(claims));
+        for (const auto& [stated, finding] : zip(claims_, findings)) {
+            if (stated.is_erased) finding = {};
+            if (finding.result.verdict == Verdict::unknown && !stated.obstacle->empty()) {
+                finding.result.reason = *stated.obstacle;
+            }
+        }
+        if (options.explains) explain(session, claims_, findings);
+        return findings;
+    } catch (const std::bad_alloc&) {
+        reason = "out of memory";
+    } catch (const std::exception& error) {
+        reason = std::string("internal error: ") + error.what();
+    } catch (const symbolic::Stop& stop) {
+        reason = stop.reason;
+    } catch (const symbolic::OutOfTime&) {
+        reason = "timed out";
+    }
+    return {claims_.size(), Finding{.result = {.reason = reason}}};
+}
+
+/// Claims lean on one another, so if Lean refuses a proof that one took on credit, none stands.
+Job::Findings Job::hold_honoured_session(bool cuts_loops) {
+    const auto is_refused = [&](const Finding& finding) {
+        return brief_.lane && finding.theorems && !brief_.lane->honours(*finding.theorems);
+    };
+    while (true) {
+        Findings findings = hold_session(cuts_loops);
+        if (std::ranges::count_if(findings, is_refused) == 0) return findings;
+    }
+}
+
+Job::Findings Job::decide_on_own_build() {
+    Findings findings = hold_honoured_session(true);
+    const auto may_need_unrolling = [&](const auto& pair) {
+        const auto& [stated, finding] = pair;
+        return is_reported(stated) && !stated.is_erased &&
+               finding.result.verdict == Verdict::unknown &&
+               (!finding.theorems || finding.theorems->open.empty());
+    };
+    if (!inner_->has_loops() || std::ranges::none_of(zip(claims_, findings), may_need_unrolling))
+        return findings;
+    // An invariant that is too weak stands in the way of a loop that is short enough to unroll.
+    Findings unrolled = hold_honoured_session(false);
+    for (const auto& [finding, other] : zip(findings, unrolled)) {
+        other.result.seconds = finding.result.seconds += other.result.seconds;
+        if (is_open(finding) && !is_open(other)) finding = std::move(other);
+    }
+    return findings;
+}
+
+/// Where the two builds must agree, for a proof on this one to say something of the other.
+std::vector<Door> Job::doors_behind(size_t claim, const Findings& findings) const {
+    std::vector<Door> doors = inner::all_doors(*clauses_.contract);
+    std::vector<size_t> needed{claim};
+    for (size_t next = 0; next < needed.size(); ++next) {
+        const Claim& used = claims_[needed[next]].claim;
+        // An invariant is kept by every door, and so is a guess, which has no claim here.
+        if (used.invariant || !used.concerns) return doors;
+        for (const std::string& text : findings[needed[next]].uses) {
+            if (text == contract::inferred_invariants) return doors;
+            for (size_t other = 0; other < claims_.size(); ++other) {
+                const Claim& candidate = claims_[other].claim;
+                if (candidate.text == text && candidate.role != Claim::Role::assumption &&
+                    !std::ranges::contains(needed, other)) {
+                    needed.push_back(other);
+                }
+            }
+        }
+    }
+    std::erase_if(doors, [&](const Door& door) { return !claims_[claim].claim.concerns(door); });
+    return doors;
+}
+
+void Job::decide_on_unoptimised_build(Findings& findings) {
+    // A counterexample counts only if it keeps to every assumption.
+    const bool lacks_assumption = std::ranges::any_of(claims_, [](const Stated& stated) {
+        return stated.is_erased && stated.claim.role == Claim::Role::assumption;
+    });
+    for (Finding& finding : findings) {
+        if (!lacks_assumption || finding.result.verdict != Verdict::refuted) continue;
+        finding.result = {.reason = "the optimiser has erased the place of an `assume`"};
+    }
+    const auto is_wanted = [&](const auto& pair) {
+        return is_reported(std::get<0>(pair)) && is_open(std::get<1>(pair));
+    };
+    if (inner::is_plain(clauses_.contract->compiler) ||
+        std::ranges::none_of(claims_, &Stated::is_erased) ||
+        std::ranges::none_of(zip(claims_, findings), is_wanted)) {
+        return;
+    }
+    const auto build = brief_.unoptimised();
+    if (!build) {
+        for (const auto& [stated, finding] : zip(claims_, findings)) {
+            if (stated.is_erased) finding.result.reason += ", and " + build.error();
+        }
+        return;
+    }
+    const auto& [project, all] = **build;
+    const auto twin = std::ranges::find(all.contracts, clauses_.contract->id,
+                                        [](const auto& each) { return each.contract->id; });
+    if (twin == all.contracts.end()) return;
+    Job plain(brief_, project, *twin);
+    Findings found = plain.decide_on_own_build();
+    inner::Bridge bridge(equiv::side_of(project_, *clauses_.contract),
+                         equiv::side_of(project, *twin->contract), brief_.options.effort);
+    std::vector<bool> is_taken(found.size());
+    for (const auto& pair : zip(claims_, findings)) {
+        const auto& [stated, finding] = pair;
+        size_t index = 0;
+        while (index < found.size() && (is_taken[index] || !is_same(stated, plain.claims_[index])))
+            ++index;
+        if (index == found.size()) continue;
+        is_taken[index] = true;
+        if (!is_wanted(pair)) continue;
+        Finding carried = found[index];
+        carried.result = bridge.carry(carried.result, plain.doors_behind(index, found));
+        // What a run of the shipped code could show is refuted only by one.
+        const bool is_better = carried.result.verdict > finding.result.verdict;
+        if (stated.is_erased || lacks_assumption || is_better) finding = std::move(carried);
+    }
+}
+
+std::vector<Result> Job::decide() {
+    Findings findings = decide_on_own_build();
+    if (!brief_.options.effort.stop.stop_requested()) decide_on_unoptimised_build(findings);
+    const project::Contract& contract = *clauses_.contract;
+    std::vector<std::pair<Result*, const lean::Theorems*>> for_lane;
+    const lean::Theorems none;
+    for (const auto& [stated, finding] : zip(claims_, findings)) {
+        if (!is_reported(stated)) continue;
+        Result& result = finding.result;
+        result.kind = ClaimKind::clause;
+        result.contract = contract.name;
+        result.contract_file = project_.sources[contract.definition.source].path;
+        result.name = stated.name;
+        result.source = stated.source;
+        result.claim = stated.claim.text;
+        for_lane.emplace_back(&result, finding.theorems ? finding.theorems.get() : &none);
+    }
+    if (brief_.lane && !brief_.options.effort.stop.stop_requested()) brief_.lane->report(for_lane);
+    std::vector<Result> results;
+    results.reserve(for_lane.size());
+    for (Result* result : for_lane | std::views::keys) results.push_back(std::move(*result));
+    return results;
+}
+
+}  // namespace assay::check::clauses
