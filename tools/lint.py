@@ -57,6 +57,16 @@ def inputs(unit: Path) -> list[Path]:
     return found
 
 
+def precompile(build: Path) -> list[str]:
+    """The arguments that spare clang-tidy the parsing of the standard library."""
+    flags = ["-O2", "-fPIC", "-fvisibility=hidden", "-DNDEBUG"]
+    header, output = ROOT / "cmake" / "standard_library.hpp", build / "lint.pch"
+    language = ["-std=c++23", "-x", "c++-header", "-fpch-instantiate-templates"]
+    subprocess.run(["clang++", "-c", *language, *flags, header, "-o", output], check=True)
+    # The two may be different builds of one version.
+    return [*flags, "-include-pch", str(output), "-Xclang", "-fno-validate-pch"]
+
+
 def tidy(build: Path, files: list[Path]) -> bool:
     """Runs clang-tidy on the units that cover the files, except those that passed as they are."""
     database = json.loads((build / "compile_commands.json").read_text())
@@ -70,6 +80,7 @@ def tidy(build: Path, files: list[Path]) -> bool:
     # clang-tidy is installed apart from the compiler, and lacks its built-in headers.
     resources = subprocess.check_output(["clang++", "-print-resource-dir"], text=True).strip()
     clang_tidy = ["clang-tidy", "--quiet", f"-p={build}", f"--extra-arg=-resource-dir={resources}"]
+    clang_tidy += [f"--extra-arg={argument}" for argument in precompile(build)]
     PASSED.mkdir(parents=True, exist_ok=True)
 
     def check(unit: Path) -> bool:
@@ -85,7 +96,7 @@ def tidy(build: Path, files: list[Path]) -> bool:
 
 
 def main() -> int:
-    build = Path(sys.argv[1])
+    build = Path(sys.argv[1]).resolve()
     paths = [Path(argument).resolve() for argument in sys.argv[2:]] or [ROOT]
     files = [file for path in paths for file in source_files(path)]
     cpp = [file for file in files if file.suffix in (".cpp", ".hpp")]
