@@ -111,16 +111,15 @@ public:
         }
     }
 
-    /// It is said once: on the clause's own result, or else on the first that is claimed under it.
+    /// It is said once, on the first clause that is claimed under it. An internal function's is
+    /// true wherever it is called, so no proof could be shown to need it.
     void remark_if_unneeded(const Clause& required) {
         Result* place = nullptr;
         for (const auto& [stated, finding] : all_) {
-            const bool is_under_it = std::ranges::contains(stated.preconditions, &required);
-            if (is_under_it && (!has_proof(finding) || needs(stated, finding, required))) return;
-            if (has_proof(finding) && std::ranges::contains(finding.uses, text_of(required)))
-                return;
-            if (stated.clause == &required || (is_under_it && place == nullptr))
-                place = &finding.result;
+            if (stated.clause == &required) return;
+            if (!std::ranges::contains(stated.preconditions, &required)) continue;
+            if (!has_proof(finding) || needs(stated, finding, required)) return;
+            if (place == nullptr) place = &finding.result;
         }
         if (place != nullptr) place->remarks.push_back("no proof needs " + text_of(required));
     }

@@ -87,28 +87,37 @@ std::vector<project::SourceRange> Job::ranges() const {
     return all;
 }
 
-Job::Findings Job::hold_session(bool cuts_loops) {
+Job::Findings Job::hold_session(const Findings* earlier) {
     const ProveOptions& options = brief_.options;
     contract::Options chosen{.effort = options.effort,
                              .explains = options.explains,
                              .lane = brief_.lane ? &*brief_.lane : nullptr};
     for (const lang::FunctionClauses& group : clauses_.functions)
         chosen.unrolled_views.insert(group.function);
-    inner_->equip(chosen, cuts_loops);
+    inner_->equip(chosen, earlier == nullptr);
     std::vector<Claim> claims;
     claims.reserve(claims_.size());
-    for (const Stated& stated : claims_) {
-        claims.push_back(stated.is_erased ? Claim{.role = Claim::Role::hint} : stated.claim);
+    const auto is_left_out = [&](size_t index) {
+        const Claim& claim = claims_[index].claim;
+        if (claims_[index].is_erased) return true;
+        if (earlier == nullptr || claim.role == Claim::Role::assumption) return false;
+        const Verdict verdict = (*earlier)[index].result.verdict;
+        return claim.invariant ? verdict == Verdict::refuted
+                               : verdict != Verdict::unknown || claim.role == Claim::Role::hint;
+    };
+    for (size_t index = 0; index < claims_.size(); ++index) {
+        claims.push_back(is_left_out(index) ? Claim{.role = Claim::Role::hint}
+                                            : claims_[index].claim);
     }
     std::string reason;
     try {
         contract::Session session(project_, *clauses_.contract, std::move(chosen));
         Findings findings = session.decide(std::move(claims));
-        for (const auto& [stated, finding] : zip(claims_, findings)) {
-            if (stated.is_erased) finding = {};
-            if (finding.result.verdict == Verdict::unknown && !stated.obstacle->empty()) {
-                finding.result.reason = *stated.obstacle;
-            }
+        for (size_t index = 0; index < claims_.size(); ++index) {
+            if (is_left_out(index)) findings[index] = {};
+            Result& result = findings[index].result;
+            const std::string& obstacle = *claims_[index].obstacle;
+            if (result.verdict == Verdict::unknown && !obstacle.empty()) result.reason = obstacle;
         }
         if (options.explains) explain(session, claims_, findings);
         return findings;
@@ -125,18 +134,18 @@ Job::Findings Job::hold_session(bool cuts_loops) {
 }
 
 /// Claims lean on one another, so if Lean refuses a proof that one took on credit, none stands.
-Job::Findings Job::hold_honoured_session(bool cuts_loops) {
+Job::Findings Job::hold_honoured_session(const Findings* earlier) {
     const auto is_refused = [&](const Finding& finding) {
         return brief_.lane && finding.theorems && !brief_.lane->honours(*finding.theorems);
     };
     while (true) {
-        Findings findings = hold_session(cuts_loops);
+        Findings findings = hold_session(earlier);
         if (std::ranges::count_if(findings, is_refused) == 0) return findings;
     }
 }
 
 Job::Findings Job::decide_on_own_build() {
-    Findings findings = hold_honoured_session(true);
+    Findings findings = hold_honoured_session(nullptr);
     const auto may_need_unrolling = [&](const auto& pair) {
         const auto& [stated, finding] = pair;
         return is_reported(stated) && !stated.is_erased &&
@@ -146,7 +155,7 @@ Job::Findings Job::decide_on_own_build() {
     if (!inner_->has_loops() || std::ranges::none_of(zip(claims_, findings), may_need_unrolling))
         return findings;
     // An invariant that is too weak stands in the way of a loop that is short enough to unroll.
-    Findings unrolled = hold_honoured_session(false);
+    Findings unrolled = hold_honoured_session(&findings);
     for (const auto& [finding, other] : zip(findings, unrolled)) {
         other.result.seconds = finding.result.seconds += other.result.seconds;
         if (is_open(finding) && !is_open(other)) finding = std::move(other);

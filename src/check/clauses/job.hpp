@@ -56,8 +56,9 @@ private:
     using Findings = std::vector<contract::Finding>;
 
     [[nodiscard]] bool is_reported(const Stated& stated) const;
-    Findings hold_session(bool cuts_loops);
-    Findings hold_honoured_session(bool cuts_loops);
+    /// After earlier findings, loops are unrolled, for the claims that those leave unknown.
+    Findings hold_session(const Findings* earlier);
+    Findings hold_honoured_session(const Findings* earlier);
     Findings decide_on_own_build();
     void decide_on_unoptimised_build(Findings& findings);
     [[nodiscard]] std::vector<contract::Door> doors_behind(size_t claim,

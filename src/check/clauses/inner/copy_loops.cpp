@@ -32,6 +32,7 @@ CopyLoop::Visit CopyLoop::begin(contract::Probe& probe) const {
     for (size_t i = 0; i < frame.height; ++i) {
         frame.stack[i] = store.add(frame.stack[i], store.mul(turns_, strides_[i]));
     }
+    for (const auto& [place, spare] : spares_) frame.stack[place] = spare;
     if (stage_ != Stage::strides) {
         const Term size = store.shl(turns_, small(5));
         const auto word = [general = word_, turns = turns_](term::Store& terms, Term index) {
@@ -70,9 +71,11 @@ bool CopyLoop::learn_strides(Domain& domain, const Visit& visit) {
     if (domain.state.path.conditions.size() == visit.conditions) return false;
     for (size_t i = 0; i < frame.height; ++i) {
         strides_.push_back(domain.store.sub(frame.stack[i], visit.general.stack[i]));
+        if (strides_.back().is_constant()) continue;
+        const std::string name = "spare#" + name_ + "." + std::to_string(i);
+        spares_[i] = domain.theory.symbols.variable(name, Word::max());
     }
-    return std::ranges::all_of(strides_, &Term::is_constant) &&
-           std::ranges::contains(strides_, small(symbolic::word_size));
+    return std::ranges::contains(strides_, small(symbolic::word_size));
 }
 
 bool CopyLoop::keeps_strides(Domain& domain, const Visit& visit, Term written) const {
@@ -80,6 +83,7 @@ bool CopyLoop::keeps_strides(Domain& domain, const Visit& visit, Term written) c
     const Frame& frame = domain.state.machine.frame;
     Term all = store.eq(written, store.add(start_, store.shl(turns_, small(5))));
     for (size_t i = 0; i < frame.height; ++i) {
+        if (spares_.contains(i)) continue;
         all = store.both(all,
                          store.eq(frame.stack[i], store.add(visit.general.stack[i], strides_[i])));
     }
@@ -108,7 +112,11 @@ CopyLoop::Ending CopyLoop::end_turn(contract::Probe& probe, const Visit& visit) 
         if (conditions.size() > visit.conditions) guard_ = conditions[visit.conditions];
         start_ = substitute(domain.store, *written, {{turns_, term::zero}});
         word_ = word;
-        return revise(Stage::words);
+        // What is said of every turn cannot rest on a word that only this one has.
+        const std::vector<Term> parts = subterms(domain.store, std::array{word_, guard_, start_});
+        const auto is_used = [&](Term spare) { return std::ranges::contains(parts, spare); };
+        return revise(std::ranges::any_of(spares_ | std::views::values, is_used) ? Stage::unrolled
+                                                                                 : Stage::words);
     }
     if (!keeps_strides(domain, visit, *written)) return revise(Stage::unrolled);
     if (stage_ == Stage::words && !domain.implies(domain.store.eq(word, word_))) {

@@ -3,6 +3,7 @@
 // So the state after any number of turns can be written down, and one turn from it checks that.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -54,6 +55,8 @@ private:
     Stage stage_ = Stage::nothing;
     unsigned version_ = 0;
     std::vector<Term> strides_;
+    /// By their places: the arbitrary values of the words that have no stride.
+    std::map<size_t, Term> spares_;
     Term start_;
     /// In terms of `turns_`: the word that a turn writes, and the condition under which it runs.
     Term word_;

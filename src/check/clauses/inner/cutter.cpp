@@ -150,7 +150,7 @@ void Cutter::open(Probe& probe, const Head& head, Note& note) {
 
     const std::string name = name_of(probe, note.cuts.size());
     cut.forgotten = footprint.memory.forget(domain, name);
-    footprint.state.forget(probe, name);
+    footprint.state.forget(probe, contract_.storage, name);
     const auto variables = variables_at(head);
     for (const size_t depth : footprint.depths) {
         if (depth >= frame.height) continue;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "check/induction/slots.hpp"
+#include "check/layout.hpp"
 #include "symbolic/strangers.hpp"
 #include "term/walk.hpp"
 
@@ -38,7 +39,8 @@ Word bits_changed(const StateFootprint::Turn& turn, const Event& write) {
 
 }  // namespace
 
-void StateFootprint::forget(contract::Probe& probe, const std::string& name) const {
+void StateFootprint::forget(contract::Probe& probe, const project::StorageLayout& layout,
+                            const std::string& name) const {
     symbolic::Domain& domain = probe.domain();
     term::Store& store = domain.store;
     if (reach_ >= Reach::return_data) {
@@ -51,7 +53,8 @@ void StateFootprint::forget(contract::Probe& probe, const std::string& name) con
     for (const auto& [key, bits] : cells_) {
         const symbolic::Types::Slot slot = domain.find_own_slot(key);
         const std::string word = "stored#" + name + "." + std::to_string(count++);
-        const Term any = domain.theory.symbols.variable(word, Word::max());
+        Term any = domain.theory.symbols.variable(word, Word::max());
+        any = store.ite(is_array_length(domain.theory, layout, key), store.slice(any, 0, 64), any);
         const Term kept = store.bit_and(domain.get_storage(slot), store.constant(~bits));
         domain.set_storage(slot, store.bit_or(kept, store.bit_and(any, store.constant(bits))));
     }

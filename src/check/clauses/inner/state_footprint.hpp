@@ -20,7 +20,8 @@ public:
         const std::unordered_set<Term>& settled;
     };
 
-    void forget(contract::Probe& probe, const std::string& name) const;
+    void forget(contract::Probe& probe, const project::StorageLayout& layout,
+                const std::string& name) const;
 
     /// Takes in one event of a turn.
     void add(const Turn& turn, const contract::Event& event);
