@@ -40,6 +40,7 @@ std::map<std::string, std::string> read_dotenv(const std::filesystem::path& file
 }  // namespace
 
 std::optional<std::string> Outside::variable(const std::string& name) {
+    if (hides_variables) return std::nullopt;
     if (const char* value = std::getenv(name.c_str())) return value;
     const std::scoped_lock lock(mutex_);
     if (!dotenv_) dotenv_ = read_dotenv(root_ / ".env");

@@ -29,6 +29,8 @@ public:
 
     /// The chain that tests start from, if any.
     ForkedChain* chain = nullptr;
+    /// Then every variable is unset.
+    bool hides_variables = false;
 
 private:
     [[nodiscard]] Output run_afresh(const std::vector<std::string>& command) const;

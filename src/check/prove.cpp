@@ -57,6 +57,7 @@ public:
           lane_(lane),
           literals_(literals_of(project)),
           outside_(project.root, options.settings.is_on("ffi"), options.effort.stop) {
+        outside_.hides_variables = options.settings.is_on("no-env");
         outside_.chain = options.chain;
         for (const project::Test& test : tests) ++suites_[test.contract].tests_left;
     }

@@ -38,6 +38,7 @@ constexpr auto all_flags = std::to_array<FlagInfo>({
     {"root", user_only, "PATH", "The same as PATH"},
     {"config", user_only, "FILE", "Read this in place of the project's halmos.toml"},
     {"ffi", user_only, "", "Let tests run commands on this machine"},
+    {"no-env", user_only, "", "Hide environment variables, and .env, from tests"},
     {"json-output", user_only, "FILE", "Write the results in Halmos's JSON format"},
     {"coverage-output", user_only, "FILE", "Write the lines that were run, in lcov's format"},
     {"solver-command", user_only, "COMMAND"},

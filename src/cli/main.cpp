@@ -16,6 +16,7 @@ std::vector<std::unique_ptr<Command>> all_commands() {
     commands.push_back(build_command());
     commands.push_back(equiv_command());
     commands.push_back(audit_command());
+    commands.push_back(gate_command());
     commands.push_back(replay_command());
     commands.push_back(ledger_command());
     commands.push_back(drt_command());

@@ -11,10 +11,10 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using Work = void (*)(Context&, Stage&);
 
-/// In the order of `project::stage_names`.
+/// In the order of `project::stage_names`. Slither reads the copy before any test can write to it.
 constexpr std::array<Work, project::stage_names.size()> work{
-    run_build,         run_forge_tests, run_fuzzer, run_slither,
-    find_fake_success, run_firewall,    run_proofs};
+    run_build,  run_slither,  find_fake_success, run_forge_tests,
+    run_fuzzer, run_firewall, run_proofs};
 
 void attempt(Work task, Context& context, Stage& stage) {
     const auto cannot_run = [&](const char* why) {

@@ -144,11 +144,14 @@ public:
         const fs::path reports = scratch / "build-info";
         copy_project(mirror);
 
-        const std::vector<std::string> places{"--root",        copy,           "--out",
-                                              scratch / "out", "--cache-path", scratch / "cache"};
+        const std::vector<std::string> places{"--root",       copy,
+                                              "--out",        scratch / "out",
+                                              "--cache-path", scratch / "cache",
+                                              "--build-info", "--build-info-path",
+                                              reports};
         Invocation forge{
             .program = forge_,
-            .arguments = {"build", "--build-info", "--build-info-path", reports},
+            .arguments = {"build"},
             .environment = {"NO_COLOR=1", "GIT_CEILING_DIRECTORIES=" + scratch.string()},
             .folder = copy,
             .stop = stop};

@@ -24,7 +24,8 @@ public:
         const toml::table document = parse_toml(policy_.file);
         const toml::node* version = document.get("version");
         if (version != nullptr && version->value_exact<int64_t>() != format_version) {
-            fail(*version, fmt::format("this assay reads only version {}", format_version));
+            fail(*version,
+                 fmt::format("`version` must be the number {} for this assay", format_version));
         }
         allow_only(document, {"version", "roles", "waiver", "bound", "assumption", "require",
                               "skip", "forge"});

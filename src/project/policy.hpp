@@ -16,7 +16,7 @@ namespace assay::project {
 
 /// The gate's stages, in the order in which they are listed.
 inline constexpr std::array<std::string_view, 7> stage_names{
-    "build", "forge-test", "fuzz", "slither", "fake-success", "firewall", "proofs"};
+    "build", "slither", "fake-success", "forge-test", "fuzz", "firewall", "proofs"};
 
 struct Binding {
     /// As in the source.

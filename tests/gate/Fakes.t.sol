@@ -3,6 +3,7 @@ pragma solidity ^0.8.24;
 
 interface Token {
     function transfer(address to, uint256 amount) external returns (bool);
+    function poke() external;
     function permit(address owner) external;
     function decimals() external view returns (uint8);
 }
@@ -53,7 +54,8 @@ contract Swallows {
         (bool shrugged,) = to.call(data); // fake
         if (!shrugged) return true;
         token.transfer(to, 1); // fake
-        try token.transfer(to, 1) {} catch {} // fake
+        try token.poke() {} catch {} // fake
+        try token.transfer(to, 1) {} catch { failed = true; } // fake
         assembly { pop(call(gas(), to, 0, 0, 0, 0, 0)) } // fake
         return false;
     }
@@ -64,8 +66,8 @@ contract Swallows {
         to.transfer(1);
         (result,) = to.call("");
         failed = !token.transfer(to, 1);
-        try token.transfer(to, 1) {} catch { failed = true; }
-        try token.transfer(to, 1) { return true; } catch {}
+        try token.poke() {} catch { failed = true; }
+        try token.transfer(to, 1) returns (bool moved) { return moved; } catch {}
         try token.permit(to) {} catch {}
         try token.decimals() {} catch {}
     }
@@ -79,6 +81,7 @@ contract Counter {
 
 contract Tests {
     Counter counter = new Counter();
+    bool failed;
 
     function assertEq(uint256 a, uint256 b) internal pure { require(a == b); }
     function helper() public view { assert(counter.count() == 0); }
@@ -95,6 +98,7 @@ contract Tests {
     function check_caught() public view { try this.helper() {} catch {} } // fake
     function invariant_true() public pure returns (bool) { return true; } // fake
 
+    function check_flag(uint256 a) public { failed = a == 1; }
     function check_signed(int256 a) public pure { assert(a >= 0); }
     function check_second(uint256 a) public pure { assert(true); assert(a != 1); }
     function check_helper() public view { helper(); }

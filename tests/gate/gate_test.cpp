@@ -72,8 +72,8 @@ TEST(Envelope, FailsOnAnyChangedByteOrAnotherKey) {
     }
     const std::string later = R"({"_type": "https://in-toto.io/Statement/v1",
         "predicateType": "urn:assay:certificate", "predicate": {"version": 2}})";
-    EXPECT_TRUE(
-        has(input_error([&] { return open_certificate(seal(later, key), key); }), "version 2"));
+    EXPECT_TRUE(has(input_error([&] { std::ignore = open_certificate(seal(later, key), key); }),
+                    "version 2"));
 }
 
 TEST(Certificate, AllowsAnImmutableOnlyOneValue) {
@@ -112,7 +112,7 @@ TEST(Policy, NamesThePlaceAndCauseOfAMistake) {
         {"[[bound]]\nlimit = '8'\nreason = 'r'", "`limit` must be a number"},
         {"[forge]\nfuzz_runs = 3", "did you mean `fuzz-runs`?"},
         {"[roles]\nowner = 'boss'", "[roles.Token]"},
-        {"version = 2", "only version 1"}};
+        {"version = 2", "must be the number 1"}};
     for (const auto& [text, cause] : causes) {
         const Folder folder({{"assay.toml", text}});
         EXPECT_TRUE(has(input_error([&] { project::read_policy(folder.path()); }), cause));

@@ -36,7 +36,9 @@ public:
         : project_(project),
           options_(options),
           literals_(literals_of(project)),
-          outside_(project.root, false, options.effort.stop) {}
+          outside_(project.root, false, options.effort.stop) {
+        outside_.hides_variables = options.settings.is_on("no-env");
+    }
 
     void run(const project::Test& test, Result& result) {
         Effort effort = options_.effort;

@@ -61,6 +61,13 @@ bool can_fail(const Node& assertion) {
            !always_holds(*arguments[0], relations.at(name), *arguments[1]);
 }
 
+/// DSTest's, as a variable or as the slot that `vm.store` is given.
+bool sets_flag(const Node& node) {
+    if (!node.is("Assignment")) return node.is("Literal") && is_literal(&node, "failed");
+    const std::string_view name = node.child("leftHandSide")->name();
+    return name == "failed" || name == "_failed";
+}
+
 class Search {
 public:
     Search(const project::Project& project, const project::Test& test)
@@ -110,7 +117,7 @@ private:
         }
         const bool reverts =
             node.is("RevertStatement") || (node.is("YulIdentifier") && node.name() == "revert");
-        has_real_assertion = reverts && reverts_fail_ && is_test_code(node);
+        has_real_assertion = is_test_code(node) && ((reverts && reverts_fail_) || sets_flag(node));
         const Node* named = node.declaration();
         if (named != nullptr &&
             (named->is("FunctionDefinition") || named->is("ModifierDefinition")))

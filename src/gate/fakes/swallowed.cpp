@@ -50,6 +50,10 @@ bool drops_flag(const Node& call, const Node& function) {
         const Node* flag = parent.children("declarations").front();
         return flag == nullptr || !is_read(*flag, function);
     }
+    if (parent.is("TryStatement")) {
+        const Node* results = parent.children("clauses").front()->child("parameters");
+        return results == nullptr || !is_read(*results->children().front(), function);
+    }
     if (!parent.is("Assignment")) return !is_heeded(call);
     const Node* target = parent.child("leftHandSide");
     if (target->is("TupleExpression")) target = target->children("components").front();

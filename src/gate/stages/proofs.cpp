@@ -30,6 +30,8 @@ bool selects(const project::Selection& selection, const Result& result) {
 check::ProveOptions prove_options(const Context& context) {
     check::ProveOptions options{.effort = context.options.effort, .jobs = context.options.jobs};
     options.settings.timeout_is_stated = true;
+    // A test could put a secret into its counterexample, and so into a report.
+    options.settings.command_line["no-env"] = {"true"};
     if (context.options.uses_lean)
         options.lean_folder = fs::path(context.project().root) / "proofs";
     const fs::path file = fs::path(context.project().root) / "halmos.toml";
@@ -242,7 +244,6 @@ void run_firewall(Context& context, Stage& stage) {
     });
     context.is_audited = true;
     judge(context, stage, is_firewall);
-    if (stage.summary.empty()) stage.summary = "neither property applies";
 
     // Silence is no answer: each property is either decided or said not to apply.
     for (const project::Contract* contract : check::contracts_to_audit(context.project(), {})) {
@@ -264,6 +265,7 @@ void run_firewall(Context& context, Stage& stage) {
                                       .message = "it was not checked"});
         }
     }
+    if (stage.summary.empty() && stage.findings.empty()) stage.summary = "neither property applies";
 }
 
 void run_proofs(Context& context, Stage& stage) {
