@@ -215,7 +215,7 @@ def test_ether_adds_up_on_mainnet():
 
 @needs_mainnet
 def test_findings_on_mainnet():
-    blocks = [MAINNET / f"{number}.json.zst" for number in (11743952, 18884981, 18988207)]
+    blocks = [MAINNET / f"{number}.json.zst" for number in (11743952, 18884981, 18988207, 21688509)]
     tables = assay.Replay(blocks).tables(["sandwiches", "false_transfers"])
     places = ["block_number", "front_transaction_index", "back_transaction_index"]
     assert {tuple(row.values()) for row in tables["sandwiches"].select(places).to_pylist()} == {
@@ -223,6 +223,7 @@ def test_findings_on_mainnet():
         (11743952, 3, 5),
         (11743952, 8, 127),
         (18988207, 0, 4),
+        (21688509, 3, 5),
     }
     liars = {token.as_py().hex()[:8] for token in tables["false_transfers"]["erc20"]}
     # Two tokens of address poisoners, and one that keeps a fee; not WETH, USDT or USDC.

@@ -21,6 +21,7 @@ auto pool_of(const Swap& swap) { return std::pair(swap.pool, swap.pool_id); }
 
 /// Adds a later swap on the same pool, in either direction.
 void merge(Trade& trade, const Swap& swap) {
+    trade.parts.push_back(swap);
     const bool is_along = trade.sells_first == swap.sells_first;
     trade.amount_in += is_along ? swap.amount_in : -swap.amount_out;
     trade.amount_out += is_along ? swap.amount_out : -swap.amount_in;
@@ -51,6 +52,23 @@ bool closes(const Trade& front, const Trade& back) {
            to_integer(back.amount_out) * bought > to_integer(front.amount_in) * sold;
 }
 
+/// A bot may make other swaps on the pool in the same transactions, so single ones are tried too.
+std::optional<Sandwich> pair_up(const Trade& front, const Trade& back) {
+    if (closes(front, back)) return Sandwich{.front = front, .back = back};
+    if (front.sells_first == back.sells_first || front.parts.size() + back.parts.size() == 2) {
+        return std::nullopt;
+    }
+    for (const Swap& bought : front.parts) {
+        if (bought.sells_first != front.sells_first) continue;
+        const Trade first{bought, front.transaction, front.sender, {}};
+        for (const Swap& sold : back.parts) {
+            const Trade last{sold, back.transaction, back.sender, {}};
+            if (closes(first, last)) return Sandwich{.front = first, .back = last};
+        }
+    }
+    return std::nullopt;
+}
+
 bool is_victim(const Trade& trade, const Trade& front, const Trade& back) {
     const bool is_own = trade.sender == front.sender || trade.sender == back.sender ||
                         (front.is_kept && trade.recipient == front.recipient);
@@ -62,9 +80,11 @@ void find_on_pool(std::span<const Trade* const> trades, std::vector<Sandwich>& f
     std::vector<bool> is_paired(trades.size());
     for (size_t back = 0; back < trades.size(); ++back) {
         for (size_t front = back; front-- > 0 && !is_paired[back];) {
-            if (is_paired[front] || !closes(*trades[front], *trades[back])) continue;
+            if (is_paired[front]) continue;
+            std::optional<Sandwich> paired = pair_up(*trades[front], *trades[back]);
+            if (!paired) continue;
             is_paired[front] = is_paired[back] = true;
-            Sandwich sandwich{.front = *trades[front], .back = *trades[back]};
+            Sandwich& sandwich = *paired;
             for (const Trade* between : trades.subspan(front + 1, back - front - 1)) {
                 if (is_victim(*between, sandwich.front, sandwich.back)) {
                     sandwich.victims.push_back(*between);
@@ -82,7 +102,7 @@ void SandwichFinder::add(size_t index, const Address& sender, std::span<const ev
     for (const Swap& swap : swaps_in(logs)) {
         const auto earlier = std::ranges::find(own, pool_of(swap), pool_of);
         if (earlier == own.end()) {
-            own.push_back({swap, index, sender});
+            own.push_back({swap, index, sender, {swap}});
         } else {
             merge(*earlier, swap);
         }

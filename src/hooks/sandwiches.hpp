@@ -13,6 +13,7 @@ namespace assay::hooks {
 struct Trade : Swap {
     size_t transaction = 0;
     Address sender;
+    std::vector<Swap> parts;
 };
 
 struct Sandwich {
