@@ -187,7 +187,10 @@ def test_two_workers_give_the_same_tables_even_if_one_is_killed(whole, tables, t
     )
     program.chmod(0o700)
     settings = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": str(tmp_path)}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **settings) as cluster, Client(cluster) as client:
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **settings) as cluster,
+        Client(cluster) as client,
+    ):
         first_workers = set(client.scheduler_info()["workers"])
         assert assay.cluster.tables(client, replace(whole, chunk=64), DATASETS) == tables
         hurt = replace(whole, chunk=50, program=program, out=tmp_path / "out")
