@@ -20,7 +20,8 @@ def chain():
     command = ["anvil", "--host", "127.0.0.1", "--port", "0", "--hardfork", "cancun"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as anvil:
         try:
-            lines = anvil.stdout or []
+            lines = anvil.stdout
+            assert lines
             url = next(f"http://{m[1]}" for line in lines if (m := re.match(LISTENING, line)))
             # It logs each request, and would stop once the pipe was full.
             threading.Thread(target=collections.deque, args=(lines, 0), daemon=True).start()

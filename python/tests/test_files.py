@@ -152,6 +152,22 @@ def test_a_condition_keeps_the_rows_that_meet_it(dataset, where, keeps):
 NOBODY = "0x" + "12" * 20
 
 
+def test_an_override_that_nothing_runs_changes_nothing():
+    names = ["transactions", "logs", "traces", "storage_diffs", "balance_diffs", "nonce_diffs"]
+    shadows = assay.Replay(CHAIN, overrides={NOBODY: "0xfe"}).tables(names)
+    unmarked = {name: table.drop_columns("shadow") for name, table in shadows.items()}
+    assert unmarked == assay.Replay(CHAIN).tables(names)
+
+
+def test_a_call_may_be_written_loosely():
+    def calls(text):
+        return assay.Replay(CHAIN, calls=f"{token()} {text}").table("eth_calls")
+
+    exact = calls("balanceOf(address)(uint256) tx.from")
+    assert any(assay.integers(exact, "decoded"))
+    assert calls(" balanceOf( address )  (uint) (tx.from) ") == exact
+
+
 def test_state_that_a_file_lacks_is_never_taken_as_zero():
     calls = assay.Replay(CHAIN, calls=f"{NOBODY} 0x").table("eth_calls").to_pylist()
     assert {(row["output_data"], row["error"]) for row in calls} == {(None, "unknown_state")}
@@ -193,7 +209,7 @@ def test_ether_adds_up_on_mainnet():
         ["blocks", "transactions", "native_transfers", "balance_diffs"]
     )
     (miner,) = tables["blocks"]["author"].to_pylist()
-    sums = Counter[bytes]()
+    sums = Counter[object]()
     for row in tables["balance_diffs"].to_pylist():
         sums[row["address"]] += int(row["to_value_string"]) - int(row["from_value_string"])
     moves = [

@@ -164,6 +164,7 @@ public:
 
     [[nodiscard]] std::vector<SeriesTotals> totals() const override {
         std::vector<SeriesTotals> all;
+        all.reserve(outputs_.size());
         for (const Output& output : outputs_) all.push_back(output.series.totals());
         return all;
     }
@@ -191,6 +192,7 @@ private:
         void finish(const chain::VerifiedBlock& block) override {
             if (batch_.outputs.empty()) return;
             std::vector<const Query*> queries;
+            queries.reserve(batch_.outputs.size());
             for (const Output* output : batch_.outputs) queries.push_back(&output->query);
             evm::Evm evm = owner_.spares_.take();
             batch_.tables = extract(evm, block, traces_, owner_.options_.overrides, queries);

@@ -64,14 +64,29 @@ lang::Expr parse_as(const std::string& text, const lang::Type& wanted) {
     return expression;
 }
 
-void read_function(Probe& probe, std::string text, std::span<const std::string> arguments) {
-    std::erase_if(text, is_blank);
-    const size_t split = text.find(")(");
-    if (split != std::string::npos) {
-        probe.results = project::parse_signature("f" + text.substr(split + 1)).inputs;
-        text.resize(split + 1);
+/// Without blanks, and with the widths of `uint` and `int` spelt out.
+std::string canonical(std::string_view signature) {
+    std::string text;
+    for (const char letter : signature) {
+        const bool ends_type = letter == ',' || letter == ')' || letter == '[';
+        if (ends_type && text.ends_with("int")) text += "256";
+        if (!is_blank(letter)) text += letter;
     }
-    const project::Signature& function = probe.function.emplace(project::parse_signature(text));
+    return text;
+}
+
+void read_function(Probe& probe, std::string text, std::span<const std::string> arguments) {
+    text = canonical(text);
+    const size_t split = std::min(text.find(")("), text.size() - 1) + 1;
+    const project::Signature& function =
+        probe.function.emplace(project::parse_signature(text.substr(0, split)));
+    std::string results = text.substr(split);
+    // They may also stand apart, as in `name() (string)`.
+    if (results.empty() && arguments.size() > function.inputs.size() && arguments[0][0] == '(') {
+        results = canonical(arguments[0]);
+        arguments = arguments.subspan(1);
+    }
+    if (!results.empty()) probe.results = project::parse_signature("f" + results).inputs;
     if (function.inputs.size() != arguments.size()) {
         throw InputError(fmt::format("{} takes {} arguments, but is given {}", function.canonical(),
                                      function.inputs.size(), arguments.size()));

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 FORMAT_VERSION = b"1"
@@ -87,7 +88,7 @@ class Replay:
             ("out", folder),
             ("format", "parquet"),
         ]
-        given = [f"--{name}={value}" for name, value in flags if value is not None]
+        given = [f"--{name}={value}" for name, value in flags if value not in (None, "")]
         return [self.program, "replay", "--json", *given, *self.options, "--", *sources]
 
     def _run(self, datasets: Sequence[str], folder: Path) -> None:
@@ -123,11 +124,11 @@ class Replay:
 
 
 def _read_file(file: Path, first: int, last: int) -> pa.Table:
-    metadata = pq.read_metadata(file).metadata or {}
-    if metadata.get(b"assay.version") != FORMAT_VERSION:
-        raise AssayError(f"{file} is in a version of the format that this package does not read")
-    bounds = [("block_number", ">=", first), ("block_number", "<=", last)]
-    return pq.read_table(file, filters=bounds, partitioning=None)
+    with pq.ParquetFile(file) as parquet:
+        if (parquet.metadata.metadata or {}).get(b"assay.version") != FORMAT_VERSION:
+            raise AssayError(f"{file} is in a version of the format that this package cannot read")
+        number = pc.field("block_number")
+        return parquet.read().filter((number >= first) & (number <= last))
 
 
 def integers(table: pa.Table, column: str) -> list[int | None]:

@@ -41,7 +41,8 @@ parquet::schema::NodePtr node_of(const Field& field) {
 std::unique_ptr<parquet::ParquetFileWriter> open_file(const Layout& layout, int descriptor) {
     parquet::schema::NodeVector nodes;
     parquet::WriterProperties::Builder properties;
-    properties.compression(parquet::Compression::ZSTD)->compression_level(1)->disable_dictionary();
+    // What does not repeat here is mostly random, so entropy coding, from level 1 on, gains little.
+    properties.compression(parquet::Compression::ZSTD)->compression_level(-1)->disable_dictionary();
     // Arrow's own pool takes huge pages, and clearing those costs more than compressing does.
     properties.memory_pool(arrow::system_memory_pool())->data_pagesize(page_bytes);
     for (const Field& field : layout.fields) {
