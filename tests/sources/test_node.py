@@ -34,6 +34,7 @@ class OnAnvil(Case):
         contract = cls.anvil.send(data=code)["contractAddress"]
         for slot in (1, 2, 3, 3, 1, 2):
             cls.anvil.send(to=contract, data=f"0x{slot:064x}")
+        cls.anvil.send(to="0x" + "22" * 20)
         cls.last = int(cls.anvil.ask("eth_blockNumber"), 16)
 
     def setUp(self) -> None:
@@ -66,6 +67,7 @@ class OnAnvil(Case):
         for block in traced[0]:
             self.assertEqual(block["state"], "authenticated")
             self.assertLessEqual({"hash", "parentHash", "stateRoot"}, set(block["checked"]))
+        self.assertIn("emptyLeaves", traced[0][-2]["checked"])
         self.assertEqual(run(self.anvil.url, "calls"), traced)
 
         def give_witness(call: Call, answer: Call) -> Call:
@@ -86,6 +88,7 @@ class OnAnvil(Case):
         self.assertEqual([block | {"source": ""} for block in again["blocks"]], traced[0])
 
     def test_it_falls_back_on_what_the_node_has(self) -> None:
+        self.assertEqual(self.states(*self.few[:-1], 1), {"trusted-from-node"})
         self.mock.lacks = TRACES
         self.assertEqual(self.states(*self.few), {"authenticated"})
         self.mock.lacks = {"eth_getProof"}
@@ -125,6 +128,10 @@ class OnAnvil(Case):
             self.assertNotIn(KEY, self.refuses(message, *self.few, "--retries", 1))
         without_scheme = self.few[1].removeprefix("http://")
         self.assertNotIn(KEY, self.refuses("http://", "replay", without_scheme, "--blocks", 2))
+
+    def test_a_proof_that_does_not_come_is_no_reason_to_trust(self) -> None:
+        self.spoil("eth_getProof", lambda _proof: None)
+        self.refuses("eth_getProof failed", *self.few, "--retries", 1)
 
     def test_a_block_that_is_not_there_or_not_its_hash(self) -> None:
         self.refuses("no block 99999", *self.few[:-1], 99999, "--retries", 1)

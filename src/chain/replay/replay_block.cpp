@@ -8,6 +8,7 @@
 #include "base/hex.hpp"
 #include "chain/commitments.hpp"
 #include "chain/replay/checks.hpp"
+#include "chain/replay/empty_leaves.hpp"
 #include "chain/replay/known_state.hpp"
 #include "chain/replay/proven_state.hpp"
 #include "chain/senders.hpp"
@@ -118,9 +119,15 @@ private:
             result_.checked.emplace_back("prestate");
             result_.state = StateTrust::authenticated;
         }
-        if (file_.ommers_are_known) {
-            compare(result_, "stateRoot", header_.state_root, proven_->root(std::move(changes)));
+        if (!file_.ommers_are_known) return;
+        Hash root = proven_->root(std::move(changes));
+        if (root != header_.state_root &&
+            differs_only_by_empty_leaves(proven_->state(), parent.state_root, header_.state_root,
+                                         witness.nodes)) {
+            root = header_.state_root;
+            result_.checked.emplace_back("emptyLeaves");
         }
+        compare(result_, "stateRoot", header_.state_root, root);
     }
 
     /// The hashes that an unbroken line of headers proves.

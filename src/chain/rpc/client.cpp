@@ -24,7 +24,7 @@ constexpr auto longest_throttling = 60s;
 constexpr unsigned retries_at_first_contact = 4;
 constexpr size_t longest_quotation = 300;
 
-enum class Fault : uint8_t { passing, throttled, too_large, refused };
+enum class Fault : uint8_t { passing, error, throttled, too_large, refused };
 
 struct Trouble {
     Fault fault = Fault::passing;
@@ -45,7 +45,7 @@ Trouble trouble_in(const Json& error) {
     constexpr std::array<int64_t, 4> refusals{-32601, -32602, -32004, 3};
     constexpr std::array<int64_t, 2> limits{-32005, 429};
 
-    Trouble trouble{.cause = fmt::format("it answered \"{}\"", said.string())};
+    Trouble trouble{Fault::error, fmt::format("it answered \"{}\"", said.string())};
     if (says({"rate limit", "too many requests", "per second"})) {
         trouble.fault = Fault::throttled;
     } else if (says({"batch", "response too large"})) {
@@ -115,8 +115,10 @@ private:
         const unsigned retries = client_.has_answered_
                                      ? options.retries
                                      : std::min(options.retries, retries_at_first_contact);
-        if (failures_ > retries || waited > 2 * options.timeout)
+        if (failures_ > retries || waited > 2 * options.timeout) {
+            if (trouble.fault == Fault::error) throw RpcError(message(trouble));
             throw SourceError(message(trouble));
+        }
         if (!has_advanced) client_.wait(pause);
     }
 

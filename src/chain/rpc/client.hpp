@@ -42,10 +42,16 @@ struct RpcCall {
     bool may_be_null = false;
 };
 
-/// The node lacks the method, or does not take these parameters. Asking again would not help.
-class RpcRefusal : public SourceError {
+/// The node took the call, and each time answered it with an error.
+class RpcError : public SourceError {
 public:
     using SourceError::SourceError;
+};
+
+/// The node lacks the method, or does not take these parameters. Asking again would not help.
+class RpcRefusal : public RpcError {
+public:
+    using RpcError::RpcError;
 };
 
 /// Threads may share it. Every failure is a SourceError, whose message holds no key from the URL.

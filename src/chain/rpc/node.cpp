@@ -7,6 +7,7 @@
 #include "base/hex.hpp"
 #include "chain/commitments.hpp"
 #include "chain/json/records.hpp"
+#include "chain/trie/trie.hpp"
 
 namespace assay::chain {
 namespace {
@@ -26,6 +27,10 @@ RpcCall block_call(const std::string& which, bool with_transactions) {
 
 }  // namespace
 
+bool HashedHeader::commits_to_state() const {
+    return number() > 0 || header.state_root != empty_trie_root();
+}
+
 std::string quantity(uint64_t number) { return fmt::format("\"{:#x}\"", number); }
 
 bool Ability::attempt(const std::function<void()>& use, const std::stop_token& stop) {
@@ -34,9 +39,11 @@ bool Ability::attempt(const std::function<void()>& use, const std::stop_token& s
         use();
         known_ = Known::present;
         return true;
-    } catch (const SourceError&) {
+    } catch (const SourceError& error) {
         Known expected = Known::untried;
-        if (stop.stop_requested()) throw;
+        const bool is_sign =
+            sign_ == Sign::any_failure || dynamic_cast<const RpcError*>(&error) != nullptr;
+        if (!is_sign || stop.stop_requested()) throw;
         if (!known_.compare_exchange_strong(expected, Known::absent) && expected == Known::present)
             throw;
         return false;

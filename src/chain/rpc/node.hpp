@@ -29,6 +29,8 @@ struct HashedHeader {
     Header header;
 
     [[nodiscard]] uint64_t number() const { return header.number.value; }
+    /// anvil's genesis states the root of no accounts, whatever it has.
+    [[nodiscard]] bool commits_to_state() const;
 };
 
 /// The JSON of a block's number, for parameters.
@@ -37,13 +39,18 @@ std::string quantity(uint64_t number);
 /// Whether a node has something that not all nodes have, as far as is known yet.
 class Ability {
 public:
-    /// Runs `use` and returns true, or returns false if the node lacks the ability: it has refused,
-    /// or has failed without ever having succeeded. Other failures are thrown.
+    /// What shows that the node lacks it, if it has never worked.
+    enum class Sign : uint8_t { any_failure, error_answer };
+
+    explicit Ability(Sign sign) : sign_(sign) {}
+
+    /// Runs `use` and returns true, or false if the node lacks the ability. Throws other failures.
     bool attempt(const std::function<void()>& use, const std::stop_token& stop);
 
 private:
     enum class Known : uint8_t { untried, present, absent };
 
+    Sign sign_;
     std::atomic<Known> known_ = Known::untried;
 };
 
@@ -78,8 +85,8 @@ public:
     /// Throws unless the block is still on the node's chain.
     void require_canonical(const HashedHeader& block);
 
-    /// Whether it has `eth_getProof`.
-    Ability proofs;
+    /// Whether it has `eth_getProof`. An outage is no reason to start trusting it.
+    Ability proofs{Ability::Sign::error_answer};
 
 private:
     RpcClient client_;

@@ -28,7 +28,7 @@ NodeState::NodeState(Node& node, HashedHeader block, const Options& options)
       block_(std::move(block)),
       options_(options),
       hashes_{{block_.number(), block_.hash}},
-      is_authenticated_(options.authenticates) {
+      is_authenticated_(options.authenticates && block_.commits_to_state()) {
     options_.is_cached = options.is_cached && !options.authenticates && node.cache().is_on() &&
                          block_.number() < node.tip().number();
     if (options_.is_cached) load();
@@ -92,7 +92,7 @@ void NodeState::prefetch(const Places& places) {
     }
     if (wanted.accounts.empty() && wanted.slots.empty()) return;
     fill(wanted);
-    if (options_.authenticates) authenticate(wanted);
+    if (is_authenticated_) authenticate(wanted);
     for (auto& [address, account] : wanted.accounts) account = unless_empty(account);
     const std::scoped_lock lock(mutex_);
     held_.accounts.merge(wanted.accounts);

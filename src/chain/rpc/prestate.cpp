@@ -47,7 +47,7 @@ public:
         }
         const evm::State executed = discover_reads(evm_, file_.block, schedule, *this);
         file_.prestate = prestate_of(executed, *this);
-        if (!witness_ && fetcher_.authenticates_) {
+        if (!witness_ && fetcher_.authenticates_ && parent->commits_to_state()) {
             node_.proofs.attempt([&] { prove(executed, *parent); }, stop());
         }
         return {std::move(file_), std::move(witness_)};
@@ -121,8 +121,11 @@ private:
                 }
             });
         }
+        const bool proves_outcome = fetcher_.proves_outcomes;
+        const Places named = proves_outcome ? places_in(executed) : Places{};
         ByteStrings nodes;
-        fetch_proofs(node_, parent, read, nodes);
+        fetch_proofs(node_, parent, proves_outcome ? named : read, nodes);
+        if (proves_outcome) fetch_proofs(node_, block_, named, nodes);
         if (!deleted.empty()) {
             ByteStrings after;
             fetch_proofs(node_, block_, deleted, after);
@@ -141,6 +144,16 @@ private:
             if (file_.prestate.account(address) == nullptr && exists(address, parent))
                 file_.prestate.set_account(address, {});
         }
+    }
+
+    static Places places_in(const evm::State& state) {
+        Places places;
+        for (const evm::AccountEntry& account : state.accounts()) {
+            std::set<Word>& keys = places[account.address];
+            state.for_each_slot(account,
+                                [&](const evm::SlotEntry& slot) { keys.insert(slot.key); });
+        }
+        return places;
     }
 
     bool exists(const Address& address, const HashedHeader& parent) {

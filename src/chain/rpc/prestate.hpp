@@ -30,14 +30,17 @@ public:
     FetchedBlock fetch(evm::Evm& evm, const HashedHeader& block,
                        std::optional<HashedHeader>& parent, FetchMethod method);
 
+    /// Whether to add proofs from after each block, for a node whose tries have empty leaves.
+    std::atomic<bool> proves_outcomes = false;
+
 private:
     class Job;
 
     Node& node_;
     const Schedule& schedule_;
     bool authenticates_;
-    Ability witnesses_;
-    Ability tracer_;
+    Ability witnesses_{Ability::Sign::any_failure};
+    Ability tracer_{Ability::Sign::any_failure};
 };
 
 }  // namespace assay::chain

@@ -139,10 +139,6 @@ private:
         const unsigned threads = std::max(options_.jobs, node_.client().options().connections);
         map_in_order<evm::Evm>(blocks.size(), threads, work, [&](Outcome outcome) {
             const BlockResult& result = outcome.block.result;
-            if (!result.ok() && result.number == 1) {
-                log_.result().notes.emplace_back(
-                    "anvil's genesis has a wrong state root, so on anvil start from block 2");
-            }
             if (options_.save && result.ok())
                 save_block(*options_.save, result.number, *outcome.saved);
             log_.add(std::move(outcome.block));
@@ -162,6 +158,9 @@ private:
             replay(evm, fetcher_.fetch(evm, block, parent, how_.method), parent, keeps_text);
         for (unsigned fetches = 1; fetches < most_fetches && !outcome.block.result.ok();
              ++fetches) {
+            const std::vector<Mismatch>& mismatches = outcome.block.result.mismatches;
+            if (mismatches.size() == 1 && mismatches[0].field == "stateRoot")
+                fetcher_.proves_outcomes = true;
             outcome =
                 replay(evm, fetcher_.fetch(evm, block, parent, how_.method), parent, keeps_text);
         }
