@@ -38,7 +38,7 @@ def contents(folder: Path) -> dict[str, bytes]:
 
 
 def wait_until(condition: Callable[[], object]) -> None:
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 30
     while not condition():
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.05)
@@ -109,7 +109,7 @@ def error(call: Call, code: int, message: str) -> Call:
 
 
 class Mock:
-    """Answers by `source`. A test may replace `edit`, for each answer, and `reply`, for each list."""
+    """Answers by `source`. A test may `edit` each answer, and `reply` with something else."""
 
     def __init__(self, source: Callable[[list[Call]], list[Call]], port: int = 0) -> None:
         self.calls: list[Call] = []

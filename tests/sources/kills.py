@@ -42,7 +42,9 @@ def campaign(folder: Path, kills: int, blocks: int) -> tuple[int, int]:
         place = folder / str(stores)
         for _ in range(min(kills, chance.randint(1, 8))):
             run = subprocess.Popen(
-                ["assay", *command(replay, place)], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+                ["assay", *command(replay, place)],
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
             )
             try:
                 _, errors = run.communicate(timeout=chance.uniform(0, longest / 2))

@@ -81,6 +81,7 @@ class Generated(Case):
         out = ["--dataset", "blocks", "--format", "jsonl", "--out", self.folder / "out"]
         self.assertEqual(self.fails(*false, *self.stored[-2:], *out)["number"], 40)
         rows = b"".join(contents(self.folder / "out").values())
+        self.assertRegex(rows, rb'"block_number": ?39\b')
         self.assertNotRegex(rows, rb'"block_number": ?40\b')
         self.refuses("did not match the header of block 40", *self.stored)
 
@@ -114,11 +115,13 @@ class Generated(Case):
     def test_a_store_keeps_to_its_chain_and_version(self) -> None:
         self.passes(*self.stored, "--blocks", ":50")
         self.refuses("already replayed", *self.of(self.with_false_root(40)), *self.stored[-2:])
-        out = ["--dataset", "logs", "--out", self.folder / "out"]
+        out = ["--dataset", "logs", "--format", "csv", "--out", self.folder / "out"]
         self.refuses("the output lacks block 1", *self.stored, *out)
         genesis = json.loads((self.scratch / "genesis.json").read_text()) | {"nonce": "1"}
         (self.folder / "other.json").write_text(json.dumps(genesis))
-        self.refuses("whose genesis is", *self.stored[:3], self.folder / "other.json", *self.stored[4:])
+        self.refuses(
+            "whose genesis is", *self.stored[:3], self.folder / "other.json", *self.stored[4:]
+        )
         (self.folder / "store" / "FORMAT").write_text("assay store 2\n")
         self.refuses('its format is "assay store 2"', *self.stored)
 

@@ -35,6 +35,7 @@ class OnAnvil(Case):
         for slot in (1, 2, 3, 3, 1, 2):
             cls.anvil.send(to=contract, data=f"0x{slot:064x}")
         cls.anvil.send(to="0x" + "22" * 20)
+        cls.anvil.send(data="0x60015f5533ff")  # It fills a slot, and destroys itself.
         cls.last = int(cls.anvil.ask("eth_blockNumber"), 16)
 
     def setUp(self) -> None:
@@ -67,7 +68,7 @@ class OnAnvil(Case):
         for block in traced[0]:
             self.assertEqual(block["state"], "authenticated")
             self.assertLessEqual({"hash", "parentHash", "stateRoot"}, set(block["checked"]))
-        self.assertIn("emptyLeaves", traced[0][-2]["checked"])
+        self.assertIn("emptyLeaves", traced[0][-3]["checked"])
         self.assertEqual(run(self.anvil.url, "calls"), traced)
 
         def give_witness(call: Call, answer: Call) -> Call:
@@ -123,7 +124,9 @@ class OnAnvil(Case):
     def test_lasting_faults_are_errors_that_hide_the_key(self) -> None:
         echo = error({"id": None}, -32000, f"bad key {KEY}")
         replies = {"bad key [hidden]": (200, echo), "status 401": (401, KEY), "--rate": (429, "")}
-        for message, reply in (replies | {"invalid JSON": (200, KEY), "no answer": (200, [])}).items():
+        for message, reply in (
+            replies | {"invalid JSON": (200, KEY), "no answer": (200, [])}
+        ).items():
             self.mock.reply = lambda _answers, reply=reply: reply  # type: ignore[misc]
             self.assertNotIn(KEY, self.refuses(message, *self.few, "--retries", 1))
         without_scheme = self.few[1].removeprefix("http://")
@@ -185,13 +188,16 @@ class Following(Case):
             return [mock.url, "--blocks", "2:", "--retries", "1", *out, *places]
 
         def rows(name: str) -> list[bytes]:
-            return sorted(b"".join(contents(self.folder / name / "transactions").values()).split())
+            files = (self.folder / name).glob("*.jsonl")
+            return sorted(line for file in files for line in file.read_bytes().splitlines())
 
         log = self.folder / "log"
         mine(6, 1)
         with log.open("w") as errors:
             command = ["assay", "replay", *flags("followed"), "--follow", "--json"]
-            run = self.enterContext(subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors))
+            run = self.enterContext(
+                subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors)
+            )
         self.addCleanup(run.kill)
         wait_until(lambda: "through block 6" in log.read_text())
         anvil.ask("anvil_rollback", 3)

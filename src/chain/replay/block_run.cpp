@@ -14,6 +14,8 @@
 namespace assay::chain {
 namespace {
 
+constexpr Word anvil_chain_id = 31337;
+
 constexpr std::array layout_names = {"before London", "of London", "of Shanghai", "of Cancun",
                                      "of Prague"};
 
@@ -88,9 +90,16 @@ void BlockRun::check_parent(const Header& parent, const Hash& parent_hash, const
     const Header& header = block_.header;
     compare(result_, "parentHash", to_hash(header.parent_hash), parent_hash);
     if (parent_hash != to_hash(header.parent_hash)) throw Stop(if_another);
-    result_.checked.emplace_back("headerRules");
     const evm::Rules& parent_rules = schedule_.fork_of(parent).rules;
     const evm::Exit fault = evm_.validate_header(rules_, parent_rules, header, parent);
+    // anvil repeats timestamps, and its base fee goes its own way at the start and after a
+    // rollback.
+    const bool is_development =
+        schedule_.activations.size() == 1 || schedule_.chain_id == anvil_chain_id;
+    const bool is_anvils =
+        fault == evm::Exit::invalid_base_fee || header.timestamp == parent.timestamp;
+    if (is_development && is_anvils && header.number == parent.number + 1_n) return;
+    result_.checked.emplace_back("headerRules");
     if (fault != evm::Exit::none) {
         throw Stop(fmt::format("the header does not follow its parent: {}", name_of(fault)));
     }

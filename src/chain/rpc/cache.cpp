@@ -54,7 +54,8 @@ void RpcCache::put(const Hash& block, std::string_view kind, std::string_view co
     } catch (const InputError&) {
         return;
     }
-    if ((written_ += packed.size()) < limit_ / trimmings_per_limit) return;
+    written_ += packed.size();
+    if (written_ < limit_ / trimmings_per_limit) return;
     written_ = 0;
     trim();
 }

@@ -46,12 +46,12 @@ Trouble trouble_in(const Json& error) {
     constexpr std::array<int64_t, 2> limits{-32005, 429};
 
     Trouble trouble{Fault::error, fmt::format("it answered \"{}\"", said.string())};
-    if (says({"rate limit", "too many requests", "per second"})) {
+    const bool is_about_size = says({"batch", "response too large"});
+    if (says({"rate limit", "too many requests", "per second"}) ||
+        (std::ranges::contains(limits, code) && !is_about_size)) {
         trouble.fault = Fault::throttled;
-    } else if (says({"batch", "response too large"})) {
+    } else if (is_about_size) {
         trouble.fault = Fault::too_large;
-    } else if (std::ranges::contains(limits, code)) {
-        trouble.fault = Fault::throttled;
     } else if (std::ranges::contains(refusals, code) ||
                (says({"method"}) && says({"not ", "unsupported", "unknown", "disabled"}))) {
         trouble.fault = Fault::refused;

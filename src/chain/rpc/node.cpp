@@ -74,7 +74,7 @@ std::optional<Schedule> Node::schedule() {
         if (client_.call({"web3_clientVersion"}, is_anvil)) {
             client_.call_each(std::array{RpcCall{"anvil_nodeInfo"}}, read_info);
         }
-    } catch (const RpcRefusal&) {
+    } catch (const SourceError&) {
         found.reset();
     }
     return !found && id == 1 ? mainnet_schedule() : found;
