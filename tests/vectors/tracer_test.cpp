@@ -15,7 +15,6 @@ namespace assay::testing {
 namespace {
 
 using chain::Json;
-using hooks::Action;
 
 std::vector<Json> list_in(const Json& frame, std::string_view key) {
     const std::optional<Json> list = frame.find(key);

@@ -49,6 +49,7 @@ fs::path manifest_of(const fs::path& file) {
 
 std::string manifest_text(const Chunk& chunk) {
     std::vector<std::string> ranges;
+    ranges.reserve(chunk.blocks.size());
     for (const auto& [first, last] : chunk.blocks) {
         ranges.push_back(fmt::format(R"({{"first":{},"last":{}}})", first, last));
     }
