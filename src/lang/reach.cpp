@@ -1,6 +1,7 @@
 #include "lang/reach.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 namespace assay::lang {
@@ -10,19 +11,19 @@ using project::Node;
 using Nodes = std::vector<const Node*>;
 
 /// The function that `super.f` runs: the first after the caller's contract that is or overrides it.
-const Node& next_in_line(const Node& access, const Node& declared, const Nodes& bases) {
+const Node* next_in_line(const Node& access, const Node& declared, const Nodes& bases) {
     const auto caller = std::ranges::find(bases, access.enclosing("ContractDefinition"));
-    for (auto base = caller; base != bases.end() && ++base != bases.end();) {
-        for (const Node* member : (*base)->children("nodes")) {
+    for (const Node* base : std::ranges::subrange(caller, bases.end()) | std::views::drop(1)) {
+        for (const Node* member : base->children("nodes")) {
             if (member->name() != declared.name() || !member->flag("implemented")) continue;
             if (std::ranges::equal(member->child("parameters")->children("parameters"),
                                    declared.child("parameters")->children("parameters"), {},
                                    &Node::type, &Node::type)) {
-                return *member;
+                return member;
             }
         }
     }
-    return declared;
+    return &declared;
 }
 
 /// The code of this contract that a node names, or null.
@@ -39,7 +40,7 @@ const Node* target_of(const Node& node, const Nodes& bases) {
     if (!std::ranges::contains(bases, &owner)) return nullptr;
     if (node.is("Identifier")) return &final_override(*declared, *bases.front());
     const Node& qualifier = *node.child("expression");
-    if (qualifier.name() == "super") return &next_in_line(node, *declared, bases);
+    if (qualifier.name() == "super") return next_in_line(node, *declared, bases);
     return qualifier.type().starts_with("type(") ? declared : nullptr;
 }
 

@@ -202,6 +202,7 @@ TypeRef type_of(const project::AbiType& type) {
         case Abi::dynamic_array: return array_of(type_of(type.components[0]));
         case Abi::tuple: {
             std::vector<Field> fields;
+            fields.reserve(type.components.size());
             for (const project::AbiType& field : type.components) {
                 fields.push_back({.name = field.name, .type = type_of(field)});
             }

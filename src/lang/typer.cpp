@@ -202,6 +202,7 @@ const Field& Typer::field_of(const Type& type, const Phrase& phrase) const {
     const auto found = std::ranges::find(type.fields, phrase.text, &Field::name);
     if (found != type.fields.end()) return *found;
     std::vector<std::string> names;
+    names.reserve(type.fields.size() + 1);
     for (const Field& field : type.fields) names.push_back(field.name);
     if (type.item && !type.key) names.emplace_back("length");
     if (type.kind == Type::Kind::address) names.emplace_back("balance");

@@ -180,6 +180,7 @@ Project read_digest(const std::string& text) {
             runs.push_back(RunReader(project, files).read());
         }
         std::vector<std::string> texts;
+        texts.reserve(project.sources.size());
         for (const Source& source : project.sources) texts.push_back(source.text);
         project.syntax = make_syntax(std::move(runs), std::move(texts));
         std::ranges::stable_sort(project.contracts, {}, [&](const Contract& contract) {

@@ -102,14 +102,16 @@ std::vector<const Node*> overridden_by(const Node& function) {
 }
 
 const Node& final_override(const Node& function, const Node& contract) {
-    for (const Node* base : linearised_bases(contract)) {
-        for (const Node* member : base->children("nodes")) {
-            if (member == &function) return function;
-            if (member->name() != function.name()) continue;
-            if (std::ranges::contains(overridden_by(*member), &function)) return *member;
-        }
+    const auto runs = [&](const Node* member) {
+        return member->name() == function.name() &&
+               (member == &function || std::ranges::contains(overridden_by(*member), &function));
+    };
+    const Node* found = &function;
+    for (const Node* base : linearised_bases(contract) | std::views::reverse) {
+        for (const Node* member : base->children("nodes") | std::views::filter(runs))
+            found = member;
     }
-    return function;
+    return *found;
 }
 
 }  // namespace assay::project

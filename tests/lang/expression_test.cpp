@@ -59,8 +59,8 @@ TEST(Expression, ComputesOnUnboundedIntegers) {
              "log.sig == bytes4(keccak256('transfer(address,uint256)'))",
              "log.sig << 8 == 0x059cbb00 && uint32(log.sig) == 0xa9059cbb",
              "tx.to == address(5) && tx.to == 0x0000000000000000000000000000000000000005",
-             "name.length == 2 && name[1] == 'i' && keccak256(bytes(name)) == "
-             "keccak256(\"h\\x69\")",
+             "name.length == 2 && name[1] == 'i'",
+             "keccak256(bytes(name)) == keccak256(\"h\\x69\")",
              "keccak256(abi.encode(n)) == keccak256(abi.encodePacked(int256(-7)))",
              "name == 'hi' && sum(xs) == 12 && mulmod(a, a, 7) == 1",
              "forall (uint k) k < xs.length ==> xs[k] % 3 == 0",

@@ -36,6 +36,11 @@ Term miscomputes(Scene& scene) {
     return any;
 }
 
+/// A getter has none, so the loop by which it copies a string bounds nothing.
+bool has_statements(const contract::Door& door) {
+    return door.function == nullptr || !door.function->is_getter;
+}
+
 class Tracer {
 public:
     Tracer(const project::Project& project, const project::Contract& contract,
@@ -137,6 +142,7 @@ std::vector<Stated> assert_claims(const project::Project& project,
         const SourceLine source = Locator(project).line_of(site.range);
         contract::Claim claim{.text = site.is_assert ? source.text : "no panic in " + source.text,
                               .of_run = std::bind_front(&Tracer::state, tracer, i),
+                              .concerns = has_statements,
                               .can_be_vacuous = false,
                               .may_assume_state = true};
         all.push_back({std::move(claim), site.range, site.function, source});

@@ -26,7 +26,7 @@ bool always_returns(const Block& block) {
 }
 
 const Phrase& callee_of(const Phrase& call_or_name) {
-    return call_or_name.kind == Phrase::Kind::call ? call_or_name.parts[0] : call_or_name;
+    return *(call_or_name.kind == Phrase::Kind::call ? call_or_name.parts.data() : &call_or_name);
 }
 
 /// `Short` alone needs its parentheses.

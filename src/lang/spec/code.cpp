@@ -152,6 +152,7 @@ std::optional<Expr> Code::method(const Phrase& phrase) {
     const Function* function = find_named(interface->functions, callee.text);
     if (function == nullptr) {
         std::vector<std::string> known;
+        known.reserve(interface->functions.size());
         for (const Function& other : interface->functions) known.push_back(other.name.text);
         names_.fail(callee.span, fmt::format("`{}` has no function `{}`", type.label, callee.text),
                     suggest(callee.text, known));

@@ -32,8 +32,10 @@ Phrase both(const std::optional<Phrase>& first, const Phrase& second) {
 }
 
 const Phrase& root_of(const Phrase& place) {
-    const bool is_part = place.kind == Phrase::Kind::index || place.kind == Phrase::Kind::member;
-    return is_part ? root_of(place.parts[0]) : place;
+    const Phrase* root = &place;
+    while (root->kind == Phrase::Kind::index || root->kind == Phrase::Kind::member)
+        root = root->parts.data();
+    return *root;
 }
 
 /// A place without its indices: "deals/[]/amount/".

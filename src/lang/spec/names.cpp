@@ -49,6 +49,7 @@ void Names::declare_types() {
         claim(declared.name);
         if (declared.members.empty()) fail(declared.name.span, "an enum needs a member");
         std::vector<std::string> members;
+        members.reserve(declared.members.size());
         for (const Name& member : declared.members) members.push_back(member.text);
         types_[declared.name.text] = enum_of(declared.name.text, std::move(members));
     }
@@ -71,6 +72,7 @@ void Names::declare_types() {
     }
     for (const Record& declared : contract_.structs) {
         std::vector<Field> fields;
+        fields.reserve(declared.fields.size());
         for (const Binding& field : declared.fields) {
             fields.push_back({.name = field.name.text, .type = resolve(field.type)});
         }
