@@ -13,20 +13,30 @@ constexpr Term ecrecover = term::one;
 
 }  // namespace
 
-std::vector<Segment> own_stretches(const Run& run) {
-    std::vector<Segment> stretches{{&run.entry, &run.end}};
-    for (const Event* call : events_of(run, Event::Kind::call)) {
-        if (call->reach != Reach::open || !call->succeeds) continue;
-        stretches.back().to = &call->before;
-        stretches.push_back({&call->after, &run.end});
+std::vector<std::vector<Segment>> unbroken_stretches(const Run& run) {
+    std::vector<std::vector<Segment>> groups{{{&run.entry, &run.end}}};
+    for (const Event& event : run.events) {
+        const bool is_gap = event.kind == Event::Kind::gap;
+        const bool lets_in =
+            event.kind == Event::Kind::call && event.reach == Reach::open && event.succeeds;
+        if (event.is_undone || (!is_gap && !lets_in)) continue;
+        groups.back().back().to = &event.before;
+        if (is_gap) groups.emplace_back();
+        groups.back().push_back({&event.after, &run.end});
     }
+    return groups;
+}
+
+std::vector<Segment> own_stretches(const Run& run) {
+    std::vector<Segment> stretches;
+    for (const std::vector<Segment>& group : unbroken_stretches(run)) stretches.append_range(group);
     return stretches;
 }
 
-Wide own_rise(Survey& survey, Scene& scene, Term formula) {
+Wide rise_over(Survey& survey, Scene& scene, std::span<const Segment> stretches, Term formula) {
     contract::Arithmetic& integers = scene.integers();
     Wide rise;
-    for (const Segment& stretch : own_stretches(scene.run)) {
+    for (const Segment& stretch : stretches) {
         const Term before = survey.at(scene, *stretch.from, formula);
         const Term after = survey.at(scene, *stretch.to, formula);
         if (before != after) rise = integers.add(rise, integers.subtract(after, before));

@@ -1,6 +1,7 @@
 // What a run does, symbolic or concrete: the stretches that are its own work, and its payments.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -19,16 +20,28 @@ inline constexpr project::Selector balance_of = 0x70a08231;
 inline constexpr project::Selector latest_round_data = 0xfeaf968c;
 }  // namespace selectors
 
-/// The run without what others do during its calls. Code that it delegates to counts as its own.
+/// The run without what others do during its calls, and without the turns of a loop that it skips,
+/// for which other runs stand. Code that it delegates to counts as its own.
 std::vector<Segment> own_stretches(const Run& run);
+/// The same, in groups that no skipped turns divide. What one adds cannot offset what another
+/// takes.
+std::vector<std::vector<Segment>> unbroken_stretches(const Run& run);
+inline bool skips_turns(const Run& run) {
+    return std::ranges::contains(run.events, Event::Kind::gap, &Event::kind);
+}
 
-/// By how much the run's own work raises a formula; negative if it lowers it.
-Wide own_rise(Survey& survey, Scene& scene, Term formula);
+/// By how much the stretches raise a formula; negative if they lower it.
+Wide rise_over(Survey& survey, Scene& scene, std::span<const Segment> stretches, Term formula);
 /// Whether some stretch of its own work changes a formula.
 Term own_change(Survey& survey, Scene& scene, Term formula);
 
 /// Its events of one kind, but those that were undone.
 std::vector<const Event*> events_of(const Run& run, Event::Kind kind);
+/// Whether it is a call that succeeds, by which another account may change its state.
+inline bool is_outward(const Event& event) {
+    return event.kind == Event::Kind::call && event.succeeds && !event.is_undone &&
+           event.reach != Reach::known && event.call_kind != symbolic::CallKind::static_call;
+}
 /// Of a call, where that is a constant.
 std::optional<project::Selector> selector_of(Scene& scene, const Event& call);
 /// Word number `index` after a call's selector.

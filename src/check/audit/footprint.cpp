@@ -95,7 +95,9 @@ bool Footprint::has_effect() const {
            std::ranges::any_of(accesses, writes);
 }
 
-Footprint footprint_of(Survey& survey, const Run& run, size_t from, size_t to) {
+namespace {
+
+Footprint of_events(Survey& survey, const Run& run, size_t from, size_t to) {
     Footprint footprint{.accesses = {}, .gains_ether = from == 0 && run.value != term::zero};
     footprint.is_anything = to >= run.events.size() && run.outcome == contract::Outcome::stopped &&
                             run.stop->kind == symbolic::Stop::Kind::unknown;
@@ -119,7 +121,27 @@ Footprint footprint_of(Survey& survey, const Run& run, size_t from, size_t to) {
         }
         if (event.kind == call) add_call(footprint, event);
         footprint.reads_ether |= event.kind == balance_read;
-        footprint.is_anything |= event.kind == gap || event.kind == self_destruct;
+        footprint.is_anything |= event.kind == self_destruct;
+    }
+    return footprint;
+}
+
+}  // namespace
+
+Footprint footprint_of(Survey& survey, const Run& run, size_t from, size_t to) {
+    Footprint footprint = of_events(survey, run, from, to);
+    const auto first_gap = [](const Run& of, size_t start) {
+        const std::span<const Event> rest =
+            std::span(of.events).subspan(std::min(start, of.events.size()));
+        return start + static_cast<size_t>(std::ranges::find(rest, Event::Kind::gap, &Event::kind) -
+                                           rest.begin());
+    };
+    if (first_gap(run, from) >= std::min(to, run.events.size())) return footprint;
+    // The turns that it skips, and what follows a turn, are in the door's other runs.
+    for (const Run& other : survey.session.runs()) {
+        if (other.door != run.door || other.outcome == contract::Outcome::revert) continue;
+        const size_t gap = first_gap(other, 0);
+        if (gap < other.events.size()) footprint.add(of_events(survey, other, gap + 1, SIZE_MAX));
     }
     return footprint;
 }

@@ -24,7 +24,7 @@ struct Footprint {
     /// The state of other contracts, such as a token's balances.
     bool reads_others = false;
     bool writes_others = false;
-    /// Events may be missing, or code has run as the contract.
+    /// It could not be followed, or other code has run as the contract.
     bool is_anything = false;
 
     void add(const Footprint& more);

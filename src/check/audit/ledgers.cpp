@@ -98,6 +98,34 @@ bool names_total_of(const Variable& scalar, const Variable& balances) {
     return mentions(balances.name, {words.front()});
 }
 
+/// Whether some run adds to the part having looked at the whole, under the same key.
+bool is_bounded_by(Survey& survey, const Variable& part, const Variable& whole) {
+    return std::ranges::any_of(changes_of(survey, part), [&](const Change& change) {
+        const Run& run = *change.run;
+        return std::ranges::contains(keys_used(survey, whole, run, Event::Kind::read),
+                                     change.keys) &&
+               changes_in(survey, whole, run).empty() && can_rise(survey, change);
+    });
+}
+
+contract::StateFact each_at_most(Survey& survey, const Variable& part, const Variable& whole) {
+    return [&survey, part, whole](Scene& scene, const Snapshot& moment) {
+        const unsigned bits = part.has_keys({"address"}) ? symbolic::address_bits : 256;
+        return scene.forall("key", bits, [&survey, &scene, part, whole, moment](Term key) {
+            contract::Arithmetic& integers = scene.integers();
+            const Term less = stored_entry(survey, scene, moment, part, key);
+            const Term more = stored_entry(survey, scene, moment, whole, key);
+            if (!moment.starts_segment) return scene.store.le(less, more);
+            // If no difference is negative, none exceeds their sum. So this says the same, and
+            // gives more to a run that starts here.
+            const Wide all =
+                integers.subtract(scene.sum(moment, *whole.place), scene.sum(moment, *part.place));
+            return scene.store.both(scene.store.le(less, more),
+                                    integers.at_most(scene.store.sub(more, less), all));
+        });
+    };
+}
+
 }  // namespace
 
 const std::vector<Variable>& ledgers_of(Survey& survey) { return survey.once(find_ledgers).all; }
@@ -170,6 +198,24 @@ std::vector<Claim> sum_hints(Survey& survey) {
         if (const auto claim =
                 total ? sum_is_total(survey, balances, total->variable) : std::nullopt) {
             hints.push_back(hint(claim->text, claim->invariant));
+        }
+    }
+    return hints;
+}
+
+std::vector<Claim> difference_hints(Survey& survey) {
+    std::vector<Claim> hints;
+    std::vector<Variable> fields;
+    for (const Variable& variable : variables_of(survey)) {
+        if (variable.is_number() && variable.keys.size() == 1) fields.push_back(variable);
+    }
+    for (const Variable& part : ledgers_of(survey)) {
+        for (const Variable& whole : fields) {
+            if (!part.has_keys({whole.keys.front().type}) || part.value == whole.value ||
+                !is_bounded_by(survey, part, whole))
+                continue;
+            hints.push_back(
+                hint(part.name + " <= " + whole.name, each_at_most(survey, part, whole)));
         }
     }
     return hints;

@@ -34,6 +34,9 @@ std::optional<Claim> sum_is_total(Survey& survey, const Variable& balances, cons
 /// Those claims as hints, since unchecked additions to a balance rest on them.
 std::vector<Claim> sum_hints(Survey& survey);
 
+/// That one field of each entry is at most another, as what is claimed is of what was granted.
+std::vector<Claim> difference_hints(Survey& survey);
+
 bool can_rise(Survey& survey, const Change& change);
 bool can_fall(Survey& survey, const Change& change);
 

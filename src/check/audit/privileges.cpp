@@ -89,6 +89,12 @@ private:
     void add_standard_ones() {
         if (const auto bound = bound_variable(survey_, "admin", 0)) add_holder(*bound, Rank::root);
         for (const Variable& variable : variables_of(survey_)) {
+            const Rank rank = rank_of(variable.name);
+            if (variable.type == "bool" && variable.has_keys({"address"}) && rank != Rank::member) {
+                add({.name = variable.name,
+                     .is_held = store_.truth(entry_of(survey_, variable, {survey_.caller})),
+                     .rank = rank});
+            }
             if (variable.type != "address" || !variable.keys.empty()) continue;
             if (is_called(variable.name, {"owner", "admin", "governance"})) {
                 add_holder(variable, Rank::root);

@@ -228,6 +228,13 @@ Term entry_of(Survey& survey, const Variable& variable, const std::vector<Term>&
     return survey.with(variable.value, chosen);
 }
 
+Term stored_entry(Survey& survey, Scene& scene, const Snapshot& moment, const Variable& variable,
+                  Term key) {
+    const Term slot =
+        survey.with(variable.place->pattern, {{variable.keys.front().placeholder, key}});
+    return variable.place->field.in(scene.store, scene.storage(moment, slot));
+}
+
 std::optional<std::vector<Term>> keys_in(Survey& survey, const Variable& variable, Term slot) {
     term::Substitution found;
     if (!variable.place || !match(survey, variable.place->pattern, slot, found))

@@ -52,6 +52,9 @@ std::optional<Variable> bound_variable(Survey& survey, const std::string& role, 
 
 /// The formula for one of its entries.
 Term entry_of(Survey& survey, const Variable& variable, const std::vector<Term>& keys);
+/// The entry of a stored variable with one key, where that key is a term of the scene's run.
+Term stored_entry(Survey& survey, Scene& scene, const Snapshot& moment, const Variable& variable,
+                  Term key);
 /// Nothing unless the slot, of a symbolic run or a formula, is seen to be that of an entry.
 std::optional<std::vector<Term>> keys_in(Survey& survey, const Variable& variable, Term slot);
 /// The variables whose values a formula uses, constants aside.

@@ -171,6 +171,11 @@ Wraps::Number Wraps::compute(Term word) {
     const std::vector<Term> operands(std::from_range, store_.operands(word));
     const Op op = store_.op(word);
     has_arithmetic |= is_number(word);
+    // What skipped turns of a loop have computed is not known to be exact.
+    if ((op == Op::Variable && store_.name(word).contains("loop")) ||
+        (op == Op::Apply && store_.info(store_.function(word)).name.contains("loop"))) {
+        holds_ = term::zero;
+    }
     if ((op == Op::Add || op == Op::Sub) && is_number(word)) {
         const Number a = number_of(operands[0]);
         const Number b = number_of(operands[1]);

@@ -160,9 +160,8 @@ bool Recorder::is_opaque_self_call() {
         if (selector.is_constant() && message.depth.value() <= deepest_self_call) return false;
         if (follows_any_self_call && message.depth.value() == 1) return false;
     }
-    const bool keeps_value = message.kind == CallKind::delegate_call && message.value != zero;
-    if (keeps_value || domain_->resolve(message.target) != subject_.self) {
-        symbolic::unsupported("delegating any call to the contract itself, with ether");
+    if (domain_->resolve(message.target) != subject_.self) {
+        symbolic::unsupported("another account's delegating any call to the contract");
     }
     return true;
 }
@@ -175,7 +174,10 @@ Reach Recorder::reach_of_call() {
     const bool has_only_stipend =
         !gas.is_ample() && domain.implies(store_.le(gas.term(store_), store_.constant(stipend)));
     // What another account delegates to does not run as the contract.
-    const bool is_plain = callee == subject_.self || message.target != subject_.self;
+    // Nor is its own code a stranger's, unless it sees ether that no call of it would bring.
+    const bool keeps_value = message.kind == CallKind::delegate_call && message.value != zero;
+    const bool is_plain =
+        (callee == subject_.self && !keeps_value) || message.target != subject_.self;
     if (domain.recall(domain.get_code_size(callee).term(store_)) == zero) return Reach::none;
     return reach_of(is_plain ? CallKind::call : message.kind,
                     domain.decide(message.is_static.term()), has_only_stipend, deploys());

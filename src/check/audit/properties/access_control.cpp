@@ -83,7 +83,11 @@ bool counts_holdings(Scene& scene, const std::vector<Payment>& payments) {
 }
 
 Purpose purpose_of(Survey& survey, const Door& door) {
-    Purpose purpose{.door = door, .is_guarded = is_guarded(survey, door)};
+    // To mint for any account at no price is for holders, even where the check has been lost.
+    const bool issues = mentions(name_of(door), {"mint", "issue"}) &&
+                        door.function->mutability != project::Mutability::payable &&
+                        std::ranges::any_of(arguments_of(door.function), &Argument::is_address);
+    Purpose purpose{.door = door, .is_guarded = issues || is_guarded(survey, door)};
     for (const Run* run : survey.actions(door)) {
         Scene& scene = survey.session.scene(*run);
         const auto is_price = [&](Term condition) {
@@ -179,16 +183,21 @@ private:
 
     Term mints(Scene& scene, const Variable& supply) const {
         contract::Arithmetic& integers = scene.integers();
-        if (supply.keys.empty())
-            return integers.less(term::zero, own_rise(survey_, scene, supply.value));
-        if (own_change(survey_, scene, any_balance(survey_, supply)) == term::zero)
+        if (!supply.keys.empty() &&
+            own_change(survey_, scene, any_balance(survey_, supply)) == term::zero)
             return term::zero;
-        Wide rise;
-        for (const Segment& stretch : own_stretches(scene.run)) {
-            rise = integers.add(rise, integers.subtract(scene.sum(*stretch.to, *supply.place),
-                                                        scene.sum(*stretch.from, *supply.place)));
+        Term rises = term::zero;
+        for (const std::vector<Segment>& stretches : unbroken_stretches(scene.run)) {
+            Wide rise =
+                supply.keys.empty() ? rise_over(survey_, scene, stretches, supply.value) : Wide{};
+            for (const auto& [from, to] :
+                 supply.keys.empty() ? std::vector<Segment>{} : stretches) {
+                rise = integers.add(rise, integers.subtract(scene.sum(*to, *supply.place),
+                                                            scene.sum(*from, *supply.place)));
+            }
+            rises = scene.store.either(rises, integers.less(term::zero, rise));
         }
-        return integers.less(term::zero, rise);
+        return rises;
     }
 
     /// Whether the run is seen to touch the record, and one of its keys is the account.

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "check/audit/effects.hpp"
-#include "check/audit/property.hpp"
+#include "check/audit/ledgers.hpp"
 #include "check/contract/assertions.hpp"
 #include "project/source_map.hpp"
 #include "project/syntax.hpp"
@@ -91,7 +91,8 @@ Reading read(Survey& survey) {
         }
     };
     return {.claim = Claim{.text = "No assert fails, in the constructor or in any call",
-                           .of_run = judge}};
+                           .of_run = judge},
+            .hints = difference_hints(survey)};
 }
 
 }  // namespace

@@ -25,11 +25,10 @@ bool is_named_deadline(const std::string& name) {
 }
 
 /// Whether some run succeeds only because the argument has not passed, and none because it has.
-bool is_enforced(Survey& survey, const Door& door, const Argument& argument,
-                 Term Snapshot::* clock) {
+bool is_enforced(Survey& survey, const Door& door, const Argument& argument) {
     return std::ranges::any_of(survey.actions(door), [&](const Run* run) {
         const Term word = argument.in(survey.session.scene(*run)).word;
-        const Term now = run->entry.*clock;
+        const Term now = run->entry.timestamp;
         const auto compares = [&](Term condition) {
             return survey.contains(condition, word) && survey.contains(condition, now);
         };
@@ -63,19 +62,18 @@ std::vector<Deadline> find_deadlines(Survey& survey) {
         for (const Argument& argument : arguments_of(&function)) {
             if (!argument.is_number()) continue;
             numbers.push_back({door, argument, mentions(argument.name, {"block", "height"})});
-            if (bound == nullptr && !argument.name.empty() &&
-                is_enforced(survey, door, argument, &Snapshot::timestamp) &&
+            if (bound == nullptr && !argument.name.empty() && is_enforced(survey, door, argument) &&
                 !is_stored(survey, door, argument)) {
                 enforced.insert(argument.name);
             }
         }
     }
-    std::erase_if(numbers, [&](Deadline& number) {
+    std::erase_if(numbers, [&](const Deadline& number) {
         const auto& [door, argument, is_block_number] = number;
         if (bound != nullptr) return argument.name != bound->name;
         if (!is_named_deadline(argument.name) && !enforced.contains(argument.name)) return true;
-        if (is_enforced(survey, door, argument, &Snapshot::timestamp)) return false;
-        number.is_block_number |= is_enforced(survey, door, argument, &Snapshot::number);
+        if (is_enforced(survey, door, argument)) return false;
+
         // What has expired may still be cleared away.
         return is_stored(survey, door, argument) ||
                mentions(name_of(door),
@@ -102,7 +100,7 @@ Reading read(Survey& survey) {
     const auto judge = [deadlines, index](Scene& scene, Statement& statement) {
         const Run& run = scene.run;
         for (const auto& [door, argument, is_block_number] : deadlines) {
-            if (door != run.door || !lasts(run)) continue;
+            if (door != run.door || !run.succeeds()) continue;
             const auto [deadline, exists] = argument.in(scene, scene.at(run.entry, index));
             const Term now = is_block_number ? run.entry.number : run.entry.timestamp;
             statement.checks.push_back(

@@ -124,7 +124,8 @@ public:
     }
 
     void judge(Scene& scene, Statement& statement, bool is_lenient) const {
-        if (!lasts(scene.run) || effects_of(scene).empty()) return;
+        // What follows a turn of a loop is in another run.
+        if (!lasts(scene.run) || (scene.run.succeeds() && effects_of(scene).empty())) return;
         const std::vector<Quote> quotes = quotes_in(scene);
         for (const Quote& quote : quotes) {
             if (quotes.size() > 1 && !is_priced_with(survey_, scene, quote.answer)) continue;

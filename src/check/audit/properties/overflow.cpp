@@ -140,6 +140,7 @@ Reading read(Survey& survey) {
                     .is_guess = !seen.cuts.empty() && cuts_on_purpose(survey),
                     .hints = sum_hints(survey),
                     .reason = "a number is cut short, but the source masks some on purpose"};
+    reading.hints.append_range(difference_hints(survey));
     for (const std::string& counter : seen.counters) {
         reading.assumptions.push_back(counter +
                                       ", which only ever grows by one, stays below 2^256");

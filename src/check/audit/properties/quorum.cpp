@@ -80,10 +80,8 @@ struct Requirement {
     Term is_met(Survey& survey, Scene& scene, const Snapshot& moment, Term id) const {
         term::Store& store = scene.store;
         const auto value_of = [&](const Variable& variable) {
-            if (variable.keys.empty()) return survey.at(scene, moment, variable.value);
-            const Term slot =
-                survey.with(variable.place->pattern, {{variable.keys.front().placeholder, id}});
-            return variable.place->field.in(store, scene.storage(moment, slot));
+            return variable.keys.empty() ? survey.at(scene, moment, variable.value)
+                                         : stored_entry(survey, scene, moment, variable, id);
         };
         Wide votes;
         for (const Variable& tally : tallies) votes = scene.integers().add(votes, value_of(tally));
@@ -94,11 +92,6 @@ struct Requirement {
         return scene.integers().at_most(needed, votes);
     }
 };
-
-bool is_action(const Event& event) {
-    return event.kind == Event::Kind::call && event.succeeds && !event.is_undone &&
-           event.reach != Reach::known && event.call_kind != symbolic::CallKind::static_call;
-}
 
 /// Those that mark a proposal as executed, or that make the call which it holds.
 std::vector<Door> executors_of(Survey& survey) {
@@ -114,7 +107,7 @@ std::vector<Door> executors_of(Survey& survey) {
         if (mentions(name, {"cancel*", "refund*", "reclaim*", "veto", "unlock", "withdraw*"}))
             continue;
         const auto is_proposed = [&](const Event& call) {
-            if (!is_action(call)) return false;
+            if (!is_outward(call)) return false;
             const Term terms = survey.rewound(survey.store.bit_xor(call.target, call.value));
             return std::ranges::any_of(variables_in(survey, terms), [&](const Variable* used) {
                 return std::ranges::contains(fields_of_proposals(survey), used);
@@ -134,13 +127,13 @@ Claim claim_for(Survey& survey, const Requirement& requirement, const std::vecto
     // A door that both settles and acts has acted only if it has made its call.
     std::vector<Door> callers;
     for (const Run* run : survey.actions()) {
-        if (std::ranges::any_of(run->events, is_action)) callers.push_back(run->door);
+        if (std::ranges::any_of(run->events, is_outward)) callers.push_back(run->door);
     }
     const auto judge = [&survey, requirement, executors, callers, any_id](Scene& scene,
                                                                           Statement& statement) {
         const Run& run = scene.run;
         if (!lasts(run) || !std::ranges::contains(executors, run.door)) return;
-        const auto action = std::ranges::find_if(run.events, is_action);
+        const auto action = std::ranges::find_if(run.events, is_outward);
         if (action == run.events.end() && std::ranges::contains(callers, run.door) &&
             !mentions(name_of(run.door), {"execute*"}))
             return;

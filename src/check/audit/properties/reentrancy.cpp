@@ -31,7 +31,7 @@ public:
             const Event& call = run.events[i];
             if (!is_open(call)) continue;
             const Footprint nested = nested_in(run, call);
-            if (!nested.has_effect()) continue;
+            if (!nested.has_effect() && call.reach != Reach::total) continue;
             Footprint before = footprint_of(survey_, run, 0, i);
             before.spends_ether |= call.value != term::zero;
             Footprint after = footprint_of(survey_, run, i + 1);
@@ -41,6 +41,8 @@ public:
             const bool moves_ahead = !has_moved_one_after && commute(survey_, nested, before);
             const bool moves_behind = commute(survey_, nested, after);
             if (!moves_ahead && !moves_behind) return &call;
+            // Other turns of a loop have calls too, whose order this run does not show.
+            if (skips_turns(run) && !(moves_ahead && moves_behind)) return &call;
             const bool is_last =
                 std::ranges::none_of(std::span(run.events).subspan(i + 1), is_open);
             if (moves_behind && (is_last || !moves_ahead)) {

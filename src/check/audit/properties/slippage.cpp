@@ -99,8 +99,9 @@ void add_credits(Survey& survey, const Door& door, const Variable& ledger,
     std::vector<Term> debited;
     for (const Change& change : changes_of(survey, ledger)) {
         const Run& run = *change.run;
-        const auto slot =
-            run.door == door ? survey.formula_of(run, change.write->slot) : std::nullopt;
+        const auto slot = run.door == door && change.write->depth == 0
+                              ? survey.formula_of(run, change.write->slot)
+                              : std::nullopt;
         if (!slot) continue;
         if (can_fall(survey, change)) {
             debited.push_back(*slot);
@@ -129,7 +130,10 @@ std::vector<Outlet> outlets_of(Survey& survey, const Door& door) {
     for (const Run* run : survey.actions(door)) {
         for (const Payment& payment : payments_of(survey.session.scene(*run))) {
             const auto payee = survey.formula_of(*run, payment.to);
-            if (!payee || !is_recipient(survey, door, *payee)) continue;
+            // A token may be the contract itself, for all that one run shows.
+            if (!payee || payment.event->reach == Reach::known ||
+                !is_recipient(survey, door, *payee))
+                continue;
             Outlet outlet{.name = "ether", .where = *payee};
             if (payment.token) {
                 outlet.kind = Outlet::Kind::token;
@@ -223,6 +227,9 @@ Term credits_at_least(Survey& survey, Scene& scene, const Outlet& outlet, Term m
     contract::Arithmetic& integers = scene.integers();
     const auto slot_of = [&](Term formula) { return survey.at(scene, scene.run.entry, formula); };
     const Term slot = slot_of(outlet.where);
+    for (const Event* gap : events_of(scene.run, Event::Kind::gap)) {
+        if (scene.storage(gap->before, slot) != scene.storage(gap->after, slot)) return term::zero;
+    }
     Wide net;
     Term has_one = term::zero;
     for (const Event* write : events_of(scene.run, Event::Kind::write)) {
@@ -319,7 +326,7 @@ Reading read(Survey& survey) {
     }
     const auto judge = [&survey, minimums](Scene& scene, Statement& statement) {
         for (const auto& [door, argument, outlets] : minimums) {
-            if (door != scene.run.door || !lasts(scene.run)) continue;
+            if (door != scene.run.door || !scene.run.succeeds()) continue;
             const Term least = argument.in(scene).word;
             Term is_met = term::zero;
             for (const Outlet& outlet : outlets)

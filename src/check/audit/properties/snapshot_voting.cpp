@@ -4,15 +4,12 @@
 #include "check/audit/ballots.hpp"
 #include "check/audit/effects.hpp"
 #include "check/audit/ledgers.hpp"
+#include "check/audit/lookups.hpp"
 
 namespace assay::check::properties {
 namespace {
 
-constexpr project::Selector get_past_votes = 0x3a46b1a8;
-constexpr project::Selector get_prior_votes = 0x782d6fe1;
-constexpr project::Selector balance_of_at = 0x4ee2cd7e;
 constexpr project::Selector get_votes = 0x9ab24eb0;
-constexpr std::array past_queries{get_past_votes, get_prior_votes, balance_of_at};
 
 struct Vote {
     Term id;
@@ -66,46 +63,34 @@ Term is_voter(Survey& survey, Scene& scene, Term account) {
     return is_it == term::zero ? scene.store.eq(account, scene.run.sender) : is_it;
 }
 
-Term field_at(Survey& survey, Scene& scene, const Snapshot& moment, const Variable& field,
-              Term id) {
-    const Term slot = survey.with(field.place->pattern, {{field.keys.front().placeholder, id}});
-    return field.place->field.in(scene.store, scene.storage(moment, slot));
-}
-
 bool opens_proposal(Survey& survey, const Change& change) {
     const auto key = survey.formula_of(*change.run, change.keys.front());
     return !key || !survey.has_input(*key, false) || survey.theory.hashes.is_hash(*key);
 }
 
-Reading of_outside_token(Survey& survey) {
-    const Variable* snapshot = snapshot_of(survey);
-    if (snapshot == nullptr) return coverage_only("no proposal stores a snapshot; bind `snapshot`");
+/// For a token that keeps checkpoints, whether it is another contract or this one.
+Claim is_as_reported(Survey& survey, const Variable* snapshot) {
     std::vector<Door> movers;
     for (const Change& change : changes_of(survey, *snapshot)) {
         if (!opens_proposal(survey, change) && change.after != term::zero)
             movers.push_back(change.run->door);
     }
-    const auto judge = [&survey, snapshot, movers](Scene& scene, Statement& statement) {
+    const auto judge = [&survey, snapshot, movers, sites = lookup_sites(survey.contract)](
+                           Scene& scene, Statement& statement) {
         const Run& run = scene.run;
         term::Store& store = scene.store;
         if (!lasts(run)) return;
         for (const auto& [id, weight] : votes_in(survey, run)) {
-            const Term then = field_at(survey, scene, run.entry, *snapshot, id);
+            const Term then = stored_entry(survey, scene, run.entry, *snapshot, id);
             Term is_reported = store.is_zero(weight);
-            for (const Event* call : events_of(run, Event::Kind::call)) {
-                if (!call->succeeds ||
-                    !std::ranges::contains(past_queries, selector_of(scene, *call)))
-                    continue;
-                const Term asked = argument_of(scene, *call, 1);
+            for (const auto& [account, asked, answer] : lookups_in(scene, sites)) {
                 Term is_then = store.eq(asked, then);
                 // The last moment before a start is as good a snapshot as the start.
                 if (!mentions(snapshot->last_name(), {"snapshot"}))
                     is_then = store.either(is_then, store.eq(store.add(asked, term::one), then));
                 is_reported = store.either(
-                    is_reported,
-                    store.both(
-                        store.both(is_then, is_voter(survey, scene, argument_of(scene, *call, 0))),
-                        store.eq(weight, returned_word(scene, *call, 0))));
+                    is_reported, store.both(store.both(is_then, is_voter(survey, scene, account)),
+                                            store.eq(weight, answer)));
             }
             statement.checks.push_back({.holds = is_reported,
                                         .failure = "a vote's weight is not what the token reports "
@@ -117,19 +102,24 @@ Reading of_outside_token(Survey& survey) {
             Term has_votes = term::zero;
             for (const Variable& tally : tallies_of(survey))
                 has_votes = store.either(
-                    has_votes, field_at(survey, scene, run.end, tally, change.keys.front()));
+                    has_votes, stored_entry(survey, scene, run.end, tally, change.keys.front()));
             statement.checks.push_back(
                 {.holds = store.implies(store.both(has_votes, change.before),
                                         store.eq(change.before, change.after)),
                  .failure = "the snapshot moves after votes have been cast"});
         }
     };
-    return {.claim = Claim{.text = "A vote adds what the token reports for its voter at the "
-                                   "proposal's snapshot, which then stays as it is",
-                           .of_run = judge,
-                           .concerns =
-                               [](const Door& door) { return is_call(door) && !door.is_view(); }},
-            .bindings = {snapshot->as("snapshot")}};
+    return {.text =
+                "A vote adds what the token reports for its voter at the proposal's snapshot, "
+                "which then stays as it is",
+            .of_run = judge,
+            .concerns = [](const Door& door) { return is_call(door) && !door.is_view(); }};
+}
+
+Reading of_outside_token(Survey& survey) {
+    const Variable* snapshot = snapshot_of(survey);
+    if (snapshot == nullptr) return coverage_only("no proposal stores a snapshot; bind `snapshot`");
+    return {.claim = is_as_reported(survey, snapshot), .bindings = {snapshot->as("snapshot")}};
 }
 
 /// The contract keeps the holdings itself, so a ghost remembers one voter's as one proposal opens.
@@ -252,7 +242,7 @@ bool differs_from_checkpoint(Survey& survey, const project::Function& query,
     const Run& run = replay.runs.back();
     Scene scene(survey.session.subject(), run);
     return std::ranges::any_of(votes_in(survey, run), [&](const Vote& vote) {
-        const Term then = field_at(survey, scene, run.entry, snapshot, vote.id);
+        const Term then = stored_entry(survey, scene, run.entry, snapshot, vote.id);
         const std::array<project::AbiValue, 2> arguments{
             project::AbiValue{survey.store.value(run.sender), {}, {}},
             project::AbiValue{survey.store.value(then), {}, {}}};
@@ -268,10 +258,7 @@ bool differs_from_checkpoint(Survey& survey, const project::Function& query,
 }
 
 Reading of_own_holdings(Survey& survey) {
-    const project::Function* query = nullptr;
-    for (const project::Selector selector : past_queries) {
-        if (query == nullptr) query = survey.contract.find_function(selector);
-    }
+    const project::Function* query = past_query_of(survey.contract);
     std::optional<Variable> holdings =
         query != nullptr ? getter(survey, "getVotes(address)") : std::nullopt;
     if (!holdings && balances_of(survey).size() == 1) holdings = balances_of(survey).front();
@@ -303,9 +290,11 @@ Reading of_own_holdings(Survey& survey) {
                                                 const contract::Replay& replay, Counterexample&) {
         return differs_from_checkpoint(survey, *query, *snapshot, scenario, replay);
     };
-    return {.weakest = {claim},
+    return {.claim = is_as_reported(survey, snapshot),
+            .weakest = {claim},
             .bindings = {snapshot->as("snapshot")},
-            .reason = "no vote was found to differ, but the search of the checkpoints has no proof",
+            .reason = "a vote is not weighed by asking " + query->name +
+                      " about the snapshot, but none was found to differ from that",
             .is_exact = true};
 }
 
@@ -333,12 +322,17 @@ Reading read(Survey& survey) {
 }  // namespace
 
 Property snapshot_voting() {
-    return {"snapshot-voting",
-            {"tally", "snapshot", "balances"},
-            {"high",
-             "Weigh each vote at the proposal's stored snapshot, and save a balance before it "
-             "first changes after one."},
-            read};
+    return {
+        "snapshot-voting",
+        {"tally", "snapshot", "balances"},
+        {"high",
+         "Weigh each vote at the proposal's stored snapshot, and save a balance before it "
+         "first changes after one."},
+        read,
+        [](const project::Project&, const project::Contract& contract, contract::Options& options) {
+            for (const size_t jump : lookup_sites(contract))
+                options.watched.insert({jump, jump + 1});
+        }};
 }
 
 }  // namespace assay::check::properties

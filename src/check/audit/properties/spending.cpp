@@ -35,11 +35,12 @@ std::vector<Variable> operators_of(Survey& survey) {
     return found;
 }
 
-Term is_allowed(Survey& survey, Scene& scene, const Roles& roles, const Wide& fall) {
+Term is_allowed(Survey& survey, Scene& scene, const Roles& roles,
+                std::span<const Segment> stretches, const Wide& fall) {
     term::Store& store = scene.store;
     Term allowed = term::zero;
     // An approval may be given during one of the run's calls.
-    for (const Segment& stretch : own_stretches(scene.run)) {
+    for (const Segment& stretch : stretches) {
         for (const Term approval : roles.approvals) {
             allowed = store.either(allowed, survey.at(scene, *stretch.from, approval));
         }
@@ -48,7 +49,8 @@ Term is_allowed(Survey& survey, Scene& scene, const Roles& roles, const Wide& fa
         allowed = store.either(allowed, store.eq(allowance, store.constant(Word::max())));
     }
     if (!roles.allowance) return allowed;
-    const Wide spent = contract::Arithmetic::negate(own_rise(survey, scene, *roles.allowance));
+    const Wide spent =
+        contract::Arithmetic::negate(rise_over(survey, scene, stretches, *roles.allowance));
     return store.either(allowed, scene.integers().at_most(fall, spent));
 }
 
@@ -58,14 +60,18 @@ void judge(Survey& survey, const Roles& roles, Scene& scene, Statement& statemen
     const Term owner = survey.at(scene, scene.run.entry, survey.any_account());
     const Term is_exempt =
         store.either(store.eq(owner, scene.run.sender), store.eq(owner, scene.self()));
-    for (const Term balance : roles.balances) {
-        const Wide fall = contract::Arithmetic::negate(own_rise(survey, scene, balance));
-        const Term stays = scene.integers().at_most(fall, term::zero);
-        if (stays == term::one) continue;
-        statement.checks.push_back(
-            {.holds = store.either(store.either(stays, is_exempt),
-                                   is_allowed(survey, scene, roles, fall)),
-             .failure = "the balance of `account` falls by more than it has allowed the caller"});
+    for (const std::vector<Segment>& stretches : unbroken_stretches(scene.run)) {
+        for (const Term balance : roles.balances) {
+            const Wide fall =
+                contract::Arithmetic::negate(rise_over(survey, scene, stretches, balance));
+            const Term stays = scene.integers().at_most(fall, term::zero);
+            if (stays == term::one) continue;
+            statement.checks.push_back(
+                {.holds = store.either(store.either(stays, is_exempt),
+                                       is_allowed(survey, scene, roles, stretches, fall)),
+                 .failure =
+                     "the balance of `account` falls by more than it has allowed the caller"});
+        }
     }
     note_reached(statement);
 }

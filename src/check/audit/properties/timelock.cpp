@@ -8,11 +8,6 @@
 namespace assay::check::properties {
 namespace {
 
-bool makes_call(const Event& event) {
-    return event.kind == Event::Kind::call && event.succeeds && !event.is_undone &&
-           event.reach != Reach::known && event.call_kind != symbolic::CallKind::static_call;
-}
-
 bool run_uses(Survey& survey, const Run& run, const Variable& variable) {
     if (variable.place) return !keys_used(survey, variable, run, Event::Kind::read).empty();
     std::vector<Term> terms = run.path.conditions;
@@ -116,10 +111,12 @@ public:
     }
 
 private:
-    /// Zero and one mark an action as absent or done.
+    /// A constant in place of a time marks an action as absent or done.
     [[nodiscard]] Term is_queueing(const Change& change) const {
-        if (!change.run->is_concrete && !is_flag() && change.after.is_constant()) return term::zero;
-        return is_flag() ? store_.truth(change.after) : store_.lt(term::one, change.after);
+        const bool is_mark = change.run->is_concrete
+                                 ? !std::ranges::contains(queues_, change.run->door)
+                                 : !is_flag() && change.after.is_constant();
+        return is_mark ? term::zero : store_.truth(change.after);
     }
 
     /// A flag's key is a hash, and the time is among its inputs.
@@ -144,7 +141,7 @@ private:
 
     /// To cancel is to write only constants, and to call no one.
     void learn_action(const Run& run) {
-        bool acts = std::ranges::any_of(run.events, makes_call) &&
+        bool acts = std::ranges::any_of(run.events, is_outward) &&
                     !mentions(name_of(run.door), {"cancel*", "veto", "abort"});
         const auto waits = [&](Term condition) {
             return survey_.contains(condition, run.entry.timestamp);
@@ -155,7 +152,7 @@ private:
         if (!is_named && std::ranges::none_of(run.path.conditions, waits)) return;
         for (const Event& call : run.events) {
             const auto target =
-                makes_call(call) ? survey_.formula_of(run, call.target) : std::nullopt;
+                is_outward(call) ? survey_.formula_of(run, call.target) : std::nullopt;
             calls_anyone_ |=
                 target && *target != survey_.caller && survey_.has_input(*target, false);
         }
@@ -257,7 +254,7 @@ private:
     Term acts_in(Scene& scene) const {
         const Run& run = scene.run;
         if (std::ranges::contains(executes_, run.door)) {
-            const bool does_anything = std::ranges::any_of(run.events, makes_call) ||
+            const bool does_anything = std::ranges::any_of(run.events, is_outward) ||
                                        !events_of(run, Event::Kind::write).empty();
             return does_anything ? term::one : term::zero;
         }
@@ -270,7 +267,7 @@ private:
             }
         }
         for (const Event& call : run.events) {
-            if (!calls_anyone_ || !makes_call(call)) continue;
+            if (!calls_anyone_ || !is_outward(call)) continue;
             for (const Argument& argument : arguments_of(run.door.function)) {
                 if (argument.is_address() && argument.in(scene).word == call.target)
                     acts = term::one;
