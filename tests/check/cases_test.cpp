@@ -35,11 +35,23 @@ std::string summary_of(const Result& result) {
         add(found->failure);
         if (found->source) add(found->source->text);
         for (const NamedValue& value : found->values) add(value.name + " = " + value.value);
+        for (const NamedValue& value : found->state) add(value.name + " = " + value.value);
+        for (const Stranger& stranger : found->strangers)
+            std::ranges::for_each(stranger.conduct, add);
         for (const NamedValue& value : found->calls.back().arguments) {
             add(value.name + " = " + value.value);
         }
     }
     return text;
+}
+
+void expect_stated(const Result& result, std::string_view stated) {
+    const std::string summary = summary_of(result);
+    auto parts = stated | std::views::split(std::string_view("; "));
+    EXPECT_EQ(name_of(result.verdict), std::string_view(*parts.begin())) << summary;
+    for (const auto part : parts | std::views::drop(1)) {
+        EXPECT_TRUE(test::has(summary, std::string_view(part)));
+    }
 }
 
 TEST(Cases, GetTheirStatedResults) {
@@ -49,14 +61,35 @@ TEST(Cases, GetTheirStatedResults) {
     ASSERT_GT(results.size(), 60U);
     for (const auto& [test, result] : std::views::zip(tests, results)) {
         SCOPED_TRACE(result.contract + "." + result.name);
-        const std::string summary = summary_of(result);
-        auto parts =
-            test.function->devdoc.at("custom:expect") | std::views::split(std::string_view("; "));
-        EXPECT_EQ(name_of(result.verdict), std::string_view(*parts.begin())) << summary;
-        for (const auto part : parts | std::views::drop(1)) {
-            EXPECT_TRUE(test::has(summary, std::string_view(part)));
-        }
+        expect_stated(result, test.function->devdoc.at("custom:expect"));
         EXPECT_EQ(result.counterexample.has_value(), result.verdict == Verdict::refuted);
+    }
+}
+
+/// The tag of a clause in clauses/ follows it, and that of an `assert` is on its line.
+TEST(Clauses, GetTheirStatedResults) {
+    constexpr std::string_view tag = "@custom:expect ";
+    const project::Project project = project::load("tests/check/clauses");
+    std::map<std::pair<std::string, unsigned>, std::string_view> stated;
+    for (const project::Source& source : project.sources) {
+        unsigned number = 0;
+        for (const auto letters : source.text | std::views::split('\n')) {
+            const std::string_view line(letters);
+            ++number;
+            if (line.contains(tag))
+                stated[{source.path, number}] = line.substr(line.find(tag) + tag.size());
+        }
+    }
+    const std::vector<Result> results = run(project, {.jobs = 2});
+    ASSERT_EQ(results.size(), stated.size());
+    for (const Result& result : results) {
+        SCOPED_TRACE(result.contract + ": " + result.claim);
+        const std::string_view expected =
+            stated.lower_bound({result.source.file, result.source.line})->second;
+        expect_stated(result, expected);
+        if (expected == "proved") EXPECT_FALSE(test::has(summary_of(result), "@custom:assume"));
+        if (expected == "refuted")
+            EXPECT_EQ(result.counterexample.value().start, Counterexample::Start::deployment);
     }
 }
 

@@ -17,6 +17,24 @@ Term follows(term::Store& store, Trend trend, Term old, Term now) {
     return trend == Trend::rises ? store.le(old, now) : store.le(now, old);
 }
 
+/// Makes the lock say what the path shows of its bits, if anything.
+bool fix_value(Scene& scene, Term bits, Lock& lock) {
+    term::Store& store = scene.store;
+    const symbolic::Path& path = scene.run.path;
+    if (!bits.is_constant() && path.witness) {
+        lock.value = path.witness->evaluate(bits);
+        if (scene.path().implies(store.eq(bits, store.constant(lock.value)))) return true;
+        lock.value = 0;
+        lock.differs = scene.path().implies(bits);
+        if (lock.differs) return true;
+    }
+    // Without a layout, a flag is known only by the bits that were set.
+    const term::Facts facts = store.facts(bits);
+    lock.mask = lock.mask & (facts.must | ~facts.may);
+    lock.value = facts.must;
+    return !lock.mask.is_zero();
+}
+
 }  // namespace
 
 size_t Entrance::limit_of(const Run& run) const {
@@ -68,15 +86,17 @@ std::vector<Lock> Entrances::locks_at(const Run& run, const Snapshot& moment) {
             if (read(moment, lock) == before) locks.push_back(lock);
         }
     }
-    for (const bool is_transient : {false, true}) {
-        const Table& table = is_transient ? moment.transient : moment.storage;
-        for (const auto& [slot, value] : table.writes) {
-            if (!slot.is_constant()) continue;
-            Lock lock{slot, is_transient, Word::max()};
-            const term::Facts facts = store.facts(read(moment, lock));
-            lock.mask = facts.must | ~facts.may;
-            lock.value = facts.must;
-            if (!lock.mask.is_zero()) locks.push_back(lock);
+    std::set<std::pair<Term, bool>> slots;
+    for (const Event& event : std::span(run.events).first(moment.position)) {
+        const bool has_slot = event.kind == Event::Kind::read || event.kind == Event::Kind::write;
+        if (has_slot && event.slot.is_constant()) slots.emplace(event.slot, event.is_transient);
+    }
+    const project::Contract& contract = subject_.contract;
+    for (const auto& [slot, is_transient] : slots) {
+        const auto& layout = is_transient ? contract.transient_storage : contract.storage;
+        for (const Field& field : fields_of(subject_.theory, &layout, slot)) {
+            Lock lock{slot, is_transient, field.mask()};
+            if (fix_value(scene, read(moment, lock), lock)) locks.push_back(lock);
         }
     }
     return locks;
@@ -94,8 +114,9 @@ bool Entrances::admits(const Lock& lock, const Run& run) {
         const Term word = lock.is_transient ? scene.transient(run.entry, lock.slot)
                                             : scene.storage(run.entry, lock.slot);
         std::vector<Term> query = run.path.conditions;
-        query.push_back(
-            store.eq(store.bit_and(word, store.constant(lock.mask)), store.constant(lock.value)));
+        const Term is_equal =
+            store.eq(store.bit_and(word, store.constant(lock.mask)), store.constant(lock.value));
+        query.push_back(lock.differs ? store.is_zero(is_equal) : is_equal);
         entry->second =
             subject_.ask(query, admission_budget, run.path.witness).status != solve::Status::Unsat;
     }
@@ -139,6 +160,7 @@ size_t Entrances::index_for(Reach reach, std::vector<Lock> locks) {
         });
     });
     std::ranges::sort(locks);
+    locks.erase(std::ranges::unique(locks).begin(), locks.end());
     while (true) {
         const auto found = std::ranges::find_if(all_, [&](const Entrance& other) {
             return other.reach == reach && other.locks == locks;

@@ -11,12 +11,14 @@
 
 namespace assay::check::contract {
 
-/// Bits of a slot that a run has set to a constant before a call.
+/// Bits of a slot that have a known value when a run makes a call.
 struct Lock {
     Term slot;
     bool is_transient = false;
     Word mask;
     Word value{};
+    /// Whether they are instead known to be anything but that.
+    bool differs = false;
 
     friend auto operator<=>(const Lock&, const Lock&) = default;
 };

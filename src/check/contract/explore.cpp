@@ -29,7 +29,7 @@ constexpr uint32_t most_exits = 4;
 constexpr uint32_t least_turns = 2;
 constexpr size_t runs_before_giving_up = 150;
 constexpr auto longest_unrolling = 2s;
-constexpr auto longest_closing = 4s;
+
 constexpr unsigned selector_size = sizeof(project::Selector);
 constexpr Word any_address = (Word{1} << symbolic::address_bits) - 1;
 
@@ -238,7 +238,7 @@ private:
                                   is_idle_loop(explorer.paused()) ||
                                   (deploys() && is_compilers(explorer.paused()));
             if (!gives_up) continue;
-            settings.limits = symbolic::within(subject_.limits, longest_closing);
+
             for (const State& paused : explorer.paused()) cover(recorder, settings, paused, turns);
             return;
         }
@@ -451,9 +451,12 @@ Exploration explore(Subject& subject) {
     install_code(subject, {});
     visit({Door::Kind::deployment}, false);
     install_code(subject, found.runs);
-    for (const Door& door : doors_of(subject.contract)) visit(door, false);
+    std::vector<Door> doors = doors_of(subject.contract);
+    // Those that may take all their share of the time come last.
+    std::ranges::stable_partition(doors, &Door::is_view);
+    for (const Door& door : doors) visit(door, false);
     if (calls_itself) {
-        for (const Door& door : doors_of(subject.contract)) visit(door, true);
+        for (const Door& door : doors) visit(door, true);
     }
     found.runs.append_range(waiting_runs(subject));
     return found;
@@ -462,6 +465,7 @@ Exploration explore(Subject& subject) {
 std::vector<Run> explore_exactly(Subject& subject, const Door& door) {
     static const Lengths short_lengths{.arrays = {0, 1, 2}, .bytes = {4}};
     static const Lengths lengths_of_calls{.arrays = {1}, .bytes = {0, 4, 36, 68}};
+    static const Lengths hashed_lengths{.arrays = {0, 1, 2}, .bytes = {4, 1}};
     Visit visit(subject, door);
     visit.is_for_search = true;
     if (door.kind == Door::Kind::deployment) {
@@ -470,7 +474,7 @@ std::vector<Run> explore_exactly(Subject& subject, const Door& door) {
         Visit trial(subject, door);
         std::vector<Run> runs = trial.run();
         if (!trial.has_streams && !trial.calls_itself) return runs;
-        visit.lengths = trial.has_streams ? &short_lengths : &lengths_of_calls;
+        visit.lengths = trial.has_streams ? &hashed_lengths : &lengths_of_calls;
     }
     return visit.run();
 }

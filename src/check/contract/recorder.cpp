@@ -1,9 +1,12 @@
 #include "check/contract/recorder.hpp"
 
+#include <algorithm>
+
 #include "check/contract/tables.hpp"
 #include "check/ether.hpp"
 #include "generated/opcodes.hpp"
 #include "symbolic/strangers.hpp"
+#include "term/walk.hpp"
 
 namespace assay::check::contract {
 namespace {
@@ -21,6 +24,22 @@ uint64_t depth_of(const Frame& frame) { return frame.message.depth.value().low()
 
 bool creates(const symbolic::Message& message) {
     return message.kind == CallKind::create || message.kind == CallKind::create2;
+}
+
+/// What a skipped number of turns leads to in memory is slow to find, and seldom matters. So any
+/// word is loaded in its place.
+void skip_vague_load(Domain& domain) {
+    term::Store& store = domain.store;
+    Frame& frame = domain.state.machine.frame;
+    const auto counts_turns = [&](Term part) {
+        return store.op(part) == term::Op::Variable && store.name(part).starts_with("turns of ");
+    };
+    if (domain.state.machine.is_havocked && frame.height > 0 &&
+        frame.code->opcode_at(frame.pc) == generated::op::MLOAD &&
+        std::ranges::any_of(term::subterms(store, std::array{domain.peek(0)}), counts_turns)) {
+        frame.stack[frame.height - 1] = store.variable("loaded");
+        frame.next_pc = ++frame.pc;
+    }
 }
 
 }  // namespace
@@ -92,6 +111,7 @@ void Recorder::before_instruction(Domain& domain) {
     }
     const Options& options = subject_.options;
     const auto& watched = deploys() ? options.watched_in_constructor : options.watched;
+    if (!watched.contains(frame.pc)) skip_vague_load(domain);
     if (depth_of(frame) == 0 || frame.code == subject_.code) {
         const bool is_watched = watched.contains(frame.pc);
         if (is_watched) add_moment(Event::Kind::instruction, 0);

@@ -31,7 +31,7 @@ contract RequiresDoesNotHelp {
 }
 
 /// @custom:invariant level <= 5
-/// @custom:expect proved assuming next <= 5
+/// @custom:expect proved; next <= 5
 contract AssumeHelps {
     uint256 level;
 
@@ -44,7 +44,7 @@ contract AssumeHelps {
 }
 
 /// @custom:invariant admin != address(0)
-/// @custom:expect proved assuming zero address
+/// @custom:expect proved; zero address
 /// @custom:invariant used <= limit && limit <= 100
 /// @custom:expect proved
 contract Immutables {
@@ -97,7 +97,7 @@ contract Inferred {
 
 /// Only a thousand calls break it.
 /// @custom:invariant count < 1000
-/// @custom:expect unknown from an assumed state
+/// @custom:expect unknown; not inductive; count = 999
 contract Distant {
     uint256 count;
 
@@ -106,7 +106,7 @@ contract Distant {
     }
 
     /// @custom:ensures result != 500
-    /// @custom:expect refuted from an assumed state
+    /// @custom:expect refuted; not reached from deployment; count = 500
     function get() external view returns (uint256) {
         return count;
     }

@@ -186,3 +186,47 @@ contract Clock {
         last = block.timestamp;
     }
 }
+
+/// Nothing that can be entered once it is closed writes `pot`, and `paid` only rises.
+contract Phases {
+    bool closed;
+    uint256 pot;
+    uint256 paid;
+
+    function fill(uint256 amount) external {
+        require(!closed);
+        pot += amount;
+    }
+
+    function close() external {
+        require(!closed);
+        closed = true;
+    }
+
+    /// @custom:ensures pot == old(pot) && paid > old(paid)
+    /// @custom:expect proved
+    /// @custom:ensures paid <= old(paid) + 2
+    /// @custom:expect refuted; calls pay()
+    function pay() external {
+        require(closed);
+        paid += 1;
+        (bool ok,) = msg.sender.call("");
+        require(ok);
+    }
+}
+
+/// What a turn beyond the unrolling does must not be missed.
+/// @custom:invariant flag == 0
+/// @custom:expect bounded
+/// @custom:invariant other == 0
+/// @custom:expect proved
+contract LateTurn {
+    uint256 flag;
+    uint256 other;
+
+    function scan(uint256 n) external {
+        for (uint256 i = 0; i < n; i++) {
+            if (i == 1000) flag = 1;
+        }
+    }
+}

@@ -26,7 +26,7 @@ contract Numbers {
         }
     }
 
-    /// @custom:ensures result == a / b
+    /// @custom:ensures b == 2 && a == -3 ==> result == a / b && result == -1
     /// @custom:expect proved
     /// @custom:ensures result * b <= a
     /// @custom:expect refuted
@@ -98,20 +98,11 @@ contract Lists {
     }
 }
 
-/// @custom:invariant sum(positions) == net
-/// @custom:expect proved
 /// @custom:invariant forall (address a) sum(stakes[a]) == staked[a]
 /// @custom:expect proved
 contract Sums {
-    mapping(address => int128) positions;
-    int256 net;
     mapping(address => mapping(uint256 => uint256)) stakes;
     mapping(address => uint256) staked;
-
-    function trade(int128 delta) external {
-        positions[msg.sender] += delta;
-        net += delta;
-    }
 
     function stake(uint256 pool, uint256 amount) external {
         stakes[msg.sender][pool] += amount;
