@@ -41,8 +41,7 @@ public:
               {"--json", &json_, "Print one JSON document, and nothing else"},
               {"-v,--verbose", &is_verbose_, "Show all that the two do before they part"}}});
         std::erase_if(usage.options, [](const Option& option) {
-            return option.name == "--invariant-depth" || option.name == "--fuzz-calls" ||
-                   option.name == "--seed";
+            return option.name == "--invariant-depth" || option.name == "--fuzz-calls";
         });
         return reports_.added_to(usage);
     }

@@ -39,6 +39,15 @@ public:
             to += sure;
         }
         const Place place = Place::of(store_, store_.add(data.offset, offset));
+        const Tape* tape = data.layers ? std::get_if<Tape>(&data.layers->write) : nullptr;
+        if (tape != nullptr && !offset.is_constant()) {
+            const Term begins_inside = store_.lt(offset, data.size);
+            const bool is_sure = path_.implies(begins_inside);
+            return by_words(size, to, out, [&](int64_t at) {
+                const Term word = from_tape(*tape, (place + at).offset(store_));
+                return is_sure ? word : store_.ite(begins_inside, word, zero);
+            });
+        }
         const Term length = store_.constant(size);
         // Unlike the other offsets here, this one may be any word.
         const Term inside = store_.both(store_.lt(offset, data.size),
@@ -46,7 +55,14 @@ public:
         if (path_.implies(inside)) return from_log(data.layers.get(), place, size, to, out);
         if (path_.implies(store_.le(data.size, offset))) return;
         const Term available = excess(data.size, offset);
+        const bool is_in_words = is_aligned(store_, offset) && is_aligned(store_, data.size);
         by_words(size, to, out, [&](int64_t at) {
+            if (is_in_words) {
+                const Term is_there =
+                    store_.both(store_.lt(offset, data.size),
+                                store_.lt(store_.add(offset, store_.constant(at)), data.size));
+                return store_.ite(is_there, word_of_log(data.layers.get(), place + at), zero);
+            }
             const Term mask = leading_mask(store_, excess(available, store_.constant(at)));
             return store_.bit_and(word_of_log(data.layers.get(), place + at), mask);
         });
@@ -190,6 +206,7 @@ private:
                              store_.shr(second, store_.sub(small(256), shift)));
     }
 
+    /// A tape is taken to hold zeros past the end of its data, which is left for the same lemma.
     Term from_tape(const Tape& tape, Term offset) {
         if (!offset.is_constant()) return tape.word_at(store_, offset);
         return generate([&](Store& store,

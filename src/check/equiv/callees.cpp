@@ -190,10 +190,13 @@ Exchange Stepper::any_exchange(Pair& pair, size_t side, Term& succeeds) {
             {.name = name + " fails", .max = 1}, symbolic::Symbols::Nature::arbitrary);
         succeeds =
             store.is_zero(keys.empty() ? store.variable("fails", 1) : store.apply(fails, keys));
-        if (exchange.callee == small(sha256_address) ||
-            exchange.callee == small(ripemd160_address)) {
-            if (exchange.epoch) succeeds = term::one;
-            if (exchange.epoch) exchange.output.size = small(symbolic::word_size);
+        const bool is_hash =
+            exchange.callee == small(sha256_address) || exchange.callee == small(ripemd160_address);
+        if (is_hash && exchange.epoch) {
+            succeeds = term::one;
+            domain.state.path.add(store,
+                                  store.eq(exchange.output.size, small(symbolic::word_size)));
+            exchange.output.size = small(symbolic::word_size);
         }
         const Term is_silent = store.both(succeeds, store.is_zero(exchange.output.size));
         domain.state.path.add(store, store.implies(symbolic::is_codeless(domain), is_silent));
@@ -283,7 +286,7 @@ void Stepper::answer_creation(Pair pair, Sides sides, std::vector<Pair>& out) {
 
 /// The ways, beyond answering, in which a callee that succeeds can make itself felt.
 void Stepper::meddle(const Pair& pair, const Exchange& exchange, std::vector<Pair>& out) {
-    if (pair.has_been_meddled_with || exchange.is_static || !exchange.epoch) return;
+    if (pair.has_been_meddled_with || exchange.is_static) return;
     Pair paid = pair;
     paid.has_been_meddled_with = true;
     paid.path.add(store, store.is_zero(on(paid, 0, symbolic::is_codeless)));
@@ -303,7 +306,7 @@ void Stepper::meddle(const Pair& pair, const Exchange& exchange, std::vector<Pai
         });
     }
     conclude(next, both_sides, act);
-    out.push_back(std::move(next));
+    if (exchange.epoch) out.push_back(std::move(next));
     if (act.write || inputs.match.options.create) return;
 
     for (const project::Selector selector : inputs.match.selectors) {
@@ -329,7 +332,7 @@ void Stepper::meddle(const Pair& pair, const Exchange& exchange, std::vector<Pai
                                    .data = act.reentry->calldata});
             });
             run_own_code(next, side);
-            ++next.sides[side].epoch;
+            if (exchange.epoch) ++next.sides[side].epoch;
         }
         next.exchanges.push_back(act);
         out.push_back(std::move(next));

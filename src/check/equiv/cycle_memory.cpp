@@ -15,7 +15,18 @@ using term::zero;
 /// Past any memory that a path can reach.
 constexpr uint64_t end_of_memory = symbolic::farthest_offset * 4;
 /// Where Solidity's allocations begin.
-constexpr int64_t start_of_heap = 0x80;
+constexpr unsigned start_of_heap = 0x80;
+/// Sums of offsets up to this do not wrap.
+constexpr Word far = Word{1} << 80;
+
+bool lies_below_heap(const term::Store& store, Term start, Term size) {
+    const Word most = store.facts(size).max;
+    return most <= start_of_heap && store.facts(start).max <= Word{start_of_heap} - most;
+}
+
+Term is_pointer(term::Store& store, Term word) {
+    return store.both(store.le(small(start_of_heap), word), store.le(word, store.constant(far)));
+}
 
 }  // namespace
 
@@ -82,10 +93,10 @@ std::vector<Cycle::Range> Cycle::writes_of(const Pair& back, size_t side) {
 
 void Cycle::cover_scratch_words(Pair& back, size_t side) {
     for (const Range& write : writes_of(back, side)) {
-        const auto start = symbolic::small_constant(store_, write.start);
-        const auto size = symbolic::small_constant(store_, write.size);
-        if (!start || !size || *start + *size > start_of_heap) continue;
-        for (int64_t at = *start - (*start % word_size); at < *start + *size; at += word_size) {
+        if (!lies_below_heap(store_, write.start, write.size)) continue;
+        const term::Facts start = store_.facts(write.start);
+        const uint64_t end = (start.max + store_.facts(write.size).max).low();
+        for (uint64_t at = start.min.low() / word_size * word_size; at < end; at += word_size) {
             add_cell(back, side, Home::memory, store_.constant(at));
         }
     }
@@ -100,9 +111,8 @@ Term Cycle::lies_within(const Range& write, const Range& range) {
 
 void Cycle::cover_write(std::span<Pair> backs, Pair& back, size_t side, const Range& write) {
     Heap& heap = heaps_[side];
-    const auto start = symbolic::small_constant(store_, write.start);
+    if (lies_below_heap(store_, write.start, write.size)) return;
     const auto size = symbolic::small_constant(store_, write.size);
-    if (start && size && *start + *size <= start_of_heap) return;
     const bool is_word = size == word_size;
     if (is_word && has_cell(side, Home::memory, write.start)) return;
     const auto is_next = [&](const Fill& fill) {
@@ -117,14 +127,11 @@ void Cycle::cover_write(std::span<Pair> backs, Pair& back, size_t side, const Ra
 
     const Term free = read(
         entry_, {.side = side, .home = Home::memory, .key = small(symbolic::free_memory_pointer)});
-    const bool has_heap =
-        heap.scratch ||
-        implies(entry_, store_.both(store_.le(small(start_of_heap), free),
-                                    store_.le(free, store_.constant(Word{1} << 80))));
+    const bool has_heap = heap.scratch || implies(entry_, is_pointer(store_, free));
     if (has_heap && implies(back, store_.implies(write.size, store_.le(free, write.start)))) {
         has_widened_ |= !heap.scratch;
         heap.scratch = free;
-    } else if (nature_of(write.start) == Nature::rigid && size <= word_size && size) {
+    } else if (nature_of(write.start) == Nature::rigid && size && *size <= word_size) {
         add_cell(back, side, Home::memory, write.start);
     } else if (!add_mirror(back, side, write)) {
         throw CannotClose{};
@@ -153,17 +160,15 @@ bool Cycle::add_fill(std::span<Pair> backs, size_t side, const Range& write) {
 bool Cycle::add_mirror(Pair& back, size_t side, const Range& write) {
     if (!is_lock_step()) return false;
     const symbolic::Frame frame = entry_.sides[side].machine.frame;
-    const Term far = store_.constant(Word{1} << 80);
+
     for (const unsigned scale : {1U, 32U}) {
         for (const Term pointer : std::span(frame.stack).first(frame.height)) {
-            const Term is_pointer =
-                store_.both(store_.le(small(start_of_heap), pointer), store_.le(pointer, far));
-            if (!implies(entry_, is_pointer)) continue;
+            if (!implies(entry_, is_pointer(store_, pointer))) continue;
             const Term length = read(entry_, {.side = side, .home = Home::memory, .key = pointer});
             const Range array{store_.add(pointer, small(word_size)),
                               store_.mul(length, small(scale))};
             if (implies(back, lies_within(write, array)) &&
-                implies(entry_, store_.le(length, far))) {
+                implies(entry_, store_.le(length, store_.constant(far)))) {
                 heaps_[side].mirrors.push_back(array);
                 return has_widened_ = true;
             }

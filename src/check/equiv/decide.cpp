@@ -6,6 +6,7 @@
 #include "check/engine.hpp"
 #include "check/equiv/differences.hpp"
 #include "check/equiv/framing.hpp"
+#include "check/equiv/fuzz.hpp"
 #include "check/equiv/induction.hpp"
 #include "check/equiv/unrolling.hpp"
 
@@ -19,8 +20,9 @@ using symbolic::Stop;
 
 /// A hard question waits for the end, so that it cannot hide an easy counterexample.
 constexpr auto first_budget = 1s;
-constexpr auto first_slice = 100ms;
-constexpr auto longest_induction = 20s;
+constexpr auto first_slice = 10ms;
+constexpr auto first_induction = 1s;
+constexpr auto longest_induction = 15s;
 constexpr auto longest_unrolling = 15s;
 constexpr unsigned least_turns = 2;
 /// Past its first rounds, a search follows only so many paths, and so gets far into a loop.
@@ -69,32 +71,56 @@ private:
         return std::min((limits_.deadline - began_) / 2, most);
     }
 
+    /// Unrolling, induction and the searches take turns, each twice as long as its last.
     void explore() {
         unroll(proof_, Clock::time_point::max(), 1);
-        if (!is_refuted() && !proof_.is_finished() && !doubt_) {
-            const std::vector<Pair> paused(std::from_range, proof_.paused());
-            unroll(proof_, Clock::now() + (first_slice / 4), full_rounds_of_search);
-            if (!is_refuted() && !proof_.is_finished() && !doubt_) induct(paused, {});
-        }
+        const std::vector<Pair> paused(std::from_range, proof_.paused());
         const Clock::time_point end = Clock::now() + share_of_time(longest_unrolling);
+        bool may_induct = true;
         for (Clock::duration slice = first_slice; !is_decided(); slice *= 2) {
             if (limits_.reached()) throw symbolic::OutOfTime{};
-            const bool has_bound = whole_rounds() >= least_turns;
-            const bool is_deep = effort_.loop_turns ? whole_rounds() >= *effort_.loop_turns
-                                                    : whole_rounds() >= default_loop_turns ||
-                                                          (has_bound && Clock::now() > end);
-            const bool goes_on = !doubt_ && !proof_.is_finished() && !is_deep;
+            const bool goes_on = !doubt_ && !proof_.is_finished() && !is_deep_enough(end);
             if (goes_on) {
                 unroll(proof_, Clock::now() + slice,
                        effort_.loop_turns.value_or(default_loop_turns));
             }
             if (proof_.is_finished() && !doubt_) break;
-            const bool searches_on = search(slice) && Clock::now() < end;
-            if (doubt_ && !is_decided() && (slice >= 8 * first_slice || !searches_on))
-                try_framing();
-            if (!goes_on && !searches_on) break;
+            // No path of this round has needed another turn, so it may be the last.
+            if (goes_on && !doubt_ && proof_.paused().empty() && slice > first_slice) continue;
+            if (!proof_.is_finished()) fuzz(slice / 2);
+            may_induct &= !doubt_ && !is_decided();
+            if (may_induct) {
+                const Clock::duration budget =
+                    std::max<Clock::duration>(first_induction, 8 * slice);
+                const bool is_due = slice == first_slice || budget > first_induction;
+                if (is_due) may_induct = !induct(paused, {}, budget) && budget < longest_induction;
+            }
+            const bool is_as_asked = effort_.loop_turns && !doubt_ && !goes_on;
+            const bool searches_on = search(slice) && Clock::now() < end && !is_as_asked;
+            if (doubt_ && (slice >= first_induction || !searches_on)) try_framing();
+            if (!goes_on && !searches_on && !may_induct) break;
         }
+        if (!questions_.empty()) fuzz(first_induction);
         settle_questions();
+    }
+
+    [[nodiscard]] bool is_deep_enough(Clock::time_point end) const {
+        if (effort_.loop_turns) return whole_rounds() >= *effort_.loop_turns;
+        return whole_rounds() >= default_loop_turns ||
+               (whole_rounds() >= least_turns && Clock::now() > end && !proof_.paused().empty());
+    }
+
+    void fuzz(Clock::duration slice) {
+        if (is_decided() || !longest_) return;
+        if (!fuzzer_) {
+            auto seed = find_scenario(inputs_, *longest_, term::one,
+                                      symbolic::within(limits_, first_budget));
+            if (!seed) return;
+            fuzzer_.emplace(match_, *std::move(seed));
+        }
+        if (const auto scenario = fuzzer_->run(std::min(Clock::now() + slice, limits_.deadline)))
+            show(*scenario);
+        decision_.result.fuzzed_calls = fuzzer_->calls();
     }
 
     [[nodiscard]] unsigned whole_rounds() const {
@@ -120,7 +146,7 @@ private:
     bool search(Clock::duration slice) {
         bool has_more = false;
         for (const Callees callees : {Callees::plain, Callees::meddling}) {
-            if (is_refuted() || (callees == Callees::meddling && !proof_.stepper.has_met_callee))
+            if (is_decided() || (callees == Callees::meddling && !proof_.stepper.has_met_callee))
                 break;
             auto& paths =
                 searches_.try_emplace(callees, inputs_, callees, limits_, starts_).first->second;
@@ -131,19 +157,23 @@ private:
         return has_more;
     }
 
-    void induct(std::span<const Pair> paused, const std::function<Kept(Pair&)>& find_kept) {
-        const solve::Limits limits = symbolic::within(limits_, share_of_time(longest_induction));
+    /// Says whether it came to an end in time.
+    bool induct(std::span<const Pair> paused, const std::function<Kept(Pair&)>& find_kept,
+                Clock::duration budget) {
+        const solve::Limits limits = symbolic::within(limits_, share_of_time(budget));
         const auto agree = [&](Stepper& stepper, Pair& pair) {
             return are_ruled_out(inputs_, pair.path, suspicions(stepper, pair), limits);
         };
         is_proved_ = prove_by_induction(inputs_, limits, starts_, paused, agree, find_kept);
+        return is_proved_ || !limits.reached();
     }
 
     /// The difference may need a callee to change a slot that no function can.
     void try_framing() {
-        if (!proof_.stepper.has_met_callee || std::exchange(has_framed_, true)) return;
+        if (is_decided() || !proof_.stepper.has_met_callee || std::exchange(has_framed_, true))
+            return;
         const solve::Limits limits = symbolic::within(limits_, share_of_time(longest_induction));
-        induct({}, [&](Pair& pair) { return find_kept(inputs_, pair, limits); });
+        induct({}, [&](Pair& pair) { return find_kept(inputs_, pair, limits); }, longest_induction);
     }
 
     static Differences suspicions(Stepper& stepper, Pair& pair) try {
@@ -156,7 +186,7 @@ private:
     void examine(Unrolling& paths, Pair pair) {
         const bool is_for_proof = &paths == &proof_;
         if (pair.stop && !is_for_proof) return;
-        if (match_.options.on_gas && is_for_proof && !pair.stop) consider_for_gas(pair);
+        if (is_for_proof && !pair.stop) consider_as_sample(pair);
         for (const Term condition : suspicions(paths.stepper, pair)) {
             Question question{pair, condition, paths.round(), is_for_proof};
             if (!ask(question, symbolic::within(limits_, first_budget))) {
@@ -194,14 +224,17 @@ private:
     std::string confirm(const Pair& pair, Term condition) {
         const auto scenario =
             find_scenario(inputs_, pair, condition, symbolic::within(limits_, 10s));
-        if (!scenario) return scenario.error();
-        const auto observations = play(match_, *scenario);
+        return scenario ? show(*scenario) : scenario.error();
+    }
+
+    std::string show(const Scenario& scenario) {
+        const auto observations = play(match_, scenario);
         if (!observations) return "the run that would show it is too long";
         if (!differ(*observations))
             return "no real callee and input were found that show it on the EVM";
-        Counterexample found = describe(match_, *scenario, *observations);
+        Counterexample found = describe(match_, scenario, *observations);
         if (match_.options.on_forge_test) {
-            const auto test = forge_test(*scenario, *observations, found.failure);
+            const auto test = forge_test(scenario, *observations, found.failure);
             if (test) decision_.forge_test = *test;
             if (!test) found.why_no_rerun = test.error();
         }
@@ -231,7 +264,7 @@ private:
         if (!trouble_ || round < trouble_->round) trouble_ = {std::move(reason), round};
     }
 
-    void consider_for_gas(const Pair& pair) {
+    void consider_as_sample(const Pair& pair) {
         const auto rank = [](const Pair& some) {
             return std::pair(!some.sides[0].has_failed(), some.path.conditions.size());
         };
@@ -271,7 +304,7 @@ private:
         inputs_.assumptions.insert_range(inputs_.theory.hashes.assumptions());
         result.assumptions.assign_range(inputs_.assumptions);
         decision_.relies_on_reentry = inputs_.has_shared_reentry;
-        if (longest_ && result.verdict == Verdict::proved) measure_gas();
+        if (longest_ && match_.options.on_gas && result.verdict == Verdict::proved) measure_gas();
     }
 
     const Match& match_;
@@ -292,7 +325,9 @@ private:
     std::vector<Bound> bounds_;
     bool is_proved_ = false;
     bool has_framed_ = false;
+    /// The longest path that was seen to succeed, or else to revert.
     std::optional<Pair> longest_;
+    std::optional<Fuzzer> fuzzer_;
     Decision decision_;
 };
 

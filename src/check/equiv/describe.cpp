@@ -38,8 +38,13 @@ std::vector<NamedValue> decode_arguments(std::span<const project::AbiType> types
 
 class Narrator {
 public:
-    Narrator(const Match& match, const Observations& observations, size_t side)
-        : match_(match), observations_(observations), side_(*match.sides[side]) {}
+    Narrator(const Match& match, const Scenario& scenario, const Observations& observations,
+             size_t side)
+        : match_(match), observations_(observations), side_(*match.sides[side]) {
+        const auto selector = project::leading_selector(scenario.calldata);
+        if (selector && side_.contract != nullptr)
+            function_ = side_.contract->find_function(*selector);
+    }
 
     [[nodiscard]] std::string line(const Event& event) const {
         return std::string(2 * event.depth, ' ') + text(event);
@@ -145,6 +150,20 @@ private:
                            event.gas ? fmt::format(", allowing {} gas", *event.gas) : "");
     }
 
+    [[nodiscard]] std::string returning(ByteView data) const {
+        const auto values =
+            function_ != nullptr ? project::decode(function_->outputs, data) : std::nullopt;
+        if (data.empty() || !values ||
+            !std::ranges::equal(project::encode(function_->outputs, *values), data)) {
+            return ending(true, data);
+        }
+        std::string text;
+        for (const NamedValue& value : decode_arguments(function_->outputs, data)) {
+            text += (text.empty() ? "returns " : ", ") + value.value;
+        }
+        return text;
+    }
+
     [[nodiscard]] std::string text(const Event& event) const {
         switch (event.kind) {
             case Kind::log: return "emits " + project().describe_log(event.words, event.data);
@@ -163,7 +182,8 @@ private:
                 if (!event.account.is_zero()) return "  which is put at " + to_hex(event.account);
                 return "  which " + ending(event.succeeds, event.data);
             case Kind::outcome:
-                return event.account.is_zero() ? ending(event.succeeds, event.data) : "is deployed";
+                if (!event.account.is_zero()) return "is deployed";
+                return event.succeeds ? returning(event.data) : ending(false, event.data);
         }
         std::unreachable();
     }
@@ -171,6 +191,7 @@ private:
     const Match& match_;
     const Observations& observations_;
     const Side& side_;
+    const project::Function* function_ = nullptr;
     project::Project no_project_;
 };
 
@@ -279,7 +300,8 @@ std::string failure_of(const Event& a, const Event& b, const Event& last_a, cons
 
 Counterexample describe(const Match& match, const Scenario& scenario,
                         const Observations& observations) {
-    const std::array narrators{Narrator(match, observations, 0), Narrator(match, observations, 1)};
+    const std::array narrators{Narrator(match, scenario, observations, 0),
+                               Narrator(match, scenario, observations, 1)};
     const std::vector<Event>& first = observations[0].events;
     const std::vector<Event>& second = observations[1].events;
     const auto [ours, theirs] = std::ranges::mismatch(first, second);

@@ -131,10 +131,13 @@ Machine Inputs::start(size_t side, const Data& data) const {
 
 Data Inputs::tape(const std::string& name, std::vector<Term> keys) {
     const term::Function words = theory.symbols.function({.name = name}, Nature::arbitrary);
-    tapes_.insert(words);
+
     const term::Function sizes =
         theory.symbols.function({.name = name + " size", .max = UINT32_MAX}, Nature::arbitrary);
-    const Term size = keys.empty() ? variable(name + " size", 32) : store.apply(sizes, keys);
+    tapes_[words] = [this, name, sizes](std::span<const Term> given) {
+        return given.empty() ? variable(name + " size", 32) : store.apply(sizes, given);
+    };
+    const Term size = tapes_[words](keys);
     const auto word_at = [words, keys](term::Store& terms, Term offset) {
         std::vector<Term> operands = keys;
         operands.push_back(offset);
@@ -154,20 +157,31 @@ Data Inputs::calldata(const std::string& name, Term selector, Path& path) {
     const auto word_at = [any, selector](term::Store& terms, Term offset) {
         return offset == zero ? selector : any(terms, offset);
     };
-    return {std::make_shared<const symbolic::Layer>(symbolic::Tape{word_at}),
-            small(word_size - selector_size),
-            store.variable_between(name + " size", selector_size, UINT32_MAX)};
+    const Term start = small(word_size - selector_size);
+    const Term size = store.add(theory.symbols.variable(name + " size", UINT32_MAX - selector_size),
+                                small(selector_size));
+    tapes_[store.function(any(store, zero))] = [end = store.add(start, size)](auto) { return end; };
+    return {std::make_shared<const symbolic::Layer>(symbolic::Tape{word_at}), start, size};
 }
 
-Term Inputs::word_from_halves(Term tape_word) {
+std::pair<Term, Term> Inputs::conditions_on(Term tape_word) {
+    const term::Function words = store.function(tape_word);
     std::vector<Term> operands(std::from_range, store.operands(tape_word));
     const Term offset = operands.back();
-    const Term shift = store.shl(store.slice(offset, 0, 5), small(3));
+    const Term end = tapes_.at(words)(std::span(operands).first(operands.size() - 1));
+    const Term left = store.ite(store.lt(offset, end), store.sub(end, offset), zero);
+    const Term lead = store.slice(offset, 0, 5);
+    const Term is_whole = store.le(small(word_size), left);
+    const Term is_past = store.both(store.is_zero(left), store.is_zero(tape_word));
+
+    const Term shift = store.shl(lead, small(3));
     operands.back() = store.bit_and(offset, store.constant(~Word{word_size - 1}));
-    const Term first = store.apply(store.function(tape_word), operands);
+    const Term first = store.shl(store.apply(words, operands), shift);
     operands.back() = store.add(operands.back(), small(word_size));
-    const Term second = store.apply(store.function(tape_word), operands);
-    return store.bit_or(store.shl(first, shift), store.shr(second, store.sub(small(256), shift)));
+    const Term second = store.shr(store.apply(words, operands), store.sub(small(256), shift));
+    const Term lost = store.shr(store.constant(Word::max()), store.shl(left, small(3)));
+    return {store.both(store.is_zero(lead), store.either(is_whole, is_past)),
+            store.eq(tape_word, store.bit_and(store.bit_or(first, second), store.bit_not(lost)))};
 }
 
 solve::Answer Inputs::solve(std::vector<Term>& conditions, const solve::Witness& hint,
@@ -178,10 +192,11 @@ solve::Answer Inputs::solve(std::vector<Term>& conditions, const solve::Witness&
     std::vector<Term> lemmas;
     for (const Term term : subterms(store, conditions)) {
         if (!is_tape_word(term)) continue;
-        const Term is_aligned = store.is_zero(store.slice(store.operands(term).back(), 0, 5));
-        if (is_aligned == term::one) continue;
-        aligned.push_back(is_aligned);
-        lemmas.push_back(store.eq(term, word_from_halves(term)));
+        const Term offset = store.operands(term).back();
+        if (offset.is_constant() && store.slice(offset, 0, 5) == zero) continue;
+        const auto [is_easy, is_exact] = conditions_on(term);
+        aligned.push_back(is_easy);
+        lemmas.push_back(is_exact);
     }
     if (lemmas.empty()) return answer;
     solve::Answer easy =

@@ -71,10 +71,12 @@ private:
     Term blank(const std::string& name);
     void load_code(size_t side);
     void make_world();
-    Term word_from_halves(Term tape_word);
+    /// A condition that is easy and makes the word true to its tape, and the weakest that does.
+    std::pair<Term, Term> conditions_on(Term tape_word);
 
     std::array<Term, 9> blob_hashes_;
-    std::set<term::Function> tapes_;
+    /// For each tape, where its bytes end, given its keys.
+    std::map<term::Function, std::function<Term(std::span<const Term>)>> tapes_;
     std::set<term::Function> storages_;
     unsigned names_ = 0;
 };

@@ -86,6 +86,11 @@ void add_literals(symbolic::Literals& all, const Side& side, const project::Code
 
 }  // namespace
 
+bool is_call(uint8_t opcode) {
+    using enum generated::op::Opcode;
+    return opcode == CALL || opcode == CALLCODE || opcode == DELEGATECALL || opcode == STATICCALL;
+}
+
 std::set<Word> pushed_values(ByteView code) {
     std::set<Word> values;
     for (size_t pc = 0; pc < code.size();) {

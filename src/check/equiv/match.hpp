@@ -64,6 +64,9 @@ public:
     std::set<project::Selector> selectors;
 };
 
+/// Whether the opcode is CALL or one of its three kin.
+bool is_call(uint8_t opcode);
+
 /// The value of each PUSH, reading the whole as instructions.
 std::set<Word> pushed_values(ByteView code);
 

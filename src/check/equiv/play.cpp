@@ -14,9 +14,8 @@ using evm::CallKind;
 using evm::Exit;
 using Kind = Event::Kind;
 
-/// It cannot buy 2^32 bytes of memory.
-constexpr uint64_t gas_given = uint64_t{1} << 44U;
-constexpr uint64_t most_instructions = 5'000'000;
+constexpr uint64_t gas_given = symbolic::ample_gas;
+
 constexpr uint64_t most_memory = uint64_t{1} << 26U;
 
 struct TooLong {};
@@ -29,6 +28,8 @@ public:
         const evm::Message& message = machine.get_message();
         if (frames_.empty()) {
             for (const auto& [key, value] : scenario_.transient) machine.set_transient(key, value);
+            machine.warm_account(scenario_.self);
+            machine.warm_account(scenario_.sender);
             last_ = {scenario_.storage, scenario_.transient};
         }
         const bool is_own = !frames_.empty() && frames_.back().runs_own_code;
@@ -138,13 +139,15 @@ private:
 
 class Follower final : public evm::Tracer {
 public:
-    Follower(Watcher& watcher, Observation& seen) : watcher_(watcher), seen_(seen) {}
+    Follower(Watcher& watcher, Observation& seen, Patience patience)
+        : watcher_(watcher), seen_(seen), instructions_left_(std::to_underlying(patience)) {}
 
     void before_instruction(evm::Machine& /*machine*/, const evm::Step& step) override {
-        if (++instructions_ > most_instructions || step.memory.size() > most_memory)
-            throw TooLong{};
+        if (instructions_left_-- == 0 || step.memory.size() > most_memory) throw TooLong{};
         if (!watcher_.runs_own_code()) return;
         seen_.has_run[step.opcode] = true;
+        seen_.minds_gas |=
+            std::exchange(has_read_gas_, step.opcode == op::GAS) && !is_call(step.opcode);
         if (step.stack.size() < generated::opcode_table[step.opcode].stack_need) return;
         const auto argument = [&](size_t index) {
             return step.stack[step.stack.size() - 1 - index];
@@ -164,7 +167,7 @@ public:
             case op::DELEGATECALL:
             case op::STATICCALL:
                 seen_.accounts.insert(to_address(argument(1)));
-                watcher_.fixes_gas = argument(0) < std::min(symbolic::ample_gas, step.gas / 128);
+                watcher_.fixes_gas = argument(0) < step.gas / 16;
                 break;
             default: break;
         }
@@ -179,7 +182,8 @@ private:
 
     Watcher& watcher_;
     Observation& seen_;
-    uint64_t instructions_ = 0;
+    uint32_t instructions_left_;
+    bool has_read_gas_ = false;
 };
 
 void list_immutables(const Match& match, size_t side, ByteView deployed, Observation& seen) {
@@ -197,7 +201,8 @@ void list_immutables(const Match& match, size_t side, ByteView deployed, Observa
     }
 }
 
-Observation play_side(const Match& match, const Scenario& scenario, size_t side) {
+Observation play_side(const Match& match, const Scenario& scenario, size_t side,
+                      Patience patience) {
     evm::State state;
     for (const auto& [address, account] : scenario.accounts) {
         const bool is_own = address == scenario.self && !scenario.creates;
@@ -210,7 +215,7 @@ Observation play_side(const Match& match, const Scenario& scenario, size_t side)
 
     Observation seen;
     Watcher watcher(scenario, seen);
-    Follower follower(watcher, seen);
+    Follower follower(watcher, seen, patience);
     evm::Evm evm;
     evm.set_state(state);
     evm.set_rules(rules_of_comparison());
@@ -231,6 +236,7 @@ Observation play_side(const Match& match, const Scenario& scenario, size_t side)
     }
     const evm::Outcome outcome =
         evm.run_message(message, {scenario.origin, scenario.gas_price, scenario.blob_hashes});
+    seen.minds_gas |= outcome.exit == Exit::out_of_gas;
     seen.gas_used = gas_given - outcome.gas_left;
     if (scenario.creates && outcome.exit == Exit::success) {
         list_immutables(match, side, watcher.deployed, seen);
@@ -240,8 +246,10 @@ Observation play_side(const Match& match, const Scenario& scenario, size_t side)
 
 }  // namespace
 
-std::optional<Observations> play(const Match& match, const Scenario& scenario) try {
-    return Observations{play_side(match, scenario, 0), play_side(match, scenario, 1)};
+std::optional<Observations> play(const Match& match, const Scenario& scenario,
+                                 Patience patience) try {
+    return Observations{play_side(match, scenario, 0, patience),
+                        play_side(match, scenario, 1, patience)};
 } catch (const TooLong&) {
     return std::nullopt;
 } catch (const InputError&) {

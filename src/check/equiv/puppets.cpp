@@ -122,13 +122,13 @@ Bytes puppet_code(std::span<const Reply> replies, const Address& contract, bool 
     for (size_t i = 0; i < replies.size(); ++i) labels.push_back(code.new_label());
     const auto look_up = [&](bool by_epoch) {
         for (size_t i = 0; i < replies.size(); ++i) {
-            if (by_epoch ? !replies[i].epoch : has_clock && replies[i].act.reentry) continue;
+            if (by_epoch ? !replies[i].epoch : replies[i].epoch && replies[i].act.reentry) continue;
             (code << op::DUP1).push(to_word(crypto::keccak256(replies[i].calldata))) << op::EQ;
             if (by_epoch) code.apply(op::MLOAD, {0}).push(*replies[i].epoch) << op::EQ << op::AND;
             code.push_label(labels[i]) << op::JUMPI;
         }
     };
-    if (replies.size() > 1 || has_clock) {
+    if (replies.size() > 1 || has_clock || replies.back().act.reentry) {
         (code << op::CALLDATASIZE).push(0).push(0) << op::CALLDATACOPY << op::CALLDATASIZE;
         code.push(0) << op::KECCAK256;
         if (has_clock) {

@@ -127,9 +127,12 @@ void wish_for_plain_values(Inputs& inputs, const Pair& pair, std::vector<Term> c
     }
     wishes.value(inputs.value, 0);
     for (const Term term : subterms(store, conditions)) {
-        const bool is_input = store.op(term) == term::Op::Variable || inputs.is_tape_word(term) ||
-                              inputs.is_stored_value(term);
-        if (is_input && wishes.model->evaluate(term) > UINT32_MAX) wishes.at_most(term, 1000);
+        const bool is_input = store.op(term) == term::Op::Variable ||
+                              (store.op(term) == term::Op::Apply &&
+                               !inputs.theory.symbols.is_real(store.function(term)));
+        if (!is_input || term == inputs.self || wishes.model->evaluate(term) <= UINT32_MAX)
+            continue;
+        if (!wishes.at_most(term, 2)) wishes.at_most(term, 1000);
     }
 }
 

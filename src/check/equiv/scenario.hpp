@@ -101,6 +101,8 @@ struct Observation {
     /// The last is the outcome. A write is listed at the next call, or at the end.
     std::vector<Event> events;
     uint64_t gas_used = 0;
+    /// Whether it ran out of gas, or read it other than to pass it on.
+    bool minds_gas = false;
     /// The opcodes that it ran, the slots that it used, and the accounts that it asked about.
     std::array<bool, 256> has_run{};
     std::set<Word> slots;
@@ -110,8 +112,11 @@ struct Observation {
 };
 using Observations = std::array<Observation, 2>;
 
-/// Nothing if a side runs for too long.
-std::optional<Observations> play(const Match& match, const Scenario& scenario);
+enum class Patience : uint32_t { little = 400'000, much = 5'000'000 };
+
+/// Nothing if a side runs more instructions than there is patience for.
+std::optional<Observations> play(const Match& match, const Scenario& scenario,
+                                 Patience patience = Patience::much);
 bool differ(const Observations& observations);
 
 Counterexample describe(const Match& match, const Scenario& scenario,

@@ -17,10 +17,11 @@ using symbolic::Stop;
 
 /// Freeing a trail recurses.
 constexpr unsigned longest_trail = 4096;
+/// A wider slice of a word is the word, multiplied or divided.
+constexpr unsigned widest_field = 240;
 
 bool is_call_at(const symbolic::Code& code, size_t pc) {
-    constexpr std::array calls{op::CALL, op::CALLCODE, op::DELEGATECALL, op::STATICCALL};
-    return pc < code.bytes().size() && std::ranges::contains(calls, code.bytes()[pc]);
+    return pc < code.bytes().size() && is_call(code.bytes()[pc]);
 }
 
 }  // namespace
@@ -176,21 +177,26 @@ void Stepper::before_instruction(Domain& domain) {
     }
 }
 
-/// Bytecode has no layout, but a slot holds the length of an array if its value places or limits an
-/// index from that slot's hash. The slot of a string is told by the test of its lowest bit.
+/// Bytecode has no layout, but a slot holds the length of an array if the code has weighed its
+/// value as a whole on the way to that slot's hash. The slot of a string is taken apart instead.
 void Stepper::bound_length(Term key) {
-    const auto derived = key.is_constant() ? std::nullopt : inputs.theory.hashes.derive(key);
+    const auto derived = inputs.theory.hashes.derive(key);
     if (!derived || derived->input.size != symbolic::word_size) return;
     Path& path = domain_.state.path;
-    std::vector<Term> values = subterms(store, {&derived->offset, 1});
-    for (const Term condition : path.conditions) {
-        if (store.op(condition) == term::Op::Lt) values.push_back(store.operand(condition, 1));
-    }
-    for (const Term value : values) {
-        if (inputs.is_stored_value(value) && store.operand(value, 0) == derived->input.words[0] &&
-            !path.recall(store, store.slice(value, 0, 1)).is_constant()) {
-            path.add(store, store.le(value, store.constant(UINT64_MAX)));
-        }
+    std::vector<Term> roots = path.conditions;
+    roots.push_back(derived->offset);
+    const std::vector<Term> parts = subterms(store, roots);
+    for (const Term value : parts) {
+        if (!inputs.is_stored_value(value) || store.operand(value, 0) != derived->input.words[0])
+            continue;
+        const auto is_field = [&](Term part) {
+            return store.op(part) == term::Op::Slice && store.operand(part, 0) == value &&
+                   store.operand(part, 2) < term::small(widest_field);
+        };
+        const Term fits = store.le(value, store.constant(UINT64_MAX));
+        if (path.recall(store, fits) == term::one || std::ranges::any_of(parts, is_field)) continue;
+        path.add(store, fits);
+        inputs.assumptions.insert("a slot that is used as the length of an array is one");
     }
 }
 

@@ -28,6 +28,7 @@ private:
     std::vector<Pair> open_;
     std::vector<Pair> paused_;
     unsigned round_ = 1;
+    bool merges_ = false;
 };
 
 }  // namespace assay::check::equiv
