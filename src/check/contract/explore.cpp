@@ -26,6 +26,9 @@ using term::zero;
 constexpr auto feasibility_budget = 250ms;
 /// Unless the user says otherwise, a loop is cut once it has been left on this many turns.
 constexpr uint32_t most_exits = 4;
+/// The same in the search for a claim about each turn. Only a view's runs are no part of histories.
+constexpr uint32_t most_watched_exits = 16;
+constexpr uint32_t most_watched_exits_of_view = 128;
 constexpr uint32_t least_turns = 2;
 constexpr size_t runs_before_giving_up = 150;
 constexpr auto longest_unrolling = 2s;
@@ -209,6 +212,14 @@ private:
         return std::move(state);
     }
 
+    [[nodiscard]] uint32_t exits_wanted() const {
+        const auto is_watched = [](const Run& run) {
+            return std::ranges::contains(run.events, Event::Kind::instruction, &Event::kind);
+        };
+        if (!is_for_search || std::ranges::none_of(runs_, is_watched)) return most_exits;
+        return model_.door.is_view() ? most_watched_exits_of_view : most_watched_exits;
+    }
+
     void follow(Recorder& recorder) {
         symbolic::Settings settings = subject_.settings();
         // One door with too many paths must leave time for the others.
@@ -231,7 +242,7 @@ private:
             if (explorer.paused().empty()) return;
             if (successes() > before) ++exits;
             const uint32_t turns = explorer.most_forks() - 1;
-            const bool is_tired = exits >= most_exits || runs_.size() > runs_before_giving_up ||
+            const bool is_tired = exits >= exits_wanted() || runs_.size() > runs_before_giving_up ||
                                   solve::Clock::now() - began > longest_unrolling;
             const bool gives_up = (!stated && turns >= least_turns && is_tired) ||
                                   turns >= stated.value_or(default_loop_turns) ||

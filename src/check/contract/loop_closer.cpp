@@ -58,10 +58,7 @@ public:
 
     std::vector<Ending> close(State entry, std::vector<Loop*> open) {
         const Frame& frame = entry.machine.frame;
-        const auto is_mark = [](const Event* event) { return event->kind == Event::Kind::mark; };
-        // A monitor that is following a turn of its own would not see what these turns change.
-        if (open.size() == deepest_nest || !frame.gas.is_ample() ||
-            std::ranges::any_of(trail_of(entry.machine).journal.so_far(), is_mark)) {
+        if (open.size() == deepest_nest || !frame.gas.is_ample() || is_monitored(entry)) {
             throw symbolic::CannotClose{};
         }
         std::vector<Cell> cells(frame.height);
@@ -78,6 +75,12 @@ public:
     }
 
 private:
+    /// Neither this nor a monitor sees what the turns that the other skips can change.
+    static bool is_monitored(const State& state) {
+        return std::ranges::contains(trail_of(state.machine).journal.so_far(), Event::Kind::mark,
+                                     &Event::kind);
+    }
+
     State generalise(Loop& loop, std::span<Loop* const> open) {
         domain_.state = loop.entry;
         symbolic::Machine& machine = domain_.state.machine;
@@ -140,6 +143,7 @@ private:
             return is_same_place(store_, loop->general.frame, paused.machine.frame);
         });
         if (found == open.end()) return close(std::move(paused), open);
+        if (is_monitored(paused)) throw symbolic::CannotClose{};
         domain_.state = std::move(paused);
         Loop& loop = **found;
         // What a turn is seen to change while a counter is taken for a constant is too narrow.

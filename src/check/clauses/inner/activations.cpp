@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "check/contract/recorder.hpp"
+
 namespace assay::check::inner {
 namespace {
 
@@ -96,7 +98,21 @@ History history_of(const term::Store& store, const Places& places, const contrac
             reader.read(event);
         }
     }
-    return std::move(reader.history);
+    History history = std::move(reader.history);
+    if (run.outcome != contract::Outcome::cut) return history;
+    for (const Activation& call : history.activations) {
+        const auto is_resumed = [&](const Activation& earlier) {
+            if (earlier.function != call.function || earlier.base != call.base || &earlier >= &call)
+                return false;
+            return std::any_of(
+                earlier.entry, earlier.exit ? earlier.exit : call.entry, [](const Event& event) {
+                    return event.kind == Event::Kind::gap && event.tag == contract::skipped_turns;
+                });
+        };
+        if (call.exit == nullptr && std::ranges::any_of(history.activations, is_resumed))
+            history.torn.insert(call.function);
+    }
+    return history;
 }
 
 }  // namespace assay::check::inner

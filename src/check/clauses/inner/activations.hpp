@@ -35,6 +35,9 @@ struct History {
     std::vector<Activation> activations;
     /// Marks too.
     std::vector<Arrival> arrivals;
+    /// Functions within which the run ends, to be carried on by a state that stands for an earlier
+    /// call of them too. What they were entered with is then lost.
+    std::set<const Node*> torn;
 };
 
 History history_of(const term::Store& store, const Places& places, const contract::Run& run);

@@ -98,12 +98,19 @@ Term holds_in(Moments& moments, Frame frame, const Event& event, const Expr& con
     return clauses::holds(moments.scene, frame, condition);
 }
 
+void doubt_if_torn(Moments& moments, const History& history, const Node* function) {
+    if (!history.torn.contains(function)) return;
+    moments.statement.checks.push_back(
+        {.holds = unknowable(moments, "it is called in a loop that has no invariant")});
+}
+
 template <class Holds>
 void state_arrivals(Moments& moments, const Node& loop, const Holds& holds) {
     const History history = history_of(moments.scene.store, moments.places, moments.scene.run);
     size_t tests = 0;
     for (const Arrival& arrival : history.arrivals) {
         if (arrival.head->loop != &loop) continue;
+        if (tests == 0) doubt_if_torn(moments, history, arrival.activation.function);
         const Event& event = *arrival.event;
         const Term is_true =
             arrival.layout == nullptr
@@ -220,7 +227,10 @@ void Moments::state_test(const Node& loop, const Expr& condition) {
 }
 
 void Moments::state_calls(const lang::FunctionClauses& group, const lang::Clause& clause) {
-    for (const Activation& call : history_of(scene.store, places, scene.run).activations) {
+    const History history = history_of(scene.store, places, scene.run);
+    if (clause.tag != Tag::assume && clause.tag != Tag::precondition)
+        doubt_if_torn(*this, history, group.definition);
+    for (const Activation& call : history.activations) {
         if (call.function != group.definition) continue;
         if (call.is_sound) {
             state_call(*this, group, clause, call);

@@ -132,3 +132,19 @@ contract Erased {
         return x / 3;
     }
 }
+
+/// The clause is false only on a turn that no unrolling reaches.
+contract CalledInALoop {
+    uint256 seen;
+
+    function run(uint256 n) external {
+        for (uint256 i; i < n; i++) _note(1000 - i, i & n);
+    }
+
+    /// @custom:ensures result <= room
+    /// @custom:expect bounded
+    function _note(uint256 room, uint256 mask) private returns (uint256) {
+        if (mask > 0) seen = room;
+        return 5;
+    }
+}

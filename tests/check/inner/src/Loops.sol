@@ -83,6 +83,12 @@ contract Shapes {
         }
     }
 
+    function late(uint256 n) external pure returns (uint256 count) {
+        /// @custom:invariant count <= 20
+        /// @custom:expect refuted
+        for (uint256 i; i < n; i++) count++;
+    }
+
     // Each false clause here is true of some other word on the stack.
     function neighbours(uint256 n) external pure returns (uint256 a) {
         uint256 b;
