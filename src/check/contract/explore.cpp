@@ -140,6 +140,8 @@ public:
     Monitor* monitor = nullptr;
     const Lengths* lengths = nullptr;
     bool is_for_search = false;
+    /// Whether it stands in for a monitor, and so must show many turns of a watched loop.
+    bool goes_deep = false;
 
     // What the last `run` found
     bool is_inexact = false;
@@ -216,7 +218,7 @@ private:
         const auto is_watched = [](const Run& run) {
             return std::ranges::contains(run.events, Event::Kind::instruction, &Event::kind);
         };
-        if (!is_for_search || std::ranges::none_of(runs_, is_watched)) return most_exits;
+        if (!goes_deep || std::ranges::none_of(runs_, is_watched)) return most_exits;
         return model_.door.is_view() ? most_watched_exits_of_view : most_watched_exits;
     }
 
@@ -479,10 +481,12 @@ std::vector<Run> explore_exactly(Subject& subject, const Door& door) {
     static const Lengths hashed_lengths{.arrays = {0, 1, 2}, .bytes = {4, 1}};
     Visit visit(subject, door);
     visit.is_for_search = true;
+    visit.goes_deep = subject.options.monitor != nullptr;
     if (door.kind == Door::Kind::deployment) {
         visit.lengths = &short_lengths;
     } else {
         Visit trial(subject, door);
+        trial.goes_deep = visit.goes_deep;
         std::vector<Run> runs = trial.run();
         if (!trial.has_streams && !trial.calls_itself) return runs;
         visit.lengths = trial.has_streams ? &hashed_lengths : &lengths_of_calls;
