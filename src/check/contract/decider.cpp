@@ -68,6 +68,10 @@ void Decider::pursue(Held& held, unsigned depth, solve::Clock::duration budget) 
     const Turn turn(subject_, held);
     subject_.limits = symbolic::within(subject_.limits, budget);
     Pursuit& pursuit = pursuits_[&held];
+    for (const Held::Failure& failure : held.failures) {
+        // A check may fail only once another claim has fallen.
+        if (pursuit.ends.insert(failure.run).second) pursuit.depth = pursuit.cleared = 0;
+    }
     Hunt hunt = hunt_for(held);
     while (pursuit.depth < depth && !pursuit.counterexample) {
         pursuit.counterexample = hunt.from_deployment(pursuit.depth);

@@ -25,6 +25,8 @@ private:
         unsigned depth = 0;
         /// And those with no more than this have been ruled out, as far as the search can tell.
         unsigned cleared = 0;
+        /// The runs that they were to end in.
+        std::set<const Run*> ends;
     };
 
     /// The goals that are neither proved nor refuted.

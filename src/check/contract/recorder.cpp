@@ -26,20 +26,28 @@ bool creates(const symbolic::Message& message) {
     return message.kind == CallKind::create || message.kind == CallKind::create2;
 }
 
-/// What a skipped number of turns leads to in memory is slow to find, and seldom matters. So any
-/// word is loaded in its place.
-void skip_vague_load(Domain& domain) {
+/// What a skipped number of turns leads to in memory is slow to find, and seldom matters. Nor does
+/// the text of a constructor's strings. So any word is loaded in its place.
+void skip_vague_load(Domain& domain, bool stores_strings) {
     term::Store& store = domain.store;
     Frame& frame = domain.state.machine.frame;
-    const auto counts_turns = [&](Term part) {
-        return store.op(part) == term::Op::Variable && store.name(part).starts_with("turns of ");
+    if (frame.height == 0 || frame.code->opcode_at(frame.pc) != generated::op::MLOAD) return;
+    const auto is_vague = [&](Term part) {
+        return store.op(part) == term::Op::Variable &&
+               (stores_strings || store.name(part).starts_with("turns of "));
     };
-    if (domain.state.machine.is_havocked && frame.height > 0 &&
-        frame.code->opcode_at(frame.pc) == generated::op::MLOAD &&
-        std::ranges::any_of(term::subterms(store, std::array{domain.peek(0)}), counts_turns)) {
-        frame.stack[frame.height - 1] = store.variable("loaded");
-        frame.next_pc = ++frame.pc;
-    }
+    if (std::ranges::none_of(term::subterms(store, std::array{domain.peek(0)}), is_vague)) return;
+    frame.stack[frame.height - 1] = store.variable("loaded");
+    frame.next_pc = ++frame.pc;
+}
+
+/// Whether some have any length, and all those are strings or `bytes`.
+bool are_strings(std::span<const project::AbiType> types) {
+    const auto is_string = [](const project::AbiType& type) {
+        return type.is_dynamic() && type.components.empty();
+    };
+    const auto count = std::ranges::count_if(types, &project::AbiType::is_dynamic);
+    return count > 0 && count == std::ranges::count_if(types, is_string);
 }
 
 }  // namespace
@@ -111,7 +119,9 @@ void Recorder::before_instruction(Domain& domain) {
     }
     const Options& options = subject_.options;
     const auto& watched = deploys() ? options.watched_in_constructor : options.watched;
-    if (!watched.contains(frame.pc)) skip_vague_load(domain);
+    if (machine.is_havocked && !watched.contains(frame.pc)) {
+        skip_vague_load(domain, deploys() && are_strings(subject_.contract.constructor_inputs));
+    }
     if (depth_of(frame) == 0 || frame.code == subject_.code) {
         const bool is_watched = watched.contains(frame.pc);
         if (is_watched) add_moment(Event::Kind::instruction, 0);
