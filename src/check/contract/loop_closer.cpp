@@ -45,6 +45,20 @@ struct Widened {
     const Loop* loop;
 };
 
+/// In short code, such as a constructor's, return addresses are small numbers too.
+bool is_same_call(const term::Store& store, const Frame& a, const Frame& b) {
+    if (!is_same_place(store, a, b)) return false;
+    const auto is_landing = [&](Term word) {
+        const auto pc = symbolic::small_constant(store, word);
+        return pc && a.code->is_landing(*pc);
+    };
+    for (size_t i = 0; i < a.height; ++i) {
+        if (a.stack[i] != b.stack[i] && is_landing(a.stack[i]) && is_landing(b.stack[i]))
+            return false;
+    }
+    return true;
+}
+
 class Closer {
 public:
     Closer(Subject& subject, Recorder& recorder, const symbolic::Settings& settings)
@@ -140,7 +154,7 @@ private:
 
     std::vector<Ending> arrive(State paused, const std::vector<Loop*>& open) {
         const auto found = std::ranges::find_if(open, [&](const Loop* loop) {
-            return is_same_place(store_, loop->general.frame, paused.machine.frame);
+            return is_same_call(store_, loop->general.frame, paused.machine.frame);
         });
         if (found == open.end()) return close(std::move(paused), open);
         if (is_monitored(paused)) throw symbolic::CannotClose{};

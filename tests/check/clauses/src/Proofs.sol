@@ -129,11 +129,13 @@ contract Deep {
 /// @custom:expect proved
 contract Named {
     string public name;
+    string public symbol;
     uint256 supply;
     mapping(address => uint256) balances;
 
-    constructor(string memory name_, uint256 supply_) {
+    constructor(string memory name_, string memory symbol_, uint256 supply_) {
         name = name_;
+        symbol = symbol_;
         supply = balances[msg.sender] = supply_;
     }
 
