@@ -34,7 +34,7 @@ std::string as_call(const Phrase& phrase) {
     return as_code(phrase) + (phrase.kind == Phrase::Kind::call ? "" : "()");
 }
 
-std::string quoted(std::string_view text) {
+std::string string_literal(std::string_view text) {
     std::string literal = "\"";
     for (const unsigned char letter : text) {
         const bool is_plain = std::isprint(letter) != 0 && letter != '"' && letter != '\\';
@@ -122,7 +122,7 @@ private:
     std::string refusal(Code& code, const Phrase& condition, const Phrase* error) const {
         if (error == nullptr) {
             return fmt::format("require({}, {});", as_code(condition),
-                               quoted(names_.tokens().text_of(condition.span)));
+                               string_literal(names_.tokens().text_of(condition.span)));
         }
         check_raised(code, *error, names_.contract().errors, "error");
         return fmt::format("if ({}) revert {};", print_negated(condition), as_call(*error));
