@@ -100,10 +100,17 @@ Routine Places::routine_at(const Instruction& entry, const Node& function) const
 std::optional<std::string> Places::add_function(const Node& definition) {
     const bool is_named = reachable_.contains(&definition);
     if (is_via_ir_) return is_named ? std::optional(via_ir) : std::nullopt;
+    if (definition.text("kind") == "constructor") {
+        return "the constructor of a base has no beginning or end of its own in the bytecode";
+    }
     const Instruction* entry = entry_of(definition);
     if (entry == nullptr) {
-        if (!is_named || !is_optimised_) return std::nullopt;
-        return "the optimiser has inlined or merged " + std::string(definition.name());
+        if (!is_named) return std::nullopt;
+        const std::string name(definition.name());
+        if (!definition.text("functionSelector").empty())
+            return name + " is in the code of a linked library";
+        return is_optimised_ ? "the optimiser has inlined or merged " + name
+                             : name + " was not found in the bytecode";
     }
     routines_[entry->pc] = routine_at(*entry, definition);
     routines_[entry->pc].exits = listing_.exits_from(*entry);

@@ -148,3 +148,31 @@ contract CalledInALoop {
         return 5;
     }
 }
+
+library Linked {
+    /// @custom:guard x > 0
+    /// @custom:expect unknown
+    function same(uint256 x) public pure returns (uint256) {
+        return x;
+    }
+}
+
+abstract contract Base {
+    uint256 first;
+
+    /// @custom:guard x > 0
+    /// @custom:expect unknown
+    constructor(uint256 x) {
+        /// @custom:invariant first == i && i <= x
+        /// @custom:expect proved
+        for (uint256 i; i < x; i++) first++;
+    }
+}
+
+contract Elsewhere is Base {
+    constructor(uint256 a, uint256 b) Base(a & b) {}
+
+    function same(uint256 x) external pure returns (uint256) {
+        return Linked.same(x);
+    }
+}
