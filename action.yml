@@ -9,11 +9,12 @@ inputs:
     description: A Foundry project or one .sol file, from the root of the repository.
     default: .
   policy:
-    description: The policy file, from the root of the repository. The default is the project's assay.toml.
+    description: The policy file, from the root of the repository; by default, PATH/assay.toml.
     default: ""
   policy-ref:
-    description: The commit whose policy counts. The default is the base of the pull request, or else the commit that is checked.
-    default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.sha }}
+    description: The commit whose policy counts; by default, the pull request's base, if any.
+    default: >-
+      ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.sha }}
   timeout:
     description: The limit for each result, in seconds.
     default: "60"

@@ -125,7 +125,8 @@ contract T {
     function check_deaf(uint256 a) public pure { assert(a == 1); }
 })"},
          {"assay.toml", R"(
-waiver = [{stage = "forge-test", reason = "r"}, {stage = "fuzz", name = "testFuzz_small", reason = "r"},
+waiver = [{stage = "forge-test", reason = "r"},
+          {stage = "fuzz", name = "testFuzz_small", reason = "r"},
           {stage = "slither", contract = "Dice", name = "weak-prng", reason = "only a game"},
           {stage = "fake-success", name = "pause", reason = "r"},
           {stage = "proofs", name = "check_deaf", reason = "r"}]

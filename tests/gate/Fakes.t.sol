@@ -35,7 +35,7 @@ contract Idle {
     function approve(address) external returns (bool) { revert("disabled"); }
     function onTokens(uint256) external returns (bool) { return true; }
     function isOpen() external pure returns (bool) { return true; }
-    function verifyOwner(address a) external view returns (bool) { require(a == owner); return true; }
+    function verifyIt(address a) external view returns (bool) { require(a == owner); return true; }
     function ping() external { emit Moved(0); }
     function _transferHook(uint256) internal virtual {}
     function settled() external {}

@@ -23,9 +23,12 @@ bool is_mutating_call(const Node& node) {
 }
 
 const Node& without_parentheses(const Node& expression) {
-    const auto parts = expression.children("components");
-    const bool is_wrapped = parts.size() == 1 && parts[0] != nullptr;
-    return is_wrapped ? without_parentheses(*parts[0]) : expression;
+    const Node* bare = &expression;
+    for (;;) {
+        const auto parts = bare->children("components");
+        if (parts.size() != 1 || parts[0] == nullptr) return *bare;
+        bare = parts[0];
+    }
 }
 
 bool is_literal(const Node* expression, std::string_view value) {

@@ -33,6 +33,7 @@ std::vector<const project::Contract*> subjects_of(const project::Project& projec
 
 project::FreshBuild build(const Context& context) {
     std::vector<std::string> skip;
+    skip.reserve(context.decision.policy.skips.size());
     for (const project::Skip& entry : context.decision.policy.skips) skip.push_back(entry.path);
     const TimeLimit limit(context.options);
     try {

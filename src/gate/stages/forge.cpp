@@ -137,15 +137,16 @@ Finding finding_about(const project::Project& project, const project::Test& test
 
 void run_forge_tests(Context& context, Stage& stage) {
     const std::vector<project::Test> tests = forge_tests(context.project());
-    if (tests.empty()) {
+    disable_inline_settings(context);
+    const project::Completion done = run_forge(context);
+    if (tests.empty() && done.status == 0 && done.output.starts_with("No tests")) {
         stage.summary = "the build holds no test for Forge";
         return;
     }
-    disable_inline_settings(context);
-    const project::Completion done = run_forge(context);
     bool any_fails = false;
     try {
         const Json report = Json::parse(done.output);
+        for (const Json& suite : report) std::ignore = suite.at("test_results");
         for (const project::Test& test : tests) {
             const Json* outcome = outcome_of(report, test);
             const std::string status = outcome == nullptr ? "" : text_of(*outcome, "status");

@@ -75,10 +75,11 @@ std::string finding_row(const Run& run, const gate::Finding& finding) {
 std::string stages(const Run& run) {
     std::string markup;
     for (const gate::Stage& stage : run.stages()) {
-        markup += fmt::format(
-            R"(<div class="stage"><div class="head">{}<span class="what">{}{}</span><span class="quiet">{:.1f} s</span></div>)",
-            badge(name_of(stage.status())), element("code", "name", stage.name),
-            element("span", "summary", stage.summary), stage.seconds);
+        markup +=
+            fmt::format(R"(<div class="stage"><div class="head">{}<span class="what">{}{}</span>)"
+                        R"(<span class="quiet">{:.1f} s</span></div>)",
+                        badge(name_of(stage.status())), element("code", "name", stage.name),
+                        element("span", "summary", stage.summary), stage.seconds);
         for (const gate::Finding& finding : stage.findings) markup += finding_row(run, finding);
         markup += "</div>\n";
     }

@@ -47,6 +47,17 @@ std::string sides(const check::Difference& difference) {
     return markup + "</div>";
 }
 
+/// The style sheet folds long runs of zeros away, and a copy of the text still has them all.
+std::string with_zeros_folded(std::string markup) {
+    const std::string_view padded = "0x0000000000000000";
+    for (size_t at = 0; (at = markup.find(padded, at)) != std::string::npos;) {
+        at += 2;
+        const size_t count = std::min(markup.find_first_not_of('0', at), markup.size()) - at - 1;
+        markup.replace(at, count, element("span", "zeros", std::string(count, '0')));
+    }
+    return markup;
+}
+
 std::string counterexample(const Run& run, const check::Counterexample& example) {
     std::string strangers;
     for (const check::Stranger& stranger : example.strangers) {
@@ -75,7 +86,8 @@ std::string result_card(const Run& run, const check::Result& result) {
         row("Notes", lines(notes_on(result))) +
         row("Waived", element("span", "", run.waiver_of(result))) +
         row("Decided by", element("span", "", fmt::format("{}", fmt::join(result.vouchers, ", "))));
-    if (result.counterexample) rows += counterexample(run, *result.counterexample);
+    if (result.counterexample)
+        rows += with_zeros_folded(counterexample(run, *result.counterexample));
     if (result.advice) rows += row("Suggested fix", element("span", "", result.advice->fix));
     return fmt::format(
         R"(<details class="result" id="r{}"{}><summary>{}<span class="what">{}{}{}</span>)"

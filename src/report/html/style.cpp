@@ -82,6 +82,8 @@ dd { margin: 0; }
 .steps .call { font-weight: 700; }
 .frame { margin-left: calc(4px + var(--depth, 0) * 18px); padding: 2px 0 2px 32px;
   text-indent: -20px; border-left: 1px solid var(--rule); }
+.zeros { font-size: 0; }
+.zeros::after { content: "0…"; font-size: 13px; }
 .outcome { color: var(--excused); }
 .failure { padding: 8px 12px; border-radius: 8px;
   background: color-mix(in srgb, var(--bad) 9%, transparent); }
