@@ -9,6 +9,7 @@
 #include "base/hex.hpp"
 #include "base/rlp.hpp"
 #include "chain/trie/node_set.hpp"
+#include "chain/trie/sorted_root.hpp"
 #include "crypto/keccak.hpp"
 
 namespace assay::chain {
@@ -151,6 +152,24 @@ TEST(Trie, RefusesMalformedNodes) {
         const NodeSet nodes = node_set({node});
         Trie trie(crypto::keccak256(node), nodes);
         EXPECT_THROW(trie.get(Bytes{0x10}), InputError) << text;
+    }
+}
+
+TEST(SortedRoot, AgreesWithTheTrieOnKeysThatShareLongPrefixes) {
+    std::mt19937_64 random(1);
+    SortedRoot sorted;
+    for (int round = 0; round < 300; ++round) {
+        std::map<Hash, Bytes> entries;
+        for (Hash key; std::ssize(entries) < round % 30;) {
+            key[random() % Hash::size()] = random() % 2 == 0 ? random() % 2 : random();
+            entries[key] = Bytes(1 + (random() % 3 * 15), 7);
+        }
+        Trie trie;
+        for (const auto& [key, value] : entries) {
+            trie.put(key, value);
+            sorted.add(key, value);
+        }
+        ASSERT_EQ(sorted.take_root(), trie.root()) << round;
     }
 }
 

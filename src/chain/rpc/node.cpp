@@ -132,6 +132,7 @@ BlockFile Node::block(const HashedHeader& header) {
         });
     if (ommer_count == 0) return file;
     std::vector<RpcCall> calls;
+    calls.reserve(ommer_count);
     for (size_t i = 0; i < ommer_count; ++i) {
         calls.emplace_back("eth_getUncleByBlockHashAndIndex",
                            fmt::format("[\"{}\",{}]", to_hex(header.hash), quantity(i)));
