@@ -15,7 +15,7 @@ assay_layer(chain
     CURL::libcurl
     fmt::fmt
     nlohmann_json::nlohmann_json
-    RocksDB::rocksdb-shared
+    RocksDB::rocksdb # Static, since loading the shared one adds 4 ms to every command.
     simdjson::simdjson
     Snappy::snappy
     Threads::Threads
