@@ -19,7 +19,9 @@ constexpr size_t most_hosts = 8;
 constexpr unsigned deepest_with_much_nested = 2;
 
 bool is_open(const Event& event) {
-    return lets_in(event) && event.reach == Reach::open && event.succeeds;
+    const bool writes_transient = event.reach == Reach::stipend &&
+                                  event.after.transient.beneath != event.before.transient.beneath;
+    return lets_in(event) && event.succeeds && (event.reach == Reach::open || writes_transient);
 }
 
 }  // namespace

@@ -179,7 +179,8 @@ std::optional<Exit> Recorder::enter_frame(Domain& domain) {
     return std::nullopt;
 }
 
-/// One whose function is not known is treated as a call to a stranger who enters as the contract.
+/// One whose function or price is not known is treated as a call to a stranger who enters as the
+/// contract.
 bool Recorder::is_opaque_self_call() {
     const symbolic::Message message = domain_->get_message();
     if (deploys() || creates(message)) return false;
@@ -187,6 +188,10 @@ bool Recorder::is_opaque_self_call() {
     const Term selector = store_.slice(word_at(*domain_, message.data, zero), 224, 32);
     // Prices are not known once turns of a loop have been skipped.
     if (domain_->gas_left().is_ample() || !domain_->state.machine.is_havocked) {
+        const symbolic::Machine& machine = domain_->state.machine;
+        const bool can_be_priced = machine.frame.gas.is_ample() ||
+                                   (!machine.world->has_lost_prices && !machine.is_havocked);
+        if (!can_be_priced && domain_->resolve(message.target) == subject_.self) return true;
         if (selector.is_constant() && message.depth.value() <= deepest_self_call) return false;
         if (follows_any_self_call && message.depth.value() == 1) return false;
     }
@@ -225,7 +230,9 @@ Exit Recorder::answer(Event call) {
         call.before = snapshot();
         call.succeeds = domain.decide(symbols.variable(name + " succeeds", 1));
         call.output = symbolic::any_bytes(subject_.theory, name + " output");
-        calls_itself |= call.target == subject_.self;
+        // With only a stipend, it can do no more as itself than anyone can.
+        const bool is_powerless = call.reach == Reach::stipend && !subject_.has_transient;
+        calls_itself |= call.target == subject_.self && !is_powerless;
         if (call.succeeds) {
             if (call.reach == Reach::open || call.reach == Reach::total) {
                 forget_all();
