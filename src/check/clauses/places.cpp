@@ -152,6 +152,7 @@ Place Lowering::member(const Type& type, Place whole, const lang::Field& field) 
                          store_.add(whole.at, store_.constant(field.index * word_size)));
     }
     std::vector<lang::TypeRef> types;
+    types.reserve(type.fields.size());
     for (const lang::Field& each : type.fields) types.push_back(each.type);
     Place found = field_of_tuple(scene_, whole.data, whole.at, types, field.index);
     found.is_defined = whole.is_defined;

@@ -30,6 +30,7 @@ std::vector<lang::TypeRef> types_in(const project::Node* definition, std::string
 
 std::vector<lang::TypeRef> types_of(std::span<const project::AbiType> abi) {
     std::vector<lang::TypeRef> types;
+    types.reserve(abi.size());
     for (const project::AbiType& type : abi) types.push_back(lang::type_of(type));
     return types;
 }

@@ -20,10 +20,10 @@ constexpr uint64_t longest_calldata = 8192;
 constexpr uint64_t longest_answer = 1024;
 
 template <class Key, class Value, class Compute>
-std::function<Value(Key)> remembering(Compute compute) {
+std::function<Value(Key)> remembering(const Compute& compute) {
     return [compute, known = std::make_shared<std::map<Key, Value>>()](Key key) {
         if (const auto found = known->find(key); found != known->end()) return found->second;
-        const Value value = compute(key);
+        Value value = compute(key);
         known->emplace(key, value);
         return value;
     };
@@ -31,7 +31,7 @@ std::function<Value(Key)> remembering(Compute compute) {
 
 /// Contents that work out each slot and each sum once.
 template <class Read, class Sum>
-std::shared_ptr<const Contents> computed(Read read, Sum sum) {
+std::shared_ptr<const Contents> computed(const Read& read, const Sum& sum) {
     using Key = std::tuple<Term, unsigned, unsigned>;
     Contents contents;
     contents.read = [slots = remembering<Term, Term>(read)](symbolic::Reasoner&, Term slot) {
@@ -74,7 +74,7 @@ Composer::Composer(Runs& runs)
     preferences_.push_back(store_.is_zero(first_balance_));
 }
 
-std::shared_ptr<const Contents> Composer::contents_of(Table table) {
+std::shared_ptr<const Contents> Composer::contents_of(const Table& table) {
     if (table.writes.empty() && table.beneath) return table.beneath;
     return computed([this, table](Term slot) { return tables_.read(table, slot); },
                     [this, table](const Family& family) {
@@ -282,7 +282,7 @@ Composer::Stage Composer::lift(Instance& instance, const Snapshot& moment) {
             const Stage& stage = stage_at(instance, table.beneath->since);
             lifted.beneath = is_transient ? stage.transient : stage.storage;
         }
-        return contents_of(std::move(lifted));
+        return contents_of(lifted);
     };
     return {lift_table(moment.storage, false), lift_table(moment.transient, true),
             instance.translate(moment.balance), [this, &instance, &moment](const Ghost& ghost) {

@@ -92,7 +92,7 @@ private:
     Term translate_variable(Instance& instance, Term variable);
     const Stage& stage_at(Instance& instance, size_t since);
     Stage lift(Instance& instance, const Snapshot& moment);
-    std::shared_ptr<const Contents> contents_of(Table table);
+    std::shared_ptr<const Contents> contents_of(const Table& table);
     Stage join(const Step& step);
     Term has_code(Term account);
     void require(const Instance& instance, Term condition);

@@ -87,9 +87,9 @@ public:
         }
         const Wish wish{.types = function ? function->inputs : subject_.contract.constructor_inputs,
                         .lengths = lengths};
-        const Data arguments = make_arbitrary(domain, wish, function ? 1 : 0).data;
+        Data arguments = make_arbitrary(domain, wish, function ? 1 : 0).data;
         if (function == nullptr) return arguments;
-        const Data whole = with_selector(domain, arguments);
+        Data whole = with_selector(domain, arguments);
         if (has_dynamic(function->inputs) || lengths != nullptr) return whole;
         return concat(domain, whole, symbolic::any_bytes(subject_.theory, "surplus"));
     }
@@ -378,6 +378,17 @@ private:
     std::vector<Run> runs_;
 };
 
+bool may_write_transient(const Run& run) {
+    return std::ranges::any_of(run.events, [](const Event& event) {
+        return (event.kind == Event::Kind::write && event.is_transient) ||
+               event.reach == Reach::total;
+    });
+}
+
+bool gives_stipend(const Run& run) {
+    return std::ranges::contains(run.events, Reach::stipend, &Event::reach);
+}
+
 /// Everything but the contract's storage may change between two calls. Transient storage may last
 /// from one to the next, since one transaction can make both.
 std::vector<Run> waiting_runs(Subject& subject) {
@@ -404,6 +415,7 @@ std::vector<Run> waiting_runs(Subject& subject) {
 
 std::vector<Door> doors_of(const project::Contract& contract) {
     std::vector<Door> doors;
+    doors.reserve(contract.functions.size() + 1);
     for (const project::Function& function : contract.functions) {
         doors.push_back({Door::Kind::function, &function});
     }
@@ -471,13 +483,18 @@ Exploration explore(Subject& subject) {
     if (calls_itself) {
         for (const Door& door : doors) visit(door, true);
     }
+    // Assembly can use transient storage that no layout lists.
+    if (!subject.has_transient && std::ranges::any_of(found.runs, may_write_transient)) {
+        subject.has_transient = true;
+        if (std::ranges::any_of(found.runs, gives_stipend)) return explore(subject);
+    }
     found.runs.append_range(waiting_runs(subject));
     return found;
 }
 
 std::vector<Run> explore_exactly(Subject& subject, const Door& door) {
     static const Lengths short_lengths{.arrays = {0, 1, 2}, .bytes = {4}};
-    static const Lengths lengths_of_calls{.arrays = {1}, .bytes = {0, 4, 36, 68}};
+    static const Lengths lengths_of_calls{.arrays = {1, 2}, .bytes = {0, 4, 36, 68}};
     static const Lengths hashed_lengths{.arrays = {0, 1, 2}, .bytes = {4, 1}};
     Visit visit(subject, door);
     visit.is_for_search = true;

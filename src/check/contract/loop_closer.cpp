@@ -142,9 +142,9 @@ private:
                 endings.push_back({std::move(domain_.state), std::nullopt});
             } catch (const symbolic::Pause&) {
                 paused = domain_.before_step();
-            } catch (Stop& stop) {
+            } catch (const Stop& stop) {
                 if (stop.kind != Stop::Kind::infeasible)
-                    endings.push_back({std::move(domain_.state), std::move(stop)});
+                    endings.push_back({std::move(domain_.state), stop});
             }
             pending.append_range(std::exchange(domain_.pending, {}));
             if (paused) endings.append_range(arrive(*std::move(paused), open));

@@ -5,7 +5,6 @@
 #include "check/foundry.hpp"
 #include "check/layout.hpp"
 #include "check/literals.hpp"
-#include "generated/opcodes.hpp"
 #include "symbolic/strangers.hpp"
 
 namespace assay::check::contract {
@@ -14,18 +13,6 @@ namespace {
 constexpr Word creator = 0x1804c8ab1f12e6bbf3894d4083f33e07309d1f38_w;
 /// What it creates with a nonce of 1.
 constexpr Word first_contract = 0x7fa9385be102ac3eac297483dd6233d62b3e1496_w;
-
-/// A library's code runs by DELEGATECALL, and may do anything.
-bool may_write_transient(ByteView code) {
-    namespace op = generated::op;
-    for (size_t pc = 0; pc < code.size();
-         pc += 1 + generated::opcode_table[code[pc]].immediate_size) {
-        if (code[pc] == op::TSTORE || code[pc] == op::DELEGATECALL || code[pc] == op::CALLCODE) {
-            return true;
-        }
-    }
-    return false;
-}
 
 }  // namespace
 
@@ -39,7 +26,7 @@ Subject::Subject(const project::Project& whole, const project::Contract& one, Op
       deployer(to_address(creator)),
       address(to_address(first_contract)),
       self(store.constant(first_contract)),
-      has_transient(may_write_transient(one.runtime.bytes)) {
+      has_transient(!one.transient_storage.variables.empty()) {
     if (auto surroundings = surroundings_of(project, contract)) {
         rules = surroundings->rules;
         libraries = std::move(surroundings->accounts);

@@ -160,7 +160,7 @@ Wide Arithmetic::add(const Wide& a, const Wide& b) {
 }
 
 Wide Arithmetic::subtract(const Wide& a, const Wide& b) {
-    const Wide result = add(a, negate(b));
+    Wide result = add(a, negate(b));
     if (!is_word(result.plus) || !is_word(result.minus)) return result;
     const Term plus = limb(result.plus, 0);
     const Term minus = limb(result.minus, 0);

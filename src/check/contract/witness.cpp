@@ -103,6 +103,9 @@ std::optional<SourceLine> Witness::line_of(const Frame& frame) {
 
 void Witness::begin_run(evm::Machine& machine, Frame& frame) {
     const evm::Message& message = machine.get_message();
+    // A transaction warms these, and a bare message does not.
+    machine.warm_account(subject_.address);
+    machine.warm_account(message.caller);
     Run run = blank_run(machine);
     run.door = door_of(subject_.contract, message);
     run.sender = lift(message.caller);
