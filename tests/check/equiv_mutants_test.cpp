@@ -101,6 +101,7 @@ std::optional<std::string> behaviour(evm::Evm& evm, const evm::SharedCode& code,
                                      const project::Function& function, uint64_t seed) {
     std::mt19937_64 random(seed);
     std::vector<AbiValue> arguments;
+    arguments.reserve(function.inputs.size());
     for (const AbiType& type : function.inputs) arguments.push_back(random_value(type, random));
     Bytes calldata = project::encode_call(function, arguments);
     if (random() % 16 == 0) calldata.resize(random() % (calldata.size() + 40));

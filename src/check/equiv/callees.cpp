@@ -89,7 +89,7 @@ void Stepper::answer(Pair pair, std::vector<Pair>& out) try {
 void Stepper::answer_alike(Pair pair, Sides sides, std::vector<Pair>& out) try {
     for (const size_t side : sides) pair.sides[side].pose = Pose::running;
     if (is_creation(message_of(pair, sides[0]).kind)) {
-        return answer_creation(std::move(pair), sides, out);
+        return answer_creation(pair, sides, out);
     }
     if (answer_as_known(pair, sides, out)) return;
     has_met_callee = true;
@@ -259,7 +259,7 @@ void Stepper::forget(Pair& pair, Sides sides) {
 }
 
 /// The creation code is run by neither side: it is unknown code, and gives any address.
-void Stepper::answer_creation(Pair pair, Sides sides, std::vector<Pair>& out) {
+void Stepper::answer_creation(const Pair& pair, Sides sides, std::vector<Pair>& out) {
     has_met_callee = true;
     inputs.has_shared_reentry |= sides.size() == 2 && !inputs.match.options.create;
     const Term address = store.variable_between("created", last_reserved_address + 1,

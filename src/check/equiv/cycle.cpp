@@ -8,7 +8,6 @@ namespace assay::check::equiv {
 namespace {
 
 using symbolic::Domain;
-using term::Op;
 using term::zero;
 
 constexpr size_t most_cells = 96;

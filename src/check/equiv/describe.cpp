@@ -102,7 +102,7 @@ private:
         return found;
     }
 
-    static Location inside(const project::StorageLayout& layout, Location whole,
+    static Location inside(const project::StorageLayout& layout, const Location& whole,
                            const Word& offset) {
         if (whole.type != nullptr && !whole.type->members.empty()) {
             Location member = among(layout, whole.name + ".", whole.type->members, offset);

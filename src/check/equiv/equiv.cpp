@@ -59,6 +59,7 @@ void find_all_selectors(Match& match) {
 std::vector<Door> all_doors(const Match& match) {
     if (match.options.create) return {{.kind = Door::Kind::constructor}};
     std::vector<Door> doors;
+    doors.reserve(match.selectors.size() + 1);
     for (const project::Selector selector : match.selectors)
         doors.push_back({.selector = selector});
     std::ranges::stable_sort(doors, {},

@@ -118,8 +118,8 @@ void perform(Assembler& code, const Reply::Act& act, const Address& contract, bo
 
 Bytes puppet_code(std::span<const Reply> replies, const Address& contract, bool has_clock) {
     Assembler code;
-    std::vector<Assembler::Label> labels;
-    for (size_t i = 0; i < replies.size(); ++i) labels.push_back(code.new_label());
+    std::vector<Assembler::Label> labels(replies.size());
+    for (Assembler::Label& label : labels) label = code.new_label();
     const auto look_up = [&](bool by_epoch) {
         for (size_t i = 0; i < replies.size(); ++i) {
             if (by_epoch ? !replies[i].epoch : replies[i].epoch && replies[i].act.reentry) continue;

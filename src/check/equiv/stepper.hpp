@@ -90,7 +90,7 @@ private:
     // In callees.cpp
     void answer_alike(Pair pair, Sides sides, std::vector<Pair>& out);
     bool answer_as_known(Pair& pair, Sides sides, std::vector<Pair>& out);
-    void answer_creation(Pair pair, Sides sides, std::vector<Pair>& out);
+    void answer_creation(const Pair& pair, Sides sides, std::vector<Pair>& out);
     Exchange any_exchange(Pair& pair, size_t side, Term& succeeds);
     void conclude(Pair& pair, Sides sides, const Exchange& exchange);
     void forget(Pair& pair, Sides sides);
