@@ -15,6 +15,8 @@ constexpr auto goal_budget = 200ms;
 /// How many histories of one shape the EVM may turn down.
 constexpr unsigned most_tries = 6;
 constexpr size_t most_hosts = 8;
+constexpr size_t enough_goals = 3;
+constexpr ptrdiff_t few_turns = 8;
 /// Histories with more than one place for re-entry are large.
 constexpr unsigned deepest_with_much_nested = 2;
 
@@ -41,7 +43,14 @@ Hunt::Hunt(Runs& runs, Entrances& entrances, Held& held, std::span<Held* const> 
             return failure.run->door == door || (failure.run->is_own_call && is_inexact);
         };
         if (door.is_view() && std::ranges::none_of(held.failures, fails_at_door)) continue;
+        const size_t earlier_goals = goals_.size();
         for (const Run* run : runs.exact(door)) {
+            // Runs come shortest first, and a long one costs as much as all its turns.
+            const bool has_enough =
+                goals_.size() - earlier_goals >= enough_goals || subject_.limits.reached();
+            if (has_enough && subject_.options.monitor != nullptr &&
+                std::ranges::count(run->events, Event::Kind::instruction, &Event::kind) > few_turns)
+                continue;
             const auto failure = std::ranges::find_if(held.failures, [&](const Held::Failure& one) {
                 return is_inexact ? fails_at_door(one) : one.run == run;
             });

@@ -109,7 +109,10 @@ std::vector<Range> MemoryFootprint::forget(Domain& domain, const std::string& na
         const auto range = range_of(domain, entry, region);
         if (!range) continue;
         const std::string contents = "memory#" + name + "." + std::to_string(ranges.size());
-        memory.copy(domain, range->start, any_words(domain.theory, contents, range->size));
+        // A source that is longer than any range can be read with no test of where it ends.
+        const symbolic::Data words =
+            any_words(domain.theory, contents, store.constant(end_of_memory << 1U));
+        memory.copy(domain, range->start, words, zero, range->size);
         ranges.push_back(*range);
     }
     if (growth_ != Growth::none) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
-#include "check/clauses/inner/memory_footprint.hpp"
+#include "check/contract/memory_footprint.hpp"
 #include "term/walk.hpp"
 
 namespace assay::check::inner {
@@ -17,6 +17,8 @@ using term::small;
 
 /// Each turn takes a word of memory, which stays below 2^32 bytes.
 constexpr unsigned turn_bits = 27;
+/// Words that are copied from a source this long can be read with no test of where it ends.
+constexpr Word endless_size = Word{1} << 90;
 
 }  // namespace
 
@@ -36,11 +38,14 @@ CopyLoop::Visit CopyLoop::begin(contract::Probe& probe) const {
     if (stage_ != Stage::strides) {
         const Term size = store.shl(turns_, small(5));
         const auto word = [general = word_, turns = turns_](term::Store& terms, Term index) {
-            return substitute(terms, general, {{turns, terms.slice(index, 0, turn_bits)}});
+            return substitute(terms, general, {{turns, index}});
         };
+        const Term endless = store.constant(endless_size);
         frame.memory.copy(domain, start_,
-                          stage_ == Stage::words ? symbolic::generated_data(word, size)
-                                                 : any_words(domain.theory, "copy#" + name_, size));
+                          stage_ == Stage::words
+                              ? symbolic::generated_data(word, endless)
+                              : contract::any_words(domain.theory, "copy#" + name_, endless),
+                          term::zero, size);
         const Term last = store.slice(store.sub(turns_, one), 0, turn_bits);
         domain.state.path.add(store,
                               store.implies(turns_, substitute(store, guard_, {{turns_, last}})));
@@ -60,7 +65,8 @@ std::optional<Term> CopyLoop::only_write(contract::Probe& probe, const Visit& vi
         frame.gas_readings != visit.general.gas_readings) {
         return std::nullopt;
     }
-    const auto ranges = written_since(domain.store, frame.memory, visit.general.memory.below.get());
+    const auto ranges =
+        contract::written_since(domain.store, frame.memory, visit.general.memory.below.get());
     if (ranges.size() != 1 || ranges[0].size != small(symbolic::word_size)) return std::nullopt;
     return ranges[0].start;
 }

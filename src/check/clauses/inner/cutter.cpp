@@ -11,6 +11,8 @@ namespace assay::check::inner {
 namespace {
 
 using contract::Probe;
+using contract::Range;
+using contract::Region;
 using symbolic::Domain;
 using symbolic::Frame;
 

@@ -10,9 +10,9 @@
 #include <memory>
 
 #include "check/clauses/inner/copy_loops.hpp"
-#include "check/clauses/inner/memory_footprint.hpp"
 #include "check/clauses/inner/places.hpp"
 #include "check/clauses/inner/state_footprint.hpp"
+#include "check/contract/memory_footprint.hpp"
 
 namespace assay::check::inner {
 
@@ -35,7 +35,7 @@ private:
     struct Footprint {
         /// From the top of the stack.
         std::set<size_t> depths;
-        MemoryFootprint memory;
+        contract::MemoryFootprint memory;
         StateFootprint state;
         unsigned version = 0;
     };

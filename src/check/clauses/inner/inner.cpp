@@ -117,6 +117,7 @@ void InnerClauses::equip(contract::Options& options, bool cuts_loops) {
     cutter_.cuts_loops = cuts_loops;
     cutter_.views = options.unrolled_views;
     std::vector<const Node*> bearers;
+    bearers.reserve(clauses_.loops.size());
     for (const lang::LoopClauses& loop : clauses_.loops) bearers.push_back(loop.function);
     for (const lang::FunctionClauses& group : clauses_.functions) {
         if (group.kind == lang::FunctionClauses::Kind::internal)
