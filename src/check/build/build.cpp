@@ -64,12 +64,20 @@ SpecBuild::SpecBuild(const fs::path& file)
 void SpecBuild::compile(const project::LoadOptions& options, bool optimises) {
     const project::ScratchFolder scratch;
     path_ = (optimises ? "src/" : "") + compiled_.contract + ".sol";
-    project::write_file(scratch.path() / path_, solidity());
-    if (optimises)
-        project::write_file(scratch.path() / "foundry.toml",
-                            "[profile.default]\noptimizer = true\n");
+    const auto lay_out = [path = path_, text = solidity(), optimises](const fs::path& folder) {
+        project::write_file(folder / path, text);
+        if (!optimises) return folder / path;
+        project::write_file(folder / "foundry.toml", "[profile.default]\noptimizer = true\n");
+        return folder;
+    };
+    project::LoadOptions plain = options;
+    plain.unoptimised = true;
+    load_unoptimised_ = [lay_out, plain] {
+        const project::ScratchFolder another;
+        return project::load(lay_out(another.path()), plain);
+    };
     try {
-        project_ = project::load(optimises ? scratch.path() : scratch.path() / path_, options);
+        project_ = project::load(lay_out(scratch.path()), options);
     } catch (const InputError& error) {
         std::string message = error.what();
         if (message.starts_with(scratch.path().native()))
@@ -184,8 +192,10 @@ std::vector<Result> SpecBuild::prove(const ProveOptions& options) const {
     }
     lang::ProjectClauses stated = lang::find_clauses(project_);
     if (stated.contracts.empty()) stated.contracts.push_back({.contract = &contract()});
+    ProveOptions chosen = options;
+    chosen.load_unoptimised = load_unoptimised_;
     std::vector<Result> results =
-        clauses::prove_clauses(project_, stated, options, [](Result&) {}, must_not_panic);
+        clauses::prove_clauses(project_, stated, chosen, [](Result&) {}, must_not_panic);
     add_missing(results);
     for (Result& result : results) {
         result.claim = claim_at(result.source.line);

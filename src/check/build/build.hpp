@@ -45,6 +45,7 @@ private:
     /// Of the Solidity, in `project_`.
     std::string path_;
     project::Project project_;
+    std::function<project::Project()> load_unoptimised_;
 };
 
 }  // namespace assay::check
