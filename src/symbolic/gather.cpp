@@ -30,7 +30,8 @@ public:
     void from_data(const Data& data, Term offset, int64_t size, int64_t to, Runs& out) {
         // The bytes that are there at the least need no reasoning.
         if (const auto start = small_constant(store_, offset)) {
-            const auto least = static_cast<int64_t>(store_.facts(data.size).min.low());
+            const Word fewest = std::min(store_.facts(data.size).min, Word{uint64_t{INT64_MAX}});
+            const auto least = static_cast<int64_t>(fewest.low());
             const int64_t sure = std::clamp<int64_t>(least - *start, 0, size);
             from_log(data.layers.get(), Place::of(store_, data.offset) + *start, sure, to, out);
             if (sure == size || data.size.is_constant()) return;

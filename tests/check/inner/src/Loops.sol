@@ -171,6 +171,25 @@ contract InMemory {
         for (uint256 i = 0; i < n; i++) out[i] = i + 1;
     }
 
+    /// @custom:ensures n == 0
+    /// @custom:expect refuted
+    function firstItem(uint256 n) external pure {
+        uint256[] memory out = new uint256[](n);
+        /// @custom:invariant i > 0 ==> out[0] == 7
+        /// @custom:expect proved
+        for (uint256 i; i < n; i++) out[i] = 7;
+    }
+
+    /// @custom:ensures result == 0
+    /// @custom:expect refuted
+    function anywhere(uint256 n) external pure returns (uint256) {
+        uint256[2][2] memory grid;
+        /// @custom:invariant i <= n
+        /// @custom:expect proved
+        for (uint256 i; i < n; i++) grid[i % 2][0] = 7;
+        return grid[1][0];
+    }
+
     struct Tally {
         uint256 count;
         uint256 cap;
