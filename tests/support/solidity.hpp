@@ -67,9 +67,9 @@ std::string input_error(const Action& action) {
     return "(nothing was thrown)";
 }
 
-inline testing::AssertionResult has(std::string_view text, std::string_view part) {
-    if (text.contains(part)) return testing::AssertionSuccess() << "it is in: " << text;
-    return testing::AssertionFailure() << "`" << part << "` is not in: " << text;
+inline ::testing::AssertionResult has(std::string_view text, std::string_view part) {
+    if (text.contains(part)) return ::testing::AssertionSuccess() << "it is in: " << text;
+    return ::testing::AssertionFailure() << "`" << part << "` is not in: " << text;
 }
 
 }  // namespace assay::test

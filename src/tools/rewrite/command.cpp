@@ -1,0 +1,64 @@
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <thread>
+
+#include "chain/rpc/http.hpp"
+#include "project/host.hpp"
+#include "tools/rewrite/model.hpp"
+
+namespace assay::rewrite {
+namespace {
+
+constexpr size_t longest_complaint = 1000;
+
+std::string transcript_of(const Conversation& conversation) {
+    std::string text = conversation.instructions;
+    for (size_t i = 0; i < conversation.messages.size(); ++i) {
+        text += fmt::format("\n\n# {}\n\n{}", i % 2 == 0 ? "User" : "Assistant",
+                            conversation.messages[i]);
+    }
+    return text + "\n";
+}
+
+/// A command's complaint may quote any of the variables that it was given.
+std::string without_keys(std::string text) {
+    for (const std::string& variable : project::whole_environment()) {
+        const std::string_view name = std::string_view(variable).substr(0, variable.find('='));
+        if (name.size() == variable.size()) continue;
+        if (name.contains("KEY") || name.contains("TOKEN") || name.contains("SECRET")) {
+            text = chain::without_secret(std::move(text), variable.substr(name.size() + 1));
+        }
+    }
+    return text;
+}
+
+}  // namespace
+
+Model model_behind(std::string command, Patience patience) {
+    return [command = std::move(command),
+            patience = std::move(patience)](const Conversation& conversation) -> Reply {
+        std::stop_source end;
+        const std::stop_callback on_interrupt(patience.stop, [&] { end.request_stop(); });
+        const std::jthread timer([&](const std::stop_token& is_done) {
+            if (chain::pause_for(patience.timeout, is_done)) end.request_stop();
+        });
+        const project::Completion done = project::run({.program = "/bin/sh",
+                                                       .arguments = {"-c", command},
+                                                       .environment = project::whole_environment(),
+                                                       .folder = std::filesystem::current_path(),
+                                                       .input = transcript_of(conversation),
+                                                       .stop = end.get_token()});
+        if (patience.stop.stop_requested()) throw ModelError("interrupted");
+        if (end.stop_requested()) throw ModelError("the model's command outlasted --model-timeout");
+        if (done.status != 0) {
+            throw ModelError(fmt::format("the model's command ended with status {}\n{}",
+                                         done.status,
+                                         without_keys(done.errors).substr(0, longest_complaint)));
+        }
+        if (done.output.size() > largest_reply) throw ModelError("the reply is too large");
+        return {done.output};
+    };
+}
+
+}  // namespace assay::rewrite

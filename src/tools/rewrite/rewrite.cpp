@@ -1,0 +1,55 @@
+#include "tools/rewrite/rewrite.hpp"
+
+#include "base/error.hpp"
+#include "project/host.hpp"
+#include "tools/rewrite/prompt.hpp"
+
+namespace assay::rewrite {
+namespace {
+
+/// The conversation is sent whole each time, so a flood of compiler errors would be paid for often.
+constexpr size_t longest_objection = 12'000;
+
+}  // namespace
+
+Outcome rewrite(const Subject& subject, const Model& model, const Task& task) {
+    Conversation conversation = first_request(subject, task.goal);
+    Outcome outcome;
+    while (outcome.attempts.size() < task.attempts && !task.effort.stop.stop_requested()) {
+        Reply reply;
+        try {
+            reply = model(conversation);
+        } catch (const ModelError& error) {
+            outcome.failure = error.what();
+            break;
+        }
+        const auto text = apply_reply(subject, reply);
+        const Attempt& attempt = outcome.attempts.emplace_back(
+            text ? judge(subject, *text, task) : Attempt{.objection = text.error()});
+        task.on_attempt(attempt);
+        if (attempt.verdict == check::Verdict::proved) break;
+        // Anthropic's API refuses a message that is blank.
+        const bool is_blank = reply.text.find_first_not_of(" \t\r\n") == std::string::npos;
+        conversation.messages.push_back(is_blank ? "(nothing)" : reply.text);
+        conversation.messages.push_back(attempt.objection.substr(0, longest_objection) +
+                                        "\n\nTry again, from the original.");
+    }
+    return outcome;
+}
+
+std::string unified_diff(const Subject& subject, const std::string& text) {
+    const project::ScratchFolder folder;
+    project::write_file(folder.path() / "before", subject.source().text);
+    project::write_file(folder.path() / "after", text);
+    const std::string& path = subject.source().path;
+    // The tab tells `patch` where a name with spaces ends.
+    const project::Completion done =
+        project::run({.program = "/usr/bin/env",
+                      .arguments = {"diff", "-u", "--label", "a/" + path + "\t", "--label",
+                                    "b/" + path + "\t", "before", "after"},
+                      .folder = folder.path()});
+    if (done.status > 1) throw InputError("diff failed: " + done.errors);
+    return done.output;
+}
+
+}  // namespace assay::rewrite
