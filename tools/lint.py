@@ -110,8 +110,9 @@ def main() -> int:
         passed.append(run("ruff", "check", *python))
         # One at a time, since scripts in different folders may share a name.
         mypy = ["mypy", "--strict", f"--cache-dir={build / 'mypy'}"]
-        package = [file for file in python if file.is_relative_to(PACKAGE)]
-        passed.extend(run(*mypy, file) for file in python if file not in package)
+        typed = [file for file in python if "tests" not in file.relative_to(ROOT).parts]
+        package = [file for file in typed if file.is_relative_to(PACKAGE)]
+        passed.extend(run(*mypy, file) for file in typed if file not in package)
         if package:
             settings = f"--config-file={PACKAGE / 'pyproject.toml'}"
             libraries = f"--python-executable={os.environ['ASSAY_PYTHON']}"

@@ -11,7 +11,7 @@ assay_layer(cli
     assay_solve
     fmt::fmt
   PRIVATE assay_symbolic
-  TESTS nlohmann_json::nlohmann_json
+  TESTS assay_http_server nlohmann_json::nlohmann_json
 )
 
 add_executable(assay main.cpp)

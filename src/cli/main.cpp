@@ -17,7 +17,12 @@ std::vector<std::unique_ptr<Command>> all_commands() {
     commands.push_back(equiv_command());
     commands.push_back(audit_command());
     commands.push_back(gate_command());
+    commands.push_back(rewrite_command());
     commands.push_back(replay_command());
+    commands.push_back(inspect_command());
+    commands.push_back(simulate_command());
+    commands.push_back(watch_command());
+    commands.push_back(deploy_command());
     commands.push_back(ledger_command());
     commands.push_back(drt_command());
     return commands;

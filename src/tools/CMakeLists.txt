@@ -2,9 +2,8 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 assay_layer(tools
-  USES assay_base
-  PRIVATE assay_project fmt::fmt gmp::gmp nlohmann_json::nlohmann_json
-  TESTS assay_project
+  USES assay_gate assay_hooks
+  PRIVATE assay_symbolic fmt::fmt gmp::gmp nlohmann_json::nlohmann_json
 )
 
 # For #embed.

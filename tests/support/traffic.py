@@ -20,12 +20,12 @@ ETHER = 10**18
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "assay-dev"
 
 
-def compile_contracts() -> Any:
+def compile_contracts(file: Path) -> Any:
     """Keeps the result, since the compiler takes seconds to start."""
-    source = Path(__file__).with_name("Traffic.sol").read_text()
+    source = file.read_text()
     wanted = ["evm.bytecode.object", "evm.methodIdentifiers"]
     settings = {"evmVersion": "cancun", "outputSelection": {"*": {"*": wanted}}}
-    sources = {"Traffic.sol": {"content": source}}
+    sources = {file.name: {"content": source}}
     request = json.dumps({"language": "Solidity", "sources": sources, "settings": settings})
     kept = CACHE / f"traffic-{hashlib.sha256(request.encode()).hexdigest()[:16]}.json"
     if not kept.exists():
@@ -36,7 +36,7 @@ def compile_contracts() -> Any:
         partial = kept.with_suffix(f".{os.getpid()}")
         partial.write_text(output)
         partial.replace(kept)
-    return json.loads(kept.read_text())["contracts"]["Traffic.sol"]
+    return json.loads(kept.read_text())["contracts"][file.name]
 
 
 def encode(arguments: tuple[int | str, ...]) -> str:
@@ -48,7 +48,7 @@ class Node:
 
     def __init__(self, url: str) -> None:
         self.connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=60)
-        self.compiled = compile_contracts()
+        self.compiled = compile_contracts(Path(__file__).with_name("Traffic.sol"))
         self.selectors: dict[str, dict[str, str]] = {}
         self.accounts: list[str] = self.ask("eth_accounts")
         self.pending = 0

@@ -1,0 +1,98 @@
+#include "tools/inspect/inspect.hpp"
+
+#include <iostream>
+
+#include "cli/chain_flags.hpp"
+#include "project/artifact.hpp"
+#include "report/inspect.hpp"
+#include "tools/simulate/decoder.hpp"
+
+namespace assay::cli {
+namespace {
+
+class Inspect final : public Command {
+public:
+    Usage usage() override {
+        return chain_.added_to(
+            {"inspect",
+             "Show what deployed code has and can do, without its source",
+             {{"CODE", &subject_,
+               "Hex, a file of it, an artifact, File.sol:Contract, or an address with --rpc", "",
+               true},
+              {"--disassemble", &disassembles_, "Print the instructions"},
+              {"--dot", &draws_, "Print the control-flow graph, for Graphviz"},
+              {"--json", &json_, "Print one JSON document, and nothing else"},
+              {"--block", &block_, "Read an address after this block (default: the newest)", "N"},
+              {"--solc", &loading_.solc, "The compiler (default: solc on the PATH)", "FILE"}}},
+            false);
+    }
+
+    ExitStatus run() override {
+        if (int{disassembles_} + int{draws_} + int{json_} > 1) {
+            throw InputError("give one of --disassemble, --dot and --json");
+        }
+        std::optional<inspect::Proxy> proxy;
+        const Bytes code = is_address(subject_) ? fetch(proxy) : load(proxy);
+        if (code.empty()) throw InputError(subject_ + ": there is no code");
+        inspect::Inspection inspection = inspect::inspect(code);
+        inspection.proxy = std::move(proxy);
+
+        const simulate::Decoder common;
+        report::Signatures names;
+        for (const inspect::Function& found : inspection.functions) {
+            if (!found.selector) continue;
+            const auto* function = common.function_of(*found.selector, artifact_.contract);
+            if (function != nullptr) names[*found.selector] = function->canonical();
+        }
+        if (json_) {
+            std::cout << report::to_json(inspection, names) << '\n';
+        } else if (draws_) {
+            std::cout << report::to_dot(inspection, names);
+        } else {
+            std::cout << (disassembles_ ? report::disassembly_of : report::summary_of)(inspection,
+                                                                                     names);
+        }
+        return exit_passed;
+    }
+
+private:
+    Bytes fetch(std::optional<inspect::Proxy>& proxy) {
+        const Address address = read_option("CODE", subject_, parse_address);
+        chain_.connect();
+        chain::Node& node = chain_.node();
+        simulate::Simulator chain(node, chain_.schedule(),
+                                  block_ ? node.header(*block_) : node.tip());
+        chain.begin_next();
+        proxy = inspect::find_proxy(chain.evm(), chain.state(), address);
+        return to_bytes(chain.state().account(address).value_or(evm::Account{}).code_bytes());
+    }
+
+    Bytes load(std::optional<inspect::Proxy>& proxy) {
+        if (chain_.url() || block_) throw InputError("--rpc and --block go with an address");
+        const bool is_hex = subject_.find_first_not_of("0123456789abcdefABCDEF", hex_prefix_size(subject_)) ==
+                            std::string::npos;
+        std::error_code too_long;
+        if (!is_hex || std::filesystem::exists(subject_, too_long)) {
+            artifact_ = project::load_artifact(subject_, loading_);
+        }
+        Bytes code = artifact_.contract != nullptr ? artifact_.contract->runtime.bytes
+                                                   : read_option("CODE", subject_, parse_hex);
+        proxy = inspect::find_proxy(code);
+        return code;
+    }
+
+    std::string subject_;
+    std::optional<unsigned> block_;
+    project::LoadOptions loading_;
+    project::Artifact artifact_;
+    ChainFlags chain_;
+    bool disassembles_ = false;
+    bool draws_ = false;
+    bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> inspect_command() { return std::make_unique<Inspect>(); }
+
+}  // namespace assay::cli

@@ -1,0 +1,182 @@
+#include "tools/simulate/bundle.hpp"
+
+#include <fmt/format.h>
+
+#include "base/file.hpp"
+#include "base/hex.hpp"
+#include "base/spelling.hpp"
+#include "chain/encoding.hpp"
+#include "chain/json/records.hpp"
+#include "lang/parse.hpp"
+#include "project/abi.hpp"
+#include "project/flags.hpp"
+
+namespace assay::simulate {
+namespace {
+
+using chain::Json;
+
+constexpr size_t largest_file = size_t{64} << 20U;
+
+lang::Integer parse_constant(std::string_view text, const std::string& origin) {
+    const lang::Expr parsed = lang::parse_expression(text, lang::NameScope(), {.origin = origin});
+    if (parsed.kind != lang::Expr::Kind::constant) {
+        throw InputError(fmt::format("{}: `{}` is not a constant", origin, text));
+    }
+    return parsed.value;
+}
+
+void require_known_keys(const Json& object, std::initializer_list<std::string_view> known) {
+    for (const chain::JsonMember& member : object.members()) {
+        if (std::ranges::contains(known, member.key)) continue;
+        member.value.fail("this key means nothing here" + suggestion(member.key, known));
+    }
+}
+
+/// Puts the place in the file before what `read` throws.
+template <class Read>
+auto within(const Json& place, const Read& read) {
+    try {
+        return read();
+    } catch (const InputError& error) {
+        place.fail(error.what());
+    }
+}
+
+Word amount_in(const Json& json) {
+    if (!json.is_string()) return json.word();
+    const std::string_view text = json.string();
+    return within(json, [&] { return parse_amount(text, "amount"); });
+}
+
+Override read_override(const chain::JsonMember& account) {
+    const Json& json = account.value;
+    require_known_keys(json, {"balance", "nonce", "code", "storage"});
+    Override read{account.key_as_address()};
+    if (const auto balance = json.find("balance")) read.balance = amount_in(*balance);
+    json.read("nonce", read.nonce);
+    json.read("code", read.code);
+    if (const auto storage = json.find("storage")) {
+        for (const chain::JsonMember& slot : storage->members()) {
+            const Word key = within(slot.value, [&] { return parse_amount(slot.key, "slot"); });
+            read.storage[key] = amount_in(slot.value);
+        }
+    }
+    return read;
+}
+
+Bytes calldata_in(const Json& json) {
+    const auto function = json.find("function");
+    const auto data = json.find("data");
+    const auto input = json.find("input");
+    if (data && input && data->bytes() != input->bytes()) json.fail("`data` and `input` differ");
+    if (!function) {
+        if (json.find("args")) json.fail("`args` needs a `function`");
+        return data ? data->bytes() : json.value_or<Bytes>("input", {});
+    }
+    if (data || input) json.fail("give `function` or `data`, not both");
+    std::vector<std::string> arguments;
+    if (const auto listed = json.find("args")) {
+        arguments = listed->map([](const Json& item) {
+            return item.is_string() ? std::string(item.string()) : to_decimal(item.word());
+        });
+    }
+    const std::string_view signature = function->string();
+    return within(json, [&] { return encode_arguments(signature, arguments, "args"); });
+}
+
+Request from_hex(std::string_view text) {
+    const Bytes bytes = parse_hex(text);
+    if (bytes.size() == Hash::size()) return {.hash = from_view<Hash>(bytes)};
+    return {.transaction = chain::decode_transaction(bytes), .is_signed = true};
+}
+
+Request read_request(const Json& json) {
+    const auto listed = [](const Json& hex) {
+        const std::string_view text = hex.string();
+        return within(hex, [&] { return from_hex(text); });
+    };
+    if (json.is_string()) return listed(json);
+    if (json.find("r")) return {.transaction = chain::read_transaction(json), .is_signed = true};
+    // A wallet's request may also name what is filled in here.
+    require_known_keys(json, {"from", "to", "value", "data", "input", "function", "args", "gas",
+                              "transaction", "time", "state", "comment", "nonce", "chainId", "type",
+                              "gasPrice", "maxFeePerGas", "maxPriorityFeePerGas"});
+    Request request;
+    if (const auto whole = json.find("transaction")) {
+        request = listed(*whole);
+    } else {
+        chain::Transaction& transaction = request.transaction;
+        json.read("from", transaction.sender);
+        transaction.is_creation = !json.find("to");
+        if (!transaction.is_creation) json.read("to", transaction.to);
+        if (const auto value = json.find("value")) transaction.value = amount_in(*value);
+        transaction.gas = Natural{json.value_or<uint64_t>("gas", 0)};
+        transaction.data = calldata_in(json);
+    }
+    json.read("time", request.time);
+    if (const auto state = json.find("state")) {
+        for (const auto& account : state->members()) {
+            request.overrides.push_back(read_override(account));
+        }
+    }
+    return request;
+}
+
+}  // namespace
+
+Word parse_amount(std::string_view text, const std::string& origin) {
+    const lang::Integer value = parse_constant(text, origin);
+    if (value < 0 || value >= lang::power_of_two(256)) {
+        throw InputError(fmt::format("{}: `{}` is not from 0 to 2**256 - 1", origin, text));
+    }
+    return lang::wrap_to_word(value);
+}
+
+Bytes encode_arguments(std::string_view signature, std::span<const std::string> arguments,
+                       const std::string& origin) {
+    const project::Signature function = project::parse_signature(signature);
+    if (arguments.size() != function.inputs.size()) {
+        throw InputError(fmt::format("{}: {} takes {} arguments, not {}", origin, signature,
+                                     function.inputs.size(), arguments.size()));
+    }
+    std::vector<project::AbiValue> values;
+    for (const project::AbiType& input : function.inputs) {
+        const std::string& text = arguments[values.size()];
+        const lang::TypeRef type = lang::type_of(input);
+        if (!type->is_scalar()) {
+            throw InputError(fmt::format("{}: for a {}, give the calldata, as `cast calldata` does",
+                                         origin, input.canonical()));
+        }
+        const lang::Integer value = parse_constant(text, origin);
+        if (value < type->min() || value > type->max()) {
+            throw InputError(fmt::format("{}: `{}` is no {}", origin, text, input.canonical()));
+        }
+        values.push_back({.word = lang::to_abi_word(*type, value)});
+    }
+    return project::encode_call(function, values);
+}
+
+std::vector<Request> read_requests(const std::string& argument) {
+    std::error_code too_long;
+    const bool is_file =
+        hex_prefix_size(argument) == 0 || std::filesystem::exists(argument, too_long);
+    const std::string text = is_file ? read_file(argument, largest_file) : argument;
+    if (text.find_first_of("{[\"") == std::string::npos) {
+        try {
+            return {from_hex(project::trimmed(text))};
+        } catch (const InputError& error) {
+            throw InputError(fmt::format("{}: neither a hash nor a signed transaction: {}",
+                                         argument.substr(0, 80), error.what()));
+        }
+    }
+    const chain::JsonFile file{std::filesystem::path(argument)};
+    const Json root = file.root().is_array() || file.root().is_string()
+                          ? file.root()
+                          : file.root().without_envelope();
+    if (!root.is_array()) return {read_request(root)};
+    if (root.items().size() > most_steps) root.fail("a bundle may have at most 10,000 steps");
+    return root.map(read_request);
+}
+
+}  // namespace assay::simulate
