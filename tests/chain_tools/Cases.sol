@@ -8,7 +8,7 @@ contract Coin {
     event Transfer(address indexed from, address indexed to, uint256 value);
 
     string public constant symbol = "C\x1b[2J";
-    uint256 immutable cap = 1e24;
+    uint256 public immutable cap = 1e24;
     uint256 public totalSupply = 1e21;
     mapping(address => uint256) public balanceOf;
     mapping(address => mapping(address => uint256)) public allowance;

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "base/hex.hpp"
+#include "chain/proxies.hpp"
 #include "chain/rpc/client.hpp"
 #include "crypto/keccak.hpp"
 #include "gate/cert/matching.hpp"
@@ -10,10 +11,10 @@ namespace assay::gate {
 namespace {
 
 using chain::Json;
+using chain::minimal_proxy;
 
 /// The factory through which Forge deploys with CREATE2. It takes a salt, and then the code.
 constexpr Word common_factory = 0x4e59b44847b379578588920ca78fbf26c0b4956c_w;
-constexpr std::string_view minimal_proxy = "EIP-1167";
 
 struct Creation {
     bool has_succeeded = false;
@@ -32,30 +33,14 @@ public:
     }
 
     std::optional<Proxy> proxy_at(const Address& address, ByteView code) {
-        const std::string text = to_hex(code);
-        for (const auto& [kind, before, after] :
-             {std::array<std::string_view, 3>{minimal_proxy, "0x363d3d373d3d3d363d73",
-                                              "5af43d82803e903d91602b57fd5bf3"},
-              {"EIP-7702", "0xef0100", ""}}) {
-            if (text.size() != before.size() + (2 * Address::size()) + after.size()) continue;
-            if (!text.starts_with(before) || !text.ends_with(after)) continue;
-            return Proxy{std::string(kind),
-                         parse_address(text.substr(before.size(), 2 * Address::size()))};
+        if (const auto fixed = chain::fixed_proxy(code)) {
+            return Proxy{std::string(fixed->kind), fixed->implementation};
         }
-        if (const auto target = pointer(address, slot("eip1967.proxy.implementation") - 1))
-            return Proxy{"EIP-1967", *target};
-        if (const auto target = pointer(address, slot("PROXIABLE")))
-            return Proxy{"EIP-1822", *target};
-        if (const auto target = pointer(address, slot("org.zeppelinos.proxy.implementation")))
-            return Proxy{"ZeppelinOS", *target};
-        const auto beacon = pointer(address, slot("eip1967.proxy.beacon") - 1);
-        if (!beacon) return std::nullopt;
-        // implementation()
-        const std::string call =
-            fmt::format(R"([{{"to":"{}","data":"0x5c60da1b"}},"latest"])", to_hex(*beacon));
-        const Bytes answer = node_.call({"eth_call", call}, &Json::bytes);
-        return Proxy{"EIP-1967 beacon",
-                     answer.size() == Hash::size() ? to_address(to_word(answer)) : Address{}};
+        for (const auto& [kind, slot, is_beacon] : chain::proxy_slots()) {
+            const auto target = pointer(address, slot);
+            if (target) return Proxy{std::string(kind), is_beacon ? ask_beacon(*target) : *target};
+        }
+        return std::nullopt;
     }
 
     std::optional<Creation> creation_in(const Hash& transaction) {
@@ -89,7 +74,13 @@ public:
     }
 
 private:
-    static Word slot(std::string_view name) { return to_word(crypto::keccak256(as_bytes(name))); }
+    /// Its `implementation()`.
+    Address ask_beacon(const Address& beacon) {
+        const std::string call =
+            fmt::format(R"([{{"to":"{}","data":"0x5c60da1b"}},"latest"])", to_hex(beacon));
+        const Bytes answer = node_.call({"eth_call", call}, &Json::bytes);
+        return answer.size() == Hash::size() ? to_address(to_word(answer)) : Address{};
+    }
 
     std::optional<Address> pointer(const Address& address, const Word& key) {
         const std::string parameters =

@@ -159,6 +159,16 @@ bool is_watchable(const Expr& condition) {
     }
 }
 
+bool names_absent_immutable(const Expr& condition, const project::Contract& contract) {
+    return std::ranges::any_of(lang::parts_of(condition), [&](const Expr* part) {
+        return part->kind == Kind::variable &&
+               part->variable.kind == lang::Variable::Kind::immutable &&
+               !std::ranges::contains(contract.runtime.immutables,
+                                      part->variable.declaration->range(),
+                                      &project::Placeholder::declaration);
+    });
+}
+
 bool breaks(const Expr& invariant, Reading& reading) {
     if (invariant.kind == Kind::logical_and && has_sum(invariant)) {
         return breaks(invariant.operands[0], reading) || breaks(invariant.operands[1], reading);
@@ -226,6 +236,9 @@ ClauseMonitor::ClauseMonitor(const project::Project& project, const project::Con
     };
     constexpr std::string_view needs_all_keys = "its `sum` needs every key of a mapping";
     std::erase_if(clauses_.invariants, [&](const Clause& clause) {
+        if (names_absent_immutable(clause.condition, contract)) {
+            return drop(clause, "it names an immutable that no code reads, and so is not kept");
+        }
         return !is_watchable(clause.condition) && drop(clause, needs_all_keys);
     });
     std::erase_if(clauses_.functions, [&](const lang::FunctionClauses& group) {
