@@ -62,6 +62,8 @@ void Prover::find_sites() {
             }
         }
     }
+    // A run that could not be followed dooms every guess, and should do so before they cost much.
+    std::ranges::stable_partition(sites_, [](const Site& site) { return site.moment == nullptr; });
 }
 
 void Prover::believe(Held& held) {
