@@ -14,6 +14,8 @@
 
 namespace assay::check::contract {
 
+struct Home;
+
 /// What a table holds until it is written. `read` is always given.
 struct Contents : symbolic::ArbitraryStorage {
     /// The position from which it holds.
@@ -61,6 +63,8 @@ public:
     Address deployer;
     Address address;
     Term self;
+    /// If there is one, the contract is on a chain, whose state takes the place of a deployment.
+    const Home* home = nullptr;
     /// Whether its code could write transient storage.
     bool has_transient = false;
 
