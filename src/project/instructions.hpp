@@ -15,8 +15,9 @@ struct Instruction {
     ByteView immediate;
     /// Nothing for the compiler's own routines.
     std::optional<SourceRange> range;
-    /// Whether it is a jump into a function.
+    /// Whether it is a jump into a function, or out of one.
     bool is_call = false;
+    bool is_return = false;
 };
 
 /// In order, up to the data that follows them.

@@ -31,19 +31,18 @@ std::vector<Instruction> instructions_of(const Code& code) {
     std::string_view rest = terminated;
     std::array<int64_t, 3> fields{-1, -1, -1};
     const auto& [offset, length, file] = fields;
-    bool is_call = false;
+    std::string_view jump;
     for (size_t pc = 0; pc < code.bytes.size() && !rest.empty();) {
         std::string_view entry = take_until(rest, ';');
         for (int64_t& field : fields) {
             const std::string_view digits = take_until(entry, ':');
             std::from_chars(std::to_address(digits.begin()), std::to_address(digits.end()), field);
         }
-        if (const std::string_view jump = take_until(entry, ':'); !jump.empty())
-            is_call = jump == "i";
+        if (const std::string_view kind = take_until(entry, ':'); !kind.empty()) jump = kind;
         const size_t size = std::min(instruction_size(code.bytes[pc]), code.bytes.size() - pc);
         Instruction& added = instructions.emplace_back(
             pc, code.bytes[pc], ByteView(code.bytes).subspan(pc + 1, size - 1), std::nullopt,
-            is_call);
+            jump == "i", jump == "o");
         const auto source = code.source_numbers.find(file);
         if (source != code.source_numbers.end() && offset >= 0 && length >= 0) {
             added.range = {source->second, static_cast<uint32_t>(offset),

@@ -48,7 +48,7 @@ const Instruction* Listing::pushed_by(const Instruction& instruction) const {
     return lands ? &*found : nullptr;
 }
 
-bool Listing::is_return(const Instruction& instruction) const {
+bool Listing::may_return(const Instruction& instruction) const {
     return instruction.opcode == op::JUMP && !instruction.is_call &&
            &instruction != instructions_.data() && pushed_by(*std::prev(&instruction)) == nullptr;
 }
@@ -64,7 +64,7 @@ bool Listing::is_one_block(const Instruction& entry) const {
     for (const Instruction& instruction : from(entry).subspan(1)) {
         if (instruction.opcode == op::JUMPDEST || instruction.opcode == op::JUMPI) return false;
         if (ends_block(instruction.opcode)) {
-            return instruction.opcode != op::JUMP || is_return(instruction);
+            return instruction.opcode != op::JUMP || instruction.is_return;
         }
     }
     return true;
@@ -82,7 +82,7 @@ std::set<size_t> Listing::exits_from(const Instruction& entry) const {
             const bool is_callee = i + 1 < rest.size() && rest[i + 1].is_call;
             if (pushed != nullptr && !is_callee && seen.insert(pushed).second)
                 open.push_back(pushed);
-            if (is_return(rest[i])) exits.insert(rest[i].pc);
+            if (may_return(rest[i])) exits.insert(rest[i].pc);
             if (ends_block(rest[i].opcode)) break;
         }
     }

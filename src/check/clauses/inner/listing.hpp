@@ -42,7 +42,7 @@ public:
 private:
     /// The JUMPDEST whose place an instruction pushes, or null.
     [[nodiscard]] const Instruction* pushed_by(const Instruction& instruction) const;
-    [[nodiscard]] bool is_return(const Instruction& instruction) const;
+    [[nodiscard]] bool may_return(const Instruction& instruction) const;
     [[nodiscard]] std::span<const Instruction> from(const Instruction& first) const {
         return {&first, std::to_address(instructions_.end())};
     }
