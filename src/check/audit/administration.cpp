@@ -23,8 +23,13 @@ bool is_named_nominee(const Privilege& privilege) {
 }
 
 Term changes(Survey& survey, Scene& scene, Term formula, Leniency leniency) {
-    return leniency == Leniency::strict ? own_change(survey, scene, formula)
-                                        : changes_itself(survey, scene, formula);
+    // The code that a proxy delegates to may be meant to manage its privileges.
+    const Delegation& delegation = delegation_of(survey);
+    const bool is_proxy =
+        std::ranges::contains(delegation.targets, scene.run.door, &Delegation::Target::door) ||
+        std::ranges::contains(delegation.told_by_others, scene.run.door);
+    return leniency == Leniency::strict || !is_proxy ? own_change(survey, scene, formula)
+                                                     : changes_itself(survey, scene, formula);
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "base/parallel.hpp"
 #include "base/spelling.hpp"
 #include "check/audit/property.hpp"
+#include "check/contract/monitor.hpp"
 #include "check/locator.hpp"
 
 namespace assay::check {
@@ -102,8 +103,11 @@ private:
         if (survey_) return *survey_;
         contract::Options options{.effort = options_.effort};
         for (const Property& property : chosen_) {
-            if (property.prepare != nullptr) property.prepare(project_, contract_, options);
+            if (property.prepare == nullptr) continue;
+            if (auto monitor = property.prepare(project_, contract_, options))
+                monitor_ = std::move(monitor);
         }
+        options.monitor = monitor_.get();
         const project::Policy* policy = options_.policy;
         return survey_.emplace(
             project_, contract_,
@@ -157,6 +161,7 @@ private:
     const project::Contract& contract_;
     const AuditOptions& options_;
     std::span<const Property> chosen_;
+    std::unique_ptr<contract::Monitor> monitor_;
     std::optional<Survey> survey_;
     Audit audit_;
 };

@@ -38,6 +38,11 @@ Tallies find_tallies(Survey& survey) {
 
 const std::vector<Variable>& tallies_of(Survey& survey) { return survey.once(find_tallies).all; }
 
+Term any_proposal(Survey& survey) {
+    return survey.session.rigid("proposal",
+                                bits_of_key(tallies_of(survey).front().keys.front().type));
+}
+
 std::vector<const Variable*> fields_of_proposals(Survey& survey) {
     const std::vector<Variable>& tallies = tallies_of(survey);
     std::vector<const Variable*> fields;
@@ -45,8 +50,10 @@ std::vector<const Variable*> fields_of_proposals(Survey& survey) {
         if (tallies.empty() || !is_by_id(variable) ||
             std::ranges::contains(tallies, variable.name, &Variable::name))
             continue;
-        if (variable.keys.front().type == tallies.front().keys.front().type)
-            fields.push_back(&variable);
+        const auto as_number = [](const Variable& one) {
+            return one.is_in_array() ? "uint256" : one.keys.front().type;
+        };
+        if (as_number(variable) == as_number(tallies.front())) fields.push_back(&variable);
     }
     return fields;
 }

@@ -10,6 +10,9 @@ namespace assay::check::properties {
 /// The numbers, one for each proposal, to which votes are added.
 const std::vector<Variable>& tallies_of(Survey& survey);
 
+/// A rigid id.
+Term any_proposal(Survey& survey);
+
 /// What else is stored under a proposal's id alone.
 std::vector<const Variable*> fields_of_proposals(Survey& survey);
 

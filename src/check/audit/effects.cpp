@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "check/contract/recorder.hpp"
+
 namespace assay::check::properties {
 namespace {
 
@@ -31,6 +33,12 @@ std::vector<Segment> own_stretches(const Run& run) {
     std::vector<Segment> stretches;
     for (const std::vector<Segment>& group : unbroken_stretches(run)) stretches.append_range(group);
     return stretches;
+}
+
+bool skips_view(const Run& run) {
+    return std::ranges::any_of(run.events, [](const Event& event) {
+        return event.kind == Event::Kind::gap && event.tag != contract::skipped_turns;
+    });
 }
 
 Wide rise_over(Survey& survey, Scene& scene, std::span<const Segment> stretches, Term formula) {

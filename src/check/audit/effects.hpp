@@ -30,6 +30,9 @@ inline bool skips_turns(const Run& run) {
     return std::ranges::contains(run.events, Event::Kind::gap, &Event::kind);
 }
 
+/// Whether a view was answered for it without being run, so that its reads and asserts are missing.
+bool skips_view(const Run& run);
+
 /// By how much the stretches raise a formula; negative if they lower it.
 Wide rise_over(Survey& survey, Scene& scene, std::span<const Segment> stretches, Term formula);
 /// Whether some stretch of its own work changes a formula.

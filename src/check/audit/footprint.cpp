@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "check/audit/effects.hpp"
 #include "check/contract/runs.hpp"
 
 namespace assay::check::properties {
@@ -137,6 +138,7 @@ Footprint footprint_of(Survey& survey, const Run& run, size_t from, size_t to) {
                                            rest.begin());
     };
     if (first_gap(run, from) >= std::min(to, run.events.size())) return footprint;
+    footprint.is_anything |= skips_view(run);
     // The turns that it skips, and what follows a turn, are in the door's other runs.
     for (const Run& other : survey.session.runs()) {
         if (other.door != run.door || other.outcome == contract::Outcome::revert) continue;

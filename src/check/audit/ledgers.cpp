@@ -110,7 +110,7 @@ bool is_bounded_by(Survey& survey, const Variable& part, const Variable& whole) 
 
 contract::StateFact each_at_most(Survey& survey, const Variable& part, const Variable& whole) {
     return [&survey, part, whole](Scene& scene, const Snapshot& moment) {
-        const unsigned bits = part.has_keys({"address"}) ? symbolic::address_bits : 256;
+        const unsigned bits = bits_of_key(part.keys.front().type);
         return scene.forall("key", bits, [&survey, &scene, part, whole, moment](Term key) {
             contract::Arithmetic& integers = scene.integers();
             const Term less = stored_entry(survey, scene, moment, part, key);
@@ -207,7 +207,8 @@ std::vector<Claim> difference_hints(Survey& survey) {
     std::vector<Claim> hints;
     std::vector<Variable> fields;
     for (const Variable& variable : variables_of(survey)) {
-        if (variable.is_number() && variable.keys.size() == 1) fields.push_back(variable);
+        if (variable.is_number() && variable.keys.size() == 1 && !variable.is_in_array())
+            fields.push_back(variable);
     }
     for (const Variable& part : ledgers_of(survey)) {
         for (const Variable& whole : fields) {

@@ -3,6 +3,7 @@
 #include "check/audit/effects.hpp"
 #include "generated/opcodes.hpp"
 #include "project/source_map.hpp"
+#include "project/syntax.hpp"
 
 namespace assay::check::properties {
 namespace {
@@ -10,19 +11,69 @@ namespace {
 /// The return address, the account, the time, and where the function begins.
 constexpr size_t words_of_call = 4;
 
+/// Whether it is a view such as `votesAt(address, uint256)`.
+bool is_past_query(const project::Node& function) {
+    if (!function.is("FunctionDefinition") || function.text("stateMutability") != "view")
+        return false;
+    const auto inputs = function.child("parameters")->children("parameters");
+    const auto outputs = function.child("returnParameters")->children("parameters");
+    return inputs.size() == 2 && inputs[0]->type() == "address" &&
+           inputs[1]->type().starts_with("uint") && outputs.size() == 1 &&
+           outputs[0]->type().starts_with("uint") &&
+           mentions(std::string(function.name()), {"at", "past", "prior"}) &&
+           // One that reads a snapshot by its id is part of what is to be proved.
+           !mentions(std::string(inputs[1]->name()), {"id", "proposal", "round", "epoch"});
+}
+
+/// A view changes nothing, so any answer covers the real one.
+class Skipper final : public contract::Monitor {
+public:
+    void before_instruction(contract::Probe& probe) override {
+        symbolic::Frame& frame = probe.domain().state.machine.frame;
+        term::Store& store = probe.domain().store;
+        if (frame.code->opcode_at(frame.pc) != generated::op::JUMP || frame.height < words_of_call)
+            return;
+        const size_t first = frame.height - words_of_call;
+        const Term back = frame.stack[first];
+        if (back != store.constant(frame.pc + 1)) return;
+        frame.stack[first] = store.variable("what a loop over checkpoints finds");
+        frame.stack[first + 1] = back;
+        frame.height = first + 2;
+        probe.forget({});
+    }
+
+    [[nodiscard]] bool asks_for(const Door& /*door*/, size_t /*pc*/) const override {
+        return false;
+    }
+};
+
 }  // namespace
 
 const project::Function* past_query_of(const project::Contract& contract) {
     for (const project::Selector selector : past_queries) {
         if (const project::Function* query = contract.find_function(selector)) return query;
     }
+    for (const project::Function& function : contract.functions) {
+        if (function.mutability == project::Mutability::view && function.inputs.size() == 2 &&
+            function.outputs.size() == 1 &&
+            function.inputs[0].kind == project::AbiType::Kind::address &&
+            function.inputs[1].kind == project::AbiType::Kind::unsigned_integer &&
+            mentions(function.name, {"at", "past", "prior"})) {
+            return &function;
+        }
+    }
     return nullptr;
 }
 
-std::set<size_t> lookup_sites(const project::Contract& contract) {
+std::set<size_t> lookup_sites(const project::Project& project, const project::Contract& contract) {
     namespace op = generated::op;
-    const project::Function* query = past_query_of(contract);
-    if (query == nullptr) return {};
+    std::vector<project::SourceRange> queries;
+    for (const project::Node* base : project::linearised_bases(project.syntax->of(contract))) {
+        for (const project::Node* member : base->children("nodes")) {
+            if (is_past_query(*member)) queries.push_back(member->range());
+        }
+    }
+    if (queries.empty()) return {};
     const ByteView code = contract.runtime.bytes;
     const project::SourceMap map(contract.runtime);
     std::set<size_t> sites;
@@ -32,10 +83,18 @@ std::set<size_t> lookup_sites(const project::Contract& contract) {
         if (code[next] != op::JUMP || code[next + 1] != op::JUMPDEST) continue;
         const size_t target = to_word(code.subspan(pc + 1, next - pc - 1)).low();
         // The dispatcher's own jumps lie within the function's definition too.
-        if (map.at(target) == query->definition && map.at(next) != query->definition)
+        if (std::ranges::contains(queries, map.at(target)) && map.at(next) != map.at(target))
             sites.insert(next);
     }
     return sites;
+}
+
+std::unique_ptr<contract::Monitor> watch_lookups(const project::Project& project,
+                                                 const project::Contract& contract,
+                                                 contract::Options& options) {
+    const std::set<size_t> sites = lookup_sites(project, contract);
+    for (const size_t jump : sites) options.watched.insert({jump, jump + 1});
+    return sites.empty() ? nullptr : std::make_unique<Skipper>();
 }
 
 std::vector<Lookup> lookups_in(Scene& scene, const std::set<size_t>& sites) {
@@ -52,7 +111,7 @@ std::vector<Lookup> lookups_in(Scene& scene, const std::set<size_t>& sites) {
             step->words.size() + words_of_call == jump->words.size() + 1) {
             const auto call = std::span(jump->words).last(words_of_call);
             if (call[0] == scene.store.constant(step->pc))
-                lookups.push_back({call[1], call[2], step->words.back()});
+                lookups.push_back({call[1], call[2], step->words.back(), true});
         }
         if (sites.contains(step->pc) && step->words.size() >= words_of_call) jump = step;
     }

@@ -50,9 +50,9 @@ struct Property {
     std::vector<std::string_view> roles;
     Advice advice;
     Reading (*read)(Survey&) = nullptr;
-    /// If there is one, it is called before anything is explored.
-    void (*prepare)(const project::Project&, const project::Contract&,
-                    contract::Options&) = nullptr;
+    /// If there is one, it is called before anything is explored. Only one may give a monitor.
+    std::unique_ptr<contract::Monitor> (*prepare)(const project::Project&, const project::Contract&,
+                                                  contract::Options&) = nullptr;
 };
 
 /// In the order in which they are decided and reported.

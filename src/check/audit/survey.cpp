@@ -52,13 +52,14 @@ Survey::Survey(const project::Project& whole, const project::Contract& audited,
                project::Bindings bindings, const contract::Options& options)
     : project(whole),
       contract(audited),
+      effort(options.effort),
       session(whole, audited, options),
       theory(session.theory()),
       store(theory.store),
       caller(store.variable("the caller", symbolic::address_bits)),
       value(store.variable_between("the value", 0, all_ether - 1)),
       bindings_(std::move(bindings)),
-      effort_(options.effort),
+
       first_word_(store.variable("the calldata")) {}
 
 const project::Binding* Survey::binding(const std::string& role) const {
@@ -94,7 +95,7 @@ bool Survey::is_possible(const Run& run, Term condition) {
     if (condition.is_constant()) return condition != term::zero;
     std::vector<Term> conditions = run.path.conditions;
     conditions.push_back(condition);
-    const solve::Limits limits = symbolic::within({.stop = effort_.stop}, time_for_question);
+    const solve::Limits limits = symbolic::within({.stop = effort.stop}, time_for_question);
     return theory.solver.check(conditions, run.path.witness, limits).status != solve::Status::Unsat;
 }
 

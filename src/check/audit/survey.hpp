@@ -39,6 +39,7 @@ public:
 
     const project::Project& project;
     const project::Contract& contract;
+    const Effort effort;
     contract::Session session;
     symbolic::Theory& theory;
     term::Store& store;
@@ -106,7 +107,7 @@ private:
     term::Substitution placeholders_for(const Run& run);
 
     project::Bindings bindings_;
-    Effort effort_;
+
     std::map<std::type_index, std::shared_ptr<const void>> found_;
     std::optional<std::vector<const Run*>> actions_;
     std::optional<std::set<term::Function>> storages_;

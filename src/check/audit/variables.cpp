@@ -22,7 +22,7 @@ std::string plain_type(std::string_view label) {
 }
 
 Variable::Key next_key(Survey& survey, const Variable& variable, const std::string& type) {
-    const unsigned bits = type == "address" ? symbolic::address_bits : 256;
+    const unsigned bits = bits_of_key(type);
     return {survey.key(static_cast<unsigned>(variable.keys.size()), bits), type};
 }
 
@@ -40,6 +40,16 @@ struct Catalogue {
             outer.keys.push_back(next_key(survey, outer, plain_type(key.label)));
             const Term entry = scene.entry(slot, outer.keys.back().placeholder);
             return add_stored(survey, std::move(outer), type.value, entry, 0);
+        }
+        if (type.encoding == Encoding::dynamic_array && outer.keys.size() < most_keys) {
+            // Items that share slots are left out.
+            const Word size = types.at(type.value).size_in_bytes;
+            if (size < Word{symbolic::word_size}) return;
+            outer.keys.push_back(next_key(survey, outer, "index"));
+            const Term stride = survey.store.constant(size / symbolic::word_size);
+            const Term offset_of_item = survey.store.mul(outer.keys.back().placeholder, stride);
+            return add_stored(survey, std::move(outer), type.value,
+                              survey.store.add(scene.items(slot), offset_of_item), 0);
         }
         for (const project::StorageVariable& member : type.members) {
             Variable field = outer;
@@ -127,14 +137,32 @@ std::optional<contract::Family> place_of(Survey& survey, Term value) {
     return std::nullopt;
 }
 
+/// Binds the index of an array to what gives an item this offset.
+bool match_index(Survey& survey, Term pattern, Term offset, term::Substitution& keys) {
+    term::Store& store = survey.store;
+    const Term key = term::subterms(store, {&pattern, 1}).front();
+    const auto offset_at = [&](Term index) {
+        return term::substitute(store, pattern, {{key, index}});
+    };
+    const Term first = offset_at(term::zero);
+    std::vector<Term> indices = term::subterms(store, {&offset, 1});
+    if (offset.is_constant()) indices = {store.div(offset, store.sub(offset_at(term::one), first))};
+    const auto found = std::ranges::find(indices, offset, offset_at);
+    if (found != indices.end()) keys[key] = *found;
+    return found != indices.end();
+}
+
 /// Binds the keys of a pattern to the parts of a term.
 bool match(Survey& survey, Term pattern, Term term, term::Substitution& keys) {
     term::Store& store = survey.store;
     if (pattern.is_constant()) return pattern == term;
     if (const auto general = survey.theory.hashes.derive(pattern)) {
         const auto special = survey.theory.hashes.derive(term);
-        if (!special || special->offset != general->offset) return false;
-        if (special->input.size != general->input.size) return false;
+        if (!special || special->input.size != general->input.size) return false;
+        if (general->offset.is_constant()
+                ? special->offset != general->offset
+                : !match_index(survey, general->offset, special->offset, keys))
+            return false;
         for (size_t i = 0; i < general->input.words.size(); ++i) {
             if (!match(survey, general->input.words[i], special->input.words[i], keys))
                 return false;
@@ -154,6 +182,12 @@ bool match(Survey& survey, Term pattern, Term term, term::Substitution& keys) {
 }
 
 }  // namespace
+
+unsigned bits_of_key(std::string_view type) {
+    constexpr unsigned index_bits = 64;
+    if (type == "index") return index_bits;
+    return type == "address" ? symbolic::address_bits : 256;
+}
 
 bool Variable::has_keys(Words types) const {
     return std::ranges::equal(keys, types, {}, &Key::type);

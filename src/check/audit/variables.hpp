@@ -1,6 +1,7 @@
 // The contract's named state: each scalar in its storage, its immutables, and its getters.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -30,13 +31,21 @@ struct Variable {
     std::optional<contract::Family> place{};
 
     [[nodiscard]] bool is_number() const { return type.starts_with("uint"); }
+    /// Only a mapping's entries can be summed.
+    [[nodiscard]] bool is_in_array() const {
+        return std::ranges::contains(keys, "index", &Key::type);
+    }
     [[nodiscard]] bool has_keys(Words types) const;
     /// Its name without that of the struct that holds it.
     [[nodiscard]] std::string last_name() const { return name.substr(name.rfind('.') + 1); }
     [[nodiscard]] NamedValue as(std::string role) const { return {std::move(role), type, name}; }
 };
 
-/// Those in the storage layout, short of arrays and strings, then the immutables and constants.
+/// That of an array is "index".
+unsigned bits_of_key(std::string_view type);
+
+/// Those in the storage layout, short of strings and packed arrays, then the immutables and
+/// constants.
 const std::vector<Variable>& variables_of(Survey& survey);
 
 /// A view function of scalars. Nothing if it calls unknown code or cannot be explored in full.

@@ -5,6 +5,7 @@
 #include "check/audit/administration.hpp"
 #include "check/audit/delegation.hpp"
 #include "check/audit/effects.hpp"
+#include "check/audit/initialisers.hpp"
 #include "check/audit/ledgers.hpp"
 
 namespace assay::check::properties {
@@ -102,7 +103,15 @@ Purpose purpose_of(Survey& survey, const Door& door) {
         purpose.counts_holdings |= counts_holdings(scene, payments);
         for (const Payment& payment : payments) {
             const std::optional<Term> payee = survey.formula_of(*run, payment.to);
-            if (payee && !survey.has_input(*payee, false)) purpose.payees.push_back(*payee);
+            // One that is hashed into the id of a stored order was chosen with that order.
+            const auto is_ordered = [&](const Event* write) {
+                const auto derived = survey.theory.hashes.derive(write->slot);
+                return derived && survey.theory.hashes.is_hash(derived->input.words.front()) &&
+                       survey.contains(derived->input.words.front(), payment.to);
+            };
+            if (payee && (!survey.has_input(*payee, false) ||
+                          std::ranges::any_of(events_of(*run, Event::Kind::write), is_ordered)))
+                purpose.payees.push_back(*payee);
         }
     }
     return purpose;
@@ -122,7 +131,11 @@ public:
         }
     }
 
-    [[nodiscard]] std::vector<Claim> hints() const { return administration_.hints(); }
+    [[nodiscard]] std::vector<Claim> hints() const {
+        std::vector<Claim> hints = administration_.hints();
+        if (survey_.effort.starts_empty) hints.append_range(initialisation_hints(survey_));
+        return hints;
+    }
 
     [[nodiscard]] std::vector<NamedValue> bindings() const {
         std::vector<NamedValue> bindings = privilege_bindings(survey_);
@@ -137,6 +150,14 @@ public:
         if (!lasts(scene.run)) return;
         note_reached(statement);
         if (leniency == Leniency::lenient && is_vouched_for(scene)) return;
+        judge_deeds(scene, statement, leniency);
+        const Term deploys = stands_for_constructor(survey_, scene);
+        for (Statement::Check& check : statement.checks)
+            check.holds = scene.store.either(check.holds, deploys);
+    }
+
+private:
+    void judge_deeds(Scene& scene, Statement& statement, Leniency leniency) const {
         administration_.judge(scene, statement, leniency);
         const Term is_holder = caller_is_holder(survey_, scene);
         if (is_holder == term::one) return;
@@ -171,7 +192,6 @@ public:
         }
     }
 
-private:
     static Term pays_in(Scene& scene, const std::vector<Payment>& payments) {
         term::Store& store = scene.store;
         Term pays = store.truth(scene.run.value);
@@ -287,6 +307,7 @@ Reading read(Survey& survey) {
             .weakest = {claim(Leniency::lenient)},
             .hints = rules->hints(),
             .bindings = rules->bindings(),
+            .assumptions = proxy_assumptions(survey),
             .reason =
                 "the claim fails in a way that may be meant, such as a signed order, a free claim "
                 "or one privilege managing another"};

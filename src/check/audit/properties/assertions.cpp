@@ -82,6 +82,7 @@ Reading read(Survey& survey) {
         return not_found(survey, "it has no assert");
     }
     const auto judge = [old](Scene& scene, Statement& statement) {
+        if (skips_view(scene.run)) statement.checks.push_back({.holds = term::zero});
         if (const Term failure = fails(scene, *old); failure != term::zero) {
             statement.checks.push_back({.holds = scene.store.is_zero(failure),
                                         .failure = "an assert fails",

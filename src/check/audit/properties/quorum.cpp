@@ -63,9 +63,12 @@ std::set<const Variable*> compared_with(Survey& survey, const Variable& quorum) 
             return side.is_constant() && quorum.value.is_constant() &&
                    store.value(side) - store.value(quorum.value) + 1 <= Word{2};
         };
-        const bool has_quorum = survey.contains(comparison, quorum.value) ||
-                                std::ranges::contains(used, quorum.name, &Variable::name) ||
-                                std::ranges::any_of(store.operands(comparison), is_near);
+        const bool has_quorum =
+            survey.contains(comparison, quorum.value) ||
+            std::ranges::contains(used, quorum.name, &Variable::name) ||
+            std::ranges::any_of(term::subterms(store, {&comparison, 1}), [&](Term part) {
+                return std::ranges::any_of(store.operands(part), is_near);
+            });
         if (has_quorum && std::ranges::any_of(used, is_tally)) found.insert_range(used);
     }
     return found;
@@ -108,6 +111,10 @@ std::vector<Door> executors_of(Survey& survey) {
             continue;
         const auto is_proposed = [&](const Event& call) {
             if (!is_outward(call)) return false;
+            const auto names_it = [&](Term id) {
+                return survey.contains(id, call.target) && id != call.target;
+            };
+            if (std::ranges::any_of(proposals_in(survey, *run), names_it)) return true;
             const Term terms = survey.rewound(survey.store.bit_xor(call.target, call.value));
             return std::ranges::any_of(variables_in(survey, terms), [&](const Variable* used) {
                 return std::ranges::contains(fields_of_proposals(survey), used);
@@ -218,7 +225,7 @@ Reading read(Survey& survey) {
     const std::set<const Variable*> compared = compared_with(survey, *quorum);
     if (denominator_of(quorum->name) != 0 && quorum->home != Variable::Home::getter) {
         for (const Variable* other : compared) {
-            if (other->name == quorum->name ||
+            if (other->name == quorum->name || other->home == Variable::Home::constant ||
                 std::ranges::contains(tallies, other->name, &Variable::name))
                 continue;
             if (all.whole || other->keys.size() > 1)
@@ -233,7 +240,7 @@ Reading read(Survey& survey) {
         return compared.empty() ? mentions(tally.last_name(), {"no", "nay", "against", "abstain*"})
                                 : !std::ranges::contains(compared, tally.name, &Variable::name);
     });
-    const Term id = survey.session.rigid("proposal");
+    const Term id = any_proposal(survey);
     Reading reading{.claim = claim_for(survey, counted, executors, id),
                     .hints = hints_for(survey, counted, id),
                     .bindings = {quorum->as("quorum")},

@@ -68,6 +68,29 @@ bool opens_proposal(Survey& survey, const Change& change) {
     return !key || !survey.has_input(*key, false) || survey.theory.hashes.is_hash(*key);
 }
 
+/// The block's number or its time, if the snapshot is one of those.
+std::optional<Term> clock_of(Survey& survey, const Variable& snapshot) {
+    const Snapshot& start = survey.session.start();
+    for (const Change& change : changes_of(survey, snapshot)) {
+        for (const Term clock : {start.number, start.timestamp}) {
+            if (survey.contains(change.after, clock)) return clock;
+        }
+    }
+    return std::nullopt;
+}
+
+Claim lies_in_past(Survey& survey, const Variable& snapshot, Term clock) {
+    return hint("each snapshot is in the past", [&survey, &snapshot, clock](
+                                                    Scene& scene, const Snapshot& moment) {
+        return scene.forall("id", bits_of_key(snapshot.keys.front().type),
+                            [&survey, &snapshot, &scene, clock, moment](Term id) {
+                                const Term then = stored_entry(survey, scene, moment, snapshot, id);
+                                return scene.store.implies(
+                                    then, scene.store.lt(then, scene.at(moment, clock)));
+                            });
+    });
+}
+
 /// For a token that keeps checkpoints, whether it is another contract or this one.
 Claim is_as_reported(Survey& survey, const Variable* snapshot) {
     std::vector<Door> movers;
@@ -75,7 +98,8 @@ Claim is_as_reported(Survey& survey, const Variable* snapshot) {
         if (!opens_proposal(survey, change) && change.after != term::zero)
             movers.push_back(change.run->door);
     }
-    const auto judge = [&survey, snapshot, movers, sites = lookup_sites(survey.contract)](
+    const auto judge = [&survey, snapshot, movers, clock = clock_of(survey, *snapshot),
+                        sites = lookup_sites(survey.project, survey.contract)](
                            Scene& scene, Statement& statement) {
         const Run& run = scene.run;
         term::Store& store = scene.store;
@@ -83,11 +107,16 @@ Claim is_as_reported(Survey& survey, const Variable* snapshot) {
         for (const auto& [id, weight] : votes_in(survey, run)) {
             const Term then = stored_entry(survey, scene, run.entry, *snapshot, id);
             Term is_reported = store.is_zero(weight);
-            for (const auto& [account, asked, answer] : lookups_in(scene, sites)) {
+            for (const auto& [account, asked, answer, is_own] : lookups_in(scene, sites)) {
                 Term is_then = store.eq(asked, then);
                 // The last moment before a start is as good a snapshot as the start.
                 if (!mentions(snapshot->last_name(), {"snapshot"}))
                     is_then = store.either(is_then, store.eq(store.add(asked, term::one), then));
+                // Its own checkpoint of the present can still change.
+                if (is_own && clock)
+                    is_then = store.both(
+                        is_then,
+                        store.implies(asked, store.lt(asked, scene.at(run.entry, *clock))));
                 is_reported = store.either(
                     is_reported, store.both(store.both(is_then, is_voter(survey, scene, account)),
                                             store.eq(weight, answer)));
@@ -129,11 +158,16 @@ public:
         : survey_(survey),
           store_(survey.store),
           voter_(survey.any_account()),
-          id_(survey.session.rigid("proposal")) {
+          id_(any_proposal(survey)) {
         for (const Variable* field : fields_of_proposals(survey)) {
             for (const Change& change : changes_of(survey, *field)) {
                 if (opens_proposal(survey, change) && votes_in(survey, *change.run).empty())
                     openings_.emplace_back(change.run->door, field);
+            }
+        }
+        for (const Run* run : survey.actions()) {
+            for (const Vote& vote : votes_in(survey, *run)) {
+                if (openings_.empty() && survey.session.is_about_state(vote.id)) current_ = vote.id;
             }
         }
         held_ = {"held", [this, holding = entry_of(survey, holdings, {voter_})](
@@ -145,7 +179,7 @@ public:
     OwnHoldings(const OwnHoldings&) = delete;
     OwnHoldings& operator=(const OwnHoldings&) = delete;
 
-    [[nodiscard]] bool has_openings() const { return !openings_.empty(); }
+    [[nodiscard]] bool has_openings() const { return !openings_.empty() || current_.has_value(); }
 
     void judge(Scene& scene, Statement& statement, bool only_from_nothing) const {
         if (!lasts(scene.run)) return;
@@ -170,9 +204,10 @@ public:
                     rigid[vote.id] = id_;
                 const Term weight = survey_.with(vote.weight, rigid);
                 if (!survey_.session.is_about_state(weight)) continue;
-                cases.emplace(store_.both(store_.eq(survey_.with(vote.id, rigid), id_),
-                                          lasting_conditions(*run, rigid)),
-                              weight);
+                const Term is_it = store_.eq(survey_.with(vote.id, rigid), id_);
+                for (const bool with_time : {false, true})
+                    cases.emplace(store_.both(is_it, lasting_conditions(*run, rigid, with_time)),
+                                  weight);
             }
         }
         std::vector<Claim> hints;
@@ -197,16 +232,17 @@ public:
     }
 
 private:
-    /// Those that are about neither the time nor what the vote itself changes.
-    [[nodiscard]] Term lasting_conditions(const Run& run, const term::Substitution& rigid) const {
+    /// Those on the state, but for what the vote itself changes.
+    [[nodiscard]] Term lasting_conditions(const Run& run, const term::Substitution& rigid,
+                                          bool with_time) const {
         Term all = term::one;
         for (const Term condition : run.path.conditions) {
             const Term general = survey_.with(condition, rigid);
             const auto is_changed = [&](const Variable* variable) {
                 return !changes_in(survey_, *variable, run).empty();
             };
-            if (!survey_.session.is_about_state(general) || survey_.has_time(general) ||
-                survey_.reads_in(general).empty())
+            if (!survey_.session.is_about_state(general) ||
+                (!with_time && survey_.has_time(general)) || survey_.reads_in(general).empty())
                 continue;
             if (std::ranges::none_of(variables_in(survey_, general), is_changed))
                 all = store_.both(all, general);
@@ -216,6 +252,11 @@ private:
 
     Term opens_it(Scene& scene, const Segment& segment) const {
         Term opens = term::zero;
+        if (current_) {
+            const Term id = scene.at(*segment.to, *current_);
+            opens =
+                store_.both(store_.eq(id, id_), store_.ne(id, scene.at(*segment.from, *current_)));
+        }
         for (const auto& [door, field] : openings_) {
             if (door != scene.run.door) continue;
             for (const std::vector<Term>& keys :
@@ -232,6 +273,8 @@ private:
     Term voter_;
     Term id_;
     std::vector<std::pair<Door, const Variable*>> openings_;
+    /// Where a proposal is no more than the present value of a counter.
+    std::optional<Term> current_;
     contract::Ghost held_;
 };
 
@@ -257,6 +300,23 @@ bool differs_from_checkpoint(Survey& survey, const project::Function& query,
     });
 }
 
+/// Whether the last voter had nothing after any call up to the time of the snapshot.
+bool never_held_by_snapshot(Survey& survey, Term holding, const Variable& snapshot,
+                            const contract::Replay& replay) {
+    const Run& last = replay.runs.back();
+    Scene voting(survey.session.subject(), last);
+    const Term held = survey.with(holding, {{survey.caller, last.sender}});
+    return std::ranges::any_of(votes_in(survey, last), [&](const Vote& vote) {
+        const Term then = stored_entry(survey, voting, last.entry, snapshot, vote.id);
+        return std::ranges::all_of(replay.runs, [&](const Run& run) {
+            Scene scene(survey.session.subject(), run);
+            const Term is_later =
+                scene.store.lt(then, scene.at(run.end, *clock_of(survey, snapshot)));
+            return is_later == term::one || scene.at(run.end, held) == term::zero;
+        });
+    });
+}
+
 Reading of_own_holdings(Survey& survey) {
     const project::Function* query = past_query_of(survey.contract);
     std::optional<Variable> holdings =
@@ -271,31 +331,53 @@ Reading of_own_holdings(Survey& survey) {
         return coverage_only("it is not clear what a voter holds; bind `balances`");
     const auto own = std::make_shared<const OwnHoldings>(survey, *holdings);
     if (!own->has_openings()) return coverage_only("no function was found to open a proposal");
-    const bool is_checkpointed = query != nullptr;
-    Claim claim{.text = "A vote adds its voter's " + holdings->name + " as the proposal was opened",
-                .of_run =
-                    [own, is_checkpointed](Scene& scene, Statement& statement) {
-                        own->judge(scene, statement, is_checkpointed);
-                    },
-                .concerns = [](const Door& door) { return is_call(door) && !door.is_view(); }};
-    if (!is_checkpointed)
-        return {.claim = claim, .hints = own->hints(), .bindings = {holdings->as("balances")}};
-
-    const Variable* snapshot = snapshot_of(survey);
-    if (snapshot == nullptr) return coverage_only("no proposal stores a snapshot; bind `snapshot`");
-    claim.text =
-        "A vote adds what " + query->name + " reports for its voter at the proposal's snapshot";
-    claim.confirms = [&survey, query, snapshot](contract::Session&,
-                                                const contract::Scenario& scenario,
-                                                const contract::Replay& replay, Counterexample&) {
-        return differs_from_checkpoint(survey, *query, *snapshot, scenario, replay);
+    const auto claim_of = [&](std::string text, bool only_from_nothing) {
+        const auto judge = [own, only_from_nothing](Scene& scene, Statement& statement) {
+            own->judge(scene, statement, only_from_nothing);
+        };
+        return Claim{.text = std::move(text), .of_run = judge, .concerns = [](const Door& door) {
+                         return is_call(door) && !door.is_view();
+                     }};
     };
-    return {.claim = is_as_reported(survey, snapshot),
-            .weakest = {claim},
-            .bindings = {snapshot->as("snapshot")},
-            .reason = "a vote is not weighed by asking " + query->name +
-                      " about the snapshot, but none was found to differ from that",
-            .is_exact = true};
+    const Variable* snapshot = snapshot_of(survey);
+    const std::optional<Term> clock =
+        snapshot != nullptr ? clock_of(survey, *snapshot) : std::nullopt;
+    const bool has_checkpoints =
+        query != nullptr || !lookup_sites(survey.project, survey.contract).empty();
+    const auto reads_snapshot = [&](const Run* run) {
+        return !votes_in(survey, *run).empty() &&
+               std::ranges::any_of(run->path.conditions, [&](Term condition) {
+                   return !survey.has_time(condition) &&
+                          std::ranges::contains(variables_in(survey, condition), snapshot);
+               });
+    };
+    if (!clock || (!has_checkpoints && std::ranges::none_of(survey.actions(), reads_snapshot))) {
+        return {
+            .claim = claim_of(
+                "A vote adds its voter's " + holdings->name + " as the proposal was opened", false),
+            .hints = own->hints(),
+            .bindings = {holdings->as("balances")}};
+    }
+
+    // One who held nothing as the proposal opened is likely to have held nothing at its snapshot.
+    Reading reading{.claim = is_as_reported(survey, snapshot),
+                    .is_guess = true,
+                    .hints = {lies_in_past(survey, *snapshot, *clock)},
+                    .bindings = {snapshot->as("snapshot")},
+                    .reason =
+                        "a vote is not weighed by looking up a past snapshot, but none was found "
+                        "to differ from that"};
+    Claim search = claim_of(reading.claim->text, true);
+    search.confirms = [&survey, query, snapshot,
+                       holding = entry_of(survey, *holdings, {survey.caller})](
+                          contract::Session&, const contract::Scenario& scenario,
+                          const contract::Replay& replay, Counterexample&) {
+        return query != nullptr
+                   ? differs_from_checkpoint(survey, *query, *snapshot, scenario, replay)
+                   : never_held_by_snapshot(survey, holding, *snapshot, replay);
+    };
+    reading.weakest = {search};
+    return reading;
 }
 
 Reading read(Survey& survey) {
@@ -322,17 +404,13 @@ Reading read(Survey& survey) {
 }  // namespace
 
 Property snapshot_voting() {
-    return {
-        "snapshot-voting",
-        {"tally", "snapshot", "balances"},
-        {"high",
-         "Weigh each vote at the proposal's stored snapshot, and save a balance before it "
-         "first changes after one."},
-        read,
-        [](const project::Project&, const project::Contract& contract, contract::Options& options) {
-            for (const size_t jump : lookup_sites(contract))
-                options.watched.insert({jump, jump + 1});
-        }};
+    return {"snapshot-voting",
+            {"tally", "snapshot", "balances"},
+            {"high",
+             "Weigh each vote at the proposal's stored snapshot, and save a balance before it "
+             "first changes after one."},
+            read,
+            watch_lookups};
 }
 
 }  // namespace assay::check::properties

@@ -69,8 +69,12 @@ void weigh_payment(Survey& survey, const Variable& ledger, const Run& run,
         if (change.run != &run) continue;
         is_changed = true;
         if (!can_fall(survey, change)) continue;
-        is_debited = true;
         const Term fall = store.sub(change.before, change.after);
+        const auto is_by_ledger = [&](Term amount) {
+            return survey.contains(amount, fall) || reads(survey, ledger, run, amount) ||
+                   survey.contains(fall, amount);
+        };
+        is_debited |= std::ranges::any_of(amounts, is_by_ledger);
         for (const Term amount : amounts) {
             const auto formula = survey.formula_of(run, amount);
             evidence.counts_wei |= is_but_for_fee(survey, run, amount, fall) ||
@@ -79,7 +83,7 @@ void weigh_payment(Survey& survey, const Variable& ledger, const Run& run,
                 evidence.doubt = "is paid out at a rate that changes";
         }
     }
-    evidence.is_paid_from |= is_debited;
+    evidence.is_paid_from |= is_debited || evidence.counts_wei;
     if (is_changed) return;
     // A withdrawal that forgets to debit, unless it keeps count elsewhere.
     const auto limits = [&](Term condition) {
@@ -113,6 +117,7 @@ Evidence weigh(Survey& survey, const Variable& ledger) {
         if (std::ranges::any_of(payments_of(survey.session.scene(run)), is_tokens))
             evidence.doubt = "counts tokens too";
     }
+    if (ledger.is_in_array()) evidence.doubt = "is in an array";
     if (!evidence.counts_wei && evidence.doubt.empty()) evidence.doubt = "does not count wei";
     return evidence;
 }

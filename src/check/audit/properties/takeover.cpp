@@ -1,79 +1,20 @@
 // No stranger can initialise again, self-destruct, or choose the target of a delegatecall.
 #include <algorithm>
 
-#include "base/error.hpp"
 #include "check/audit/administration.hpp"
 #include "check/audit/delegation.hpp"
 #include "check/audit/effects.hpp"
-#include "project/syntax.hpp"
+#include "check/audit/initialisers.hpp"
 
 namespace assay::check::properties {
 namespace {
 
-bool has_initializer_modifier(const Survey& survey, const project::Function& function) {
-    return std::ranges::any_of(survey.project.syntax->of(function).children("modifiers"),
-                               [](const project::Node* use) {
-                                   return mentions(use->child("modifierName")->name(),
-                                                   {"initializer", "initialiser", "reinitializer",
-                                                    "uninitiali*", "notinitiali*", "once"});
-                               });
-}
-
-/// The scalars that a door both tests and leaves changed, such as `initialized`.
-std::vector<const Variable*> latches_of(Survey& survey, const Door& door) {
-    std::set<const Variable*> latches;
-    for (const Run* run : survey.actions(door)) {
-        for (const Term condition : run->path.conditions) {
-            if (!survey.session.is_about_state(condition)) continue;
-            for (const Variable* tested : variables_in(survey, condition)) {
-                if (!tested->keys.empty() ||
-                    mentions(tested->name, {"status", "lock*", "entered", "mutex"}))
-                    continue;
-                if (changes_itself(survey, survey.session.scene(*run), tested->value) != term::zero)
-                    latches.insert(tested);
-            }
-        }
-    }
-    return {latches.begin(), latches.end()};
-}
-
-bool is_initialiser(Survey& survey, const Door& door) {
-    const std::string& name = door.function->name;
-    if (const project::Binding* bound = survey.binding("initializer")) return name == bound->name;
-    const Words names = {"init",         "initialize",   "initialise", "reinit",
-                         "reinitialize", "reinitialise", "setup",      "bootstrap",
-                         "initializev",  "initv",        "initializer"};
-    if (is_called(name, names) || has_initializer_modifier(survey, *door.function)) return true;
-    const auto is_set_here = [&](const Privilege& privilege) {
-        return !privilege.is_keyed && privilege.rank != Privilege::Rank::member &&
-               std::ranges::contains(privilege.changed_in, door);
-    };
-    if (std::ranges::none_of(privileges_of(survey), is_set_here)) return false;
-    return mentions(name, names) ||
-           (!is_guarded(survey, door) && !latches_of(survey, door).empty());
-}
-
 class Takeover {
 public:
-    explicit Takeover(Survey& survey) : survey_(survey), delegation_(delegation_of(survey)) {
-        for (const project::Function& function : survey.contract.functions) {
-            const Door door{Door::Kind::function, &function};
-            if (!door.is_view() && is_initialiser(survey, door)) add_initialiser(door);
-        }
-        if (const project::Binding* bound = survey.binding("initializer");
-            bound != nullptr && initialisers_.empty()) {
-            throw InputError(bound->place + ": " + survey.contract.name +
-                             " has no function named `" + bound->name + "`");
-        }
-        initialised_ = {"initialised", [this](Scene& scene, const Segment& segment, Term before) {
-                            if (scene.run.door.kind == Door::Kind::deployment)
-                                return survey_.at(scene, *segment.to, is_set_up_);
-                            return std::ranges::contains(initialisers_, scene.run.door) ? term::one
-                                                                                        : before;
-                        }};
-    }
-    Takeover(const Takeover&) = delete;
-    Takeover& operator=(const Takeover&) = delete;
+    explicit Takeover(Survey& survey)
+        : survey_(survey),
+          delegation_(delegation_of(survey)),
+          initialisers_(initialisers_of(survey)) {}
 
     [[nodiscard]] bool applies() const {
         const auto destroys = [](const Run& run) {
@@ -97,42 +38,13 @@ public:
         return bindings;
     }
 
-    /// Once it is initialised, each way through an initialiser is barred.
-    [[nodiscard]] std::vector<Claim> hints() const {
-        term::Store& store = survey_.store;
-        std::set<Term> barred;
-        for (const Door& door : initialisers_) {
-            for (const Run* run : survey_.actions(door)) {
-                Term all = term::one;
-                for (const Term condition : run->path.conditions) {
-                    if (!survey_.session.is_about_state(condition) ||
-                        survey_.reads_in(condition).empty())
-                        continue;
-                    barred.insert(condition);
-                    all = store.both(all, condition);
-                }
-                barred.insert(all);
-            }
-        }
-        std::vector<Claim> hints;
-        hints.reserve(barred.size());
-        for (const Term condition : barred) {
-            hints.push_back(hint("an initialiser is barred once one has run",
-                                 [this, condition](Scene& scene, const Snapshot& moment) {
-                                     return scene.store.implies(
-                                         scene.ghost(moment, initialised_),
-                                         scene.store.is_zero(scene.at(moment, condition)));
-                                 }));
-        }
-        return hints;
-    }
-
     void judge(Scene& scene, Statement& statement, Leniency leniency) const {
         const Run& run = scene.run;
         if (!lasts(run)) return;
         note_reached(statement);
         if (leniency == Leniency::lenient && is_vouched_for(scene)) return;
-        const Term is_holder = caller_is_holder(survey_, scene);
+        const Term is_holder = scene.store.either(caller_is_holder(survey_, scene),
+                                                  stands_for_constructor(survey_, scene));
         const auto forbid = [&](Term happens, const std::string& deed,
                                 const Event* event = nullptr) {
             if (happens == term::zero) return;
@@ -148,7 +60,7 @@ public:
             };
             const Term acts =
                 std::ranges::fold_left(events_of(run, Event::Kind::write), term::zero, is_change);
-            forbid(scene.store.both(scene.ghost(run.entry, initialised_), acts),
+            forbid(scene.store.both(is_initialised(survey_, scene), acts),
                    "initialises the contract again");
         }
         for (const Event* end : events_of(run, Event::Kind::self_destruct)) {
@@ -180,17 +92,6 @@ public:
     }
 
 private:
-    void add_initialiser(const Door& door) {
-        term::Store& store = survey_.store;
-        initialisers_.push_back(door);
-        for (const Variable* latch : latches_of(survey_, door))
-            is_set_up_ = store.either(is_set_up_, latch->value);
-        for (const Privilege& privilege : privileges_of(survey_)) {
-            if (privilege.is_keyed || !std::ranges::contains(privilege.changed_in, door)) continue;
-            is_set_up_ = store.either(is_set_up_, holders_of(survey_, privilege));
-        }
-    }
-
     Term is_foreseen(Scene& scene, const Event& call) const {
         Term is_known = term::zero;
         for (const Delegation::Target& target : delegation_.targets) {
@@ -208,10 +109,7 @@ private:
 
     Survey& survey_;
     const Delegation& delegation_;
-    std::vector<Door> initialisers_;
-    /// A formula: whether the constructor has set what an initialiser sets.
-    Term is_set_up_;
-    contract::Ghost initialised_;
+    const std::vector<Door>& initialisers_;
 };
 
 Reading read(Survey& survey) {
@@ -228,8 +126,10 @@ Reading read(Survey& survey) {
                          },
                      .concerns = is_call};
     };
-    Reading reading{
-        .claim = claim(Leniency::strict), .hints = rules->hints(), .bindings = rules->bindings()};
+    Reading reading{.claim = claim(Leniency::strict),
+                    .hints = initialisation_hints(survey),
+                    .bindings = rules->bindings(),
+                    .assumptions = proxy_assumptions(survey)};
     if (rules->has_doubt()) {
         reading.weakest = {claim(Leniency::lenient)};
         reading.reason =

@@ -124,9 +124,7 @@ private:
         const std::vector<Change> changes = changes_of(survey_, eta_);
         const auto hash =
             is_flag() ? survey_.theory.hashes.derive(changes.front().keys.front()) : std::nullopt;
-        if (!hash)
-            return survey_.session.rigid(
-                "action", eta_.keys.front().type == "address" ? symbolic::address_bits : 256);
+        if (!hash) return survey_.session.rigid("action", bits_of_key(eta_.keys.front().type));
         for (size_t i = 0; i < hash->input.words.size(); ++i) {
             id_words_.push_back(
                 survey_.session.rigid("word " + std::to_string(i) + " of the action"));
