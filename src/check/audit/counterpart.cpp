@@ -41,7 +41,14 @@ public:
 
 private:
     void set(Term input, Term value) {
-        if (!input.is_constant()) values_.emplace(input, value);
+        if (input.is_constant()) return;
+        values_.emplace(input, value);
+        // A narrow argument is a variable within its padding.
+        term::Store& store = survey_.store;
+        if (store.op(input) != term::Op::Concat) return;
+        const Term low = store.operand(input, 1);
+        if (store.op(low) == term::Op::Variable)
+            values_.emplace(low, store.slice(value, 0, store.operand(input, 2).id));
     }
 
     void add_arguments() {

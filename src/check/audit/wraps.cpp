@@ -47,6 +47,10 @@ Wraps::Wraps(Survey& survey, Scene& scene)
         if (variable.home == Variable::Home::immutable && variable.type.contains("int"))
             inputs_[variable.value] = !variable.is_number();
     }
+    for (const auto& [word, is_signed] : inputs_) {
+        const std::optional<Term> low = is_signed ? extended_in(word) : std::nullopt;
+        if (low) known_[*low] = leaf(word, true);
+    }
     // A returned word is signed if the code compares it as such.
     std::set<Term> signed_words;
     for (const Term part : term::subterms(store_, run.path.conditions)) {
@@ -111,6 +115,25 @@ bool Wraps::is_number(Term word) const {
     // An offset from a hash is a place, and no amount.
     if (survey_.theory.hashes.derive(word)) return false;
     return inputs_.contains(word) || std::ranges::contains(arithmetic, store_.op(word));
+}
+
+std::optional<Term> Wraps::extended_in(Term word) {
+    const Op op = store_.op(word);
+    if (op != Op::Concat && op != Op::SignExtend) return std::nullopt;
+    const Term size = store_.operands(word).back();
+    const unsigned bits = op == Op::Concat ? size.id : 8 * (size.id + 1);
+    if (size > term::small(term::largest_small) || bits % 8 != 0 || bits == 0 || bits > 256)
+        return std::nullopt;
+    const Term low = store_.slice(word, 0, bits);
+    return store_.sign_extend(low, term::small((bits / 8) - 1)) == word ? std::optional(low)
+                                                                        : std::nullopt;
+}
+
+bool Wraps::is_typed(Term word) {
+    const bool is_part = store_.op(word) == Op::Slice;
+    const Term whole = is_part ? store_.operand(word, 0) : word;
+    if (!std::ranges::contains(survey_.reads_in(whole), whole)) return is_number(whole);
+    return variable_at(whole, is_part ? store_.operand(word, 1).id : 0) != nullptr;
 }
 
 Wraps::Number Wraps::slice(Term word) {
@@ -188,19 +211,12 @@ Wraps::Number Wraps::compute(Term word) {
         return product(word, operands[0], store_.shl(term::one, operands[1]));
     }
     if (op == Op::Slice) return slice(word);
-    if (op == Op::SignExtend) {
-        const unsigned bits = 8 * (operands[1].id + 1);
-        const Term low = operands[1] < term::small(symbolic::word_size)
-                             ? store_.slice(operands[0], 0, bits)
-                             : operands[0];
-        const bool is_stored = !survey_.reads_in(low).empty() && store_.op(low) == Op::Slice &&
-                               !is_number(store_.operand(low, 0));
-        if (!is_stored && !is_number(operands[0])) return leaf(word, true);
-        const Number inner = number_of(is_stored ? low : operands[0]);
-        return is_stored && !inner.may_be_negative &&
-                       variable_at(store_.operand(low, 0), store_.operand(low, 1).id) == nullptr
-                   ? leaf(word, true)
-                   : Number{inner.value, true};
+    if (const std::optional<Term> low = extended_in(word)) {
+        const Number inner = number_of(*low);
+        // Bits whose type is not known are taken to be signed already.
+        const bool is_opaque = !inner.may_be_negative && inner.value.minus.empty() &&
+                               inner.value.plus == contract::Limbs{*low} && !is_typed(*low);
+        return is_opaque ? leaf(word, true) : Number{inner.value, true};
     }
     if (op == Op::Ite) {
         // What the branch that is not taken demands does not count.

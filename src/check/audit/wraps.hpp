@@ -33,6 +33,9 @@ private:
     Number number_of(Term word);
     Number compute(Term word);
     Number slice(Term word);
+    /// The narrower word whose sign this one extends, if it does.
+    std::optional<Term> extended_in(Term word);
+    bool is_typed(Term word);
     Number product(Term word, Term a, Term b);
     Number leaf(Term word, bool is_signed, unsigned bits = 256);
     /// Demands that an operand is exact, where the operation is not one of a ring.

@@ -60,8 +60,6 @@ struct Overflow {
             const Term value = field.in(scene.store, write.value);
             const bool is_integer = variable.is_number() || variable.type.starts_with("int");
             if (!is_integer || value == field.in(scene.store, write.old)) continue;
-            if (getenv("AUDIT_DEBUG"))
-                fprintf(stderr, "%s\n", term::to_string(scene.store, value).c_str());
             check(wraps.is_exact(value, !variable.is_number(), field.width), variable.name);
         }
         if (!is_named && !is_text(write.slot))
