@@ -143,11 +143,12 @@ TEST(Clauses, AreNotPassedOver) {
         contract Counter {
             uint256 total;
             function check_nothing() public pure {}
+            function bump() public { total += 1; }
         })");
     const std::vector<Result> results = run(project, {});
     ASSERT_EQ(results.size(), 2U);
     EXPECT_EQ(results[1].kind, ClaimKind::clause);
-    EXPECT_EQ(fold(results), Verdict::unknown);
+    EXPECT_EQ(fold(results), Verdict::refuted);
 }
 
 }  // namespace

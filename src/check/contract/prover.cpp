@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "check/contract/cases.hpp"
+
 namespace assay::check::contract {
 namespace {
 
@@ -158,7 +160,7 @@ solve::Answer Prover::ask(const Run& run, std::span<const Statement::Premise> gi
                                                entrances_.frame(run, application, facts);
                                            });
     if (!deploys(run)) conditions.append_range(subject_.deployed);
-    const solve::Answer answer = subject_.ask(conditions, budget, run.path.witness);
+    solve::Answer answer = ask_by_cases(runs_.scene(run), conditions, budget);
     if (answer.status != Status::Unknown) answers_.emplace(std::move(key), answer);
     return answer;
 }

@@ -103,9 +103,36 @@ contract Lists {
 contract Sums {
     mapping(address => mapping(uint256 => uint256)) stakes;
     mapping(address => uint256) staked;
+    uint16[40] rates;
+
+    function setRate(uint256 pool, uint16 rate) external {
+        rates[pool] = rate;
+    }
 
     function stake(uint256 pool, uint256 amount) external {
         stakes[msg.sender][pool] += amount;
         staked[msg.sender] += amount;
+    }
+}
+
+/// @custom:invariant forall (address a) grants[a].claimed <= grants[a].total
+/// @custom:expect proved
+contract Vesting {
+    struct Grant {
+        uint96 total;
+        uint96 claimed;
+        uint32 length;
+    }
+
+    mapping(address => Grant) grants;
+
+    function grant(address to, uint96 total, uint32 length) external {
+        grants[to] = Grant(total, 0, length);
+    }
+
+    function claim(uint256 elapsed) external {
+        Grant storage mine = grants[msg.sender];
+        require(elapsed < mine.length);
+        mine.claimed = uint96(mine.total * elapsed / mine.length);
     }
 }
