@@ -47,7 +47,8 @@ TEST(InnerClauses, GetTheirStatedResults) {
     ASSERT_GT(results.size(), 70U);
     for (const Result& result : results) {
         expect_stated(cases(), result);
-        if (result.name == "_take") EXPECT_TRUE(has(remarks_on(result), "unoptimised build"));
+        EXPECT_EQ(remarks_on(result).contains("unoptimised build"), result.contract == "Erased")
+            << result.claim;
     }
 }
 

@@ -195,6 +195,18 @@ contract InMemory {
         uint256 cap;
     }
 
+    /// @custom:ensures result == 0
+    /// @custom:expect unknown
+    function farOff(uint256 n) external pure returns (uint256) {
+        Tally memory tally;
+        /// @custom:invariant i <= n
+        /// @custom:expect proved
+        for (uint256 i; i < n; i++) {
+            if (i == 900) tally = Tally(1, 1);
+        }
+        return tally.cap;
+    }
+
     /// @custom:ensures result == n + 9
     /// @custom:expect proved
     function allocating(uint128 n) external pure returns (uint256) {
