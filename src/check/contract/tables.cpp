@@ -64,11 +64,8 @@ std::optional<Term> Tables::match(Term pattern, Term slot) {
     const auto special = hashes.derive(slot);
     if (has_any_key(general->offset)) return std::nullopt;
     if (!special) {
-        // An item of a fixed array, say, which is far from every hash.
-        const Term is_low = store_.lt(slot, store_.constant(symbolic::hash_reach));
-        const bool is_apart =
-            store_.facts(general->offset).max < symbolic::hash_reach && path_.implies(is_low);
-        return is_apart ? std::optional(zero) : std::nullopt;
+        // An item of a fixed array, say, or an entry whose key is a string.
+        return path_.implies(store_.is_zero(is_same)) ? std::optional(zero) : std::nullopt;
     }
     // The hashes are not known to differ, so an offset may be large enough to lead from one to
     // another.

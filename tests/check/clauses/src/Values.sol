@@ -104,6 +104,11 @@ contract Sums {
     mapping(address => mapping(uint256 => uint256)) stakes;
     mapping(address => uint256) staked;
     uint16[40] rates;
+    mapping(string => uint256) pools;
+
+    function name(string calldata label, uint256 pool) external {
+        pools[label] = pool;
+    }
 
     function setRate(uint256 pool, uint16 rate) external {
         rates[pool] = rate;
