@@ -239,6 +239,7 @@ private:
             const auto before = successes();
             while (auto ending = explorer.next()) take(recorder, *std::move(ending));
             if (const auto& failure = explorer.failure()) {
+                if (cover_harmless_view(recorder)) return;
                 return take(recorder, {first_state(first.caller), Stop{.reason = *failure}});
             }
             if (explorer.paused().empty()) return;
@@ -255,6 +256,33 @@ private:
             for (const State& paused : explorer.paused()) cover(recorder, settings, paused, turns);
             return;
         }
+    }
+
+    /// A view with too many paths need not be followed, if from its first fork on it can change
+    /// nothing. Says whether runs were added that cover all its ends.
+    bool cover_harmless_view(Recorder& recorder) {
+        if (!model_.door.is_view() || is_for_search) return false;
+        symbolic::Settings settings = subject_.settings();
+        settings.shows_instructions = true;
+        Domain domain(subject_.theory, settings, &recorder);
+        const symbolic::Message first = message();
+        domain.state = first_state(first.caller);
+        domain.open_frame(first);
+        try {
+            while (domain.state.machine.phase != symbolic::Phase::done && domain.pending.empty())
+                domain.step();
+        } catch (const symbolic::Pause&) {
+            const State paused = domain.before_step();
+            if (!domain.pending.empty() || !remainder_of(paused)) return false;
+            take(recorder, {paused, Stop{Stop::Kind::bounded, "paths in the time allowed",
+                                         runs_.size(), "--timeout"}});
+            return true;
+        } catch (const symbolic::OutOfTime&) {
+            return false;
+        } catch (const Stop&) {
+            return false;
+        }
+        return false;
     }
 
     /// Whether they are all in loops that the compiler has made, such as one that stores a string.

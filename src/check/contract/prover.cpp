@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "check/contract/cases.hpp"
+#include "check/contract/opaque.hpp"
 
 namespace assay::check::contract {
 namespace {
@@ -160,7 +161,12 @@ solve::Answer Prover::ask(const Run& run, std::span<const Statement::Premise> gi
                                                entrances_.frame(run, application, facts);
                                            });
     if (!deploys(run)) conditions.append_range(subject_.deployed);
-    solve::Answer answer = ask_by_cases(runs_.scene(run), conditions, budget);
+    solve::Answer answer;
+    if (const auto coarser =
+            last != term::one ? with_opaque_products(subject_.theory, conditions) : std::nullopt) {
+        answer = subject_.ask(*coarser, budget / 3);
+    }
+    if (answer.status != Status::Unsat) answer = ask_by_cases(runs_.scene(run), conditions, budget);
     if (answer.status != Status::Unknown) answers_.emplace(std::move(key), answer);
     return answer;
 }
