@@ -31,6 +31,16 @@ def checks : List Check := [
    "tests/symbolic/axioms_test.cpp", "RealHashesSatisfyEveryLemma"⟩,
   ⟨"Induction alone proves none of the false invariants among the test cases.",
    "tests/check/invariants_test.cpp", "ProvesNothingFalseWithoutTheSearchOrTheFuzzer"⟩,
+  ⟨"No mutant of a token that fuzzing tells from the original is proved equivalent to it.",
+   "tests/check/equiv_mutants_test.cpp", "ProvesNoMutantThatFuzzingTellsApart"⟩,
+  ⟨"Each built-in property tells a sound contract from its broken twin.",
+   "tests/check/audit_test.cpp", "EachPropertyTellsSoundFromBroken"⟩,
+  ⟨"A statement put to Lean gives each operation the meaning that the prover does.",
+   "tests/check/lean_test.cpp", "ReadsEveryOperationAsTheStoreDoes"⟩,
+  ⟨"A Lean proof with `sorry`, a new axiom or another statement is refused.",
+   "tests/check/lean_test.cpp", "RefusesWhatIsNoProof"⟩,
+  ⟨"Clauses read storage as the compiler lays it out.",
+   "tests/lang/clauses_test.cpp", "ReadStorageAsTheCompilerLaysItOut"⟩,
   ⟨"The threaded interpreter agrees with the one that steps, on random programs.",
    "tests/evm/loops_test.cpp", "AgreeOnRandomPrograms"⟩,
   ⟨"Each fused sequence, as compiled, agrees with stepping.",
@@ -90,7 +100,20 @@ def trusted : List Entry := [
   ("The explorer drops no path unnoticed, and its merging, its inductions over loops and calls, \
     and the cheatcodes are sound. This is hand-written, and only tested.",
    "src/symbolic, src/check"),
-  ("Gas is ample, sizes are below 2^32 and Keccak does not collide, for every proof of a test.",
+  ("The model of unknown code covers all that such code can do, re-entry included, and induction \
+    over a contract's functions, with its ghost sums, is sound. This is hand-written, and only \
+    tested.", "src/symbolic/strangers.cpp, src/check/contract"),
+  ("Two contracts that are compared are given the same inputs and answers, and all that the \
+    definition observes is compared. This is hand-written, and only tested.", "src/check/equiv"),
+  ("A clause is parsed, attached and turned into terms as it reads, and the compiler's syntax \
+    trees, storage layout and source maps say where its names lie.",
+   "src/lang, src/check/clauses, solc"),
+  ("A built-in property binds its roles as the contract's author meant them. Each result prints \
+    its claim and those names.", "src/check/audit"),
+  ("A statement put to Lean is the query that was left open.", "src/check/lean"),
+  ("A proof that starts from a chain's state takes the node's word for that state.",
+   "src/chain/rpc/node_state.cpp, src/symbolic/forked.cpp, src/check/forked_chain.cpp"),
+  ("Gas is ample, sizes are below 2^32 and Keccak does not collide, for every proof.",
    "docs/prove.md"),
   ("A query that the solver calls unsatisfiable is so.", "Z3, and any given by `--solver`"),
   ("The C++ compiler, its libraries and the processor.", "Clang"),

@@ -1,6 +1,7 @@
 #include "tools/inspect/flow.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "generated/opcodes.hpp"
 
@@ -38,6 +39,11 @@ Flow::Flow(std::span<const Instruction> instructions)
     for (const Instruction& instruction : instructions) {
         const bool pushes = op::PUSH0 <= instruction.opcode && instruction.opcode <= op::PUSH32;
         pushed_.push_back(pushes ? constant_of(to_word(instruction.immediate)) : Value{});
+        // Compilers push places in code with two bytes, unless all of them fit in one.
+        if (pushes && (instruction.immediate.size() > 1 || instructions.back().pc <= UINT8_MAX)) {
+            Constant& pushed = constants_[pushed_.back().index];
+            pushed.may_be_return_address = pushed.landing.has_value();
+        }
     }
 }
 
@@ -46,8 +52,7 @@ Flow::Value Flow::constant_of(const Word& word) {
     if (is_new) {
         const auto position = position_of(instructions_, word);
         const bool is_landing = position && instructions_[*position].opcode == op::JUMPDEST;
-        constants_.push_back(word);
-        landings_.push_back(is_landing ? position : std::nullopt);
+        constants_.push_back({word, is_landing ? position : std::nullopt});
     }
     return {Value::Kind::constant, known->second};
 }
@@ -77,9 +82,10 @@ Reach Flow::follow(Visit first) {
     seen_.clear();
     queue(std::move(first));
     while (!waiting_.empty()) {
-        const uint64_t key = waiting_.back();
-        waiting_.pop_back();
-        run_block(seen_.at(key));
+        Visit& visit = *waiting_.front();
+        waiting_.pop_front();
+        visit.is_waiting = false;
+        run_block(visit);
     }
     return std::move(reach_);
 }
@@ -99,8 +105,9 @@ void Flow::queue(Visit visit) {
     constexpr uint64_t multiplier = 0x9e3779b97f4a7c15;
     uint64_t key = (visit.position << 32U) + visit.guard;
     for (const Value item : visit.stack) {
-        const bool is_landing = item.kind == Value::Kind::constant && landings_[item.index];
-        key = (std::rotl(key, 5) + (is_landing ? item.index + 2 : 1)) * multiplier;
+        const bool is_place =
+            item.kind == Value::Kind::constant && constants_[item.index].may_be_return_address;
+        key = (std::rotl(key, 5) + (is_place ? item.index + 2 : 1)) * multiplier;
     }
     const auto [place, is_new] = seen_.try_emplace(key);
     Visit& known = place->second;
@@ -118,7 +125,7 @@ void Flow::queue(Visit visit) {
         has_changed |= known.has_stored_caller && !visit.has_stored_caller;
         known.has_stored_caller &= visit.has_stored_caller;
     }
-    if (has_changed) waiting_.push_back(key);
+    if (has_changed && !std::exchange(known.is_waiting, true)) waiting_.push_back(&known);
 }
 
 void Flow::go(BasicBlock& from, size_t position, Visit visit) {
@@ -135,7 +142,7 @@ void Flow::jump(BasicBlock& from, Value target, Visit visit) {
     if (target.kind != Value::Kind::constant) {
         from.has_unknown_successor = true;
         reach_.is_complete = false;
-    } else if (const auto landing = landings_[target.index]) {
+    } else if (const auto landing = constants_[target.index].landing) {
         go(from, *landing, std::move(visit));
     }
 }
@@ -168,7 +175,7 @@ void Flow::run_block(Visit visit) {
             stack.resize(stack.size() - operands.size());
             if (opcode == op::JUMP) return jump(block, target, std::move(visit));
             const bool is_fixed = condition.kind == constant;
-            if (!is_fixed || !constants_[condition.index].is_zero()) {
+            if (!is_fixed || !constants_[condition.index].word.is_zero()) {
                 Visit taken = visit;
                 if (condition.kind == passes) taken.guard = condition.index;
                 if (tests_top_for_zero(
@@ -200,7 +207,7 @@ void Flow::note_effects(uint8_t opcode, std::span<const Value> operands, const V
     using namespace op;
     const auto note = [&](Power power) { reach_.powers[power].insert(guards_[visit.guard]); };
     const auto pays = [&](Value value) {
-        return value.kind != Value::Kind::constant || !constants_[value.index].is_zero();
+        return value.kind != Value::Kind::constant || !constants_[value.index].word.is_zero();
     };
     reach_.can_succeed |= is_one_of(opcode, {STOP, RETURN, SELFDESTRUCT});
     reach_.writes |= (LOG0 <= opcode && opcode <= LOG4) ||
@@ -223,7 +230,7 @@ Flow::Value Flow::compared(Value a, Value b, Value::Kind sense) {
     if (b.kind == Value::Kind::self) return passing({Guard::Kind::self}, sense);
     if (b.kind != Value::Kind::stored && b.kind != Value::Kind::constant) return {};
     const auto kind = b.kind == Value::Kind::stored ? Guard::Kind::stored : Guard::Kind::fixed;
-    return passing({kind, constants_[b.index]}, sense);
+    return passing({kind, constants_[b.index].word}, sense);
 }
 
 /// A mask leaves what it is laid over. Compilers compute most masks, so it may be unknown.
@@ -231,8 +238,8 @@ Flow::Value Flow::masked(Value word, Value mask) {
     using enum Value::Kind;
     if (mask.kind > constant || word.kind == fails) return {};
     if (word.kind != constant) return word;
-    const Word bits = constants_[word.index];
-    if (mask.kind == constant) return constant_of(bits & constants_[mask.index]);
+    const Word bits = constants_[word.index].word;
+    if (mask.kind == constant) return constant_of(bits & constants_[mask.index].word);
     const bool is_address = bit_length(bits) > 128 && !(bits & (bits + 1)).is_zero();
     return is_address ? word : Value{};
 }
@@ -262,7 +269,7 @@ Flow::Value Flow::result_of(uint8_t opcode, std::span<const Value> operands, Vis
         case op::SUB:
         case op::XOR: return compared(a, b, fails);
         case op::ISZERO:
-            if (a.kind == constant) return constant_of(constants_[a.index].is_zero() ? 1 : 0);
+            if (a.kind == constant) return constant_of(constants_[a.index].word.is_zero() ? 1 : 0);
             if (a.kind != passes && a.kind != fails) return {};
             return {a.kind == passes ? fails : passes, a.index};
         case op::DIV: return field_of(a);

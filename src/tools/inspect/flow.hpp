@@ -3,6 +3,7 @@
 // function is followed apart, so a function is not blamed for what its helper's other callers do.
 #pragma once
 
+#include <deque>
 #include <span>
 #include <unordered_map>
 
@@ -54,12 +55,20 @@ private:
         friend bool operator==(Value, Value) = default;
     };
 
+    struct Constant {
+        Word word;
+        /// The position of the JUMPDEST that it names, if any.
+        std::optional<size_t> landing;
+        bool may_be_return_address = false;
+    };
+
     struct Visit {
         size_t position = 0;
         std::vector<Value> stack;
         uint32_t guard = 0;
         /// Whether the caller has been written to memory since the last hash.
         bool has_stored_caller = false;
+        bool is_waiting = false;
     };
 
     Reach follow(Visit first);
@@ -77,9 +86,7 @@ private:
     std::span<const Instruction> instructions_;
     /// What each PUSH pushes.
     std::vector<Value> pushed_;
-    std::vector<Word> constants_;
-    /// For each constant, the position of the JUMPDEST that it names, if any.
-    std::vector<std::optional<size_t>> landings_;
+    std::vector<Constant> constants_;
     std::map<Word, uint32_t> constant_indices_;
     std::vector<Guard> guards_{Guard{}};
     std::map<size_t, BasicBlock> blocks_;
@@ -89,7 +96,7 @@ private:
     Reach reach_;
     std::set<std::pair<size_t, size_t>> closed_edges_;
     std::unordered_map<uint64_t, Visit> seen_;
-    std::vector<uint64_t> waiting_;
+    std::deque<Visit*> waiting_;
 };
 
 }  // namespace assay::inspect
