@@ -12,7 +12,7 @@ namespace op = generated::op;
 
 /// In stack items copied, for one contract and for one function. Recursion would go on for ever.
 constexpr size_t most_work = 40'000'000;
-constexpr size_t most_visits = 40'000;
+constexpr size_t most_visits = 8'000;
 constexpr size_t deepest_stack = 256;
 
 bool is_one_of(uint8_t opcode, std::initializer_list<op::Opcode> opcodes) {
