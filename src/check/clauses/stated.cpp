@@ -196,6 +196,7 @@ Stated stated_for(const Clause& clause, std::string name) {
 
 std::vector<Stated> outer_claims(const lang::ContractClauses& clauses, bool starts_empty) {
     std::vector<Stated> all;
+    all.reserve(clauses.assumptions.size() + clauses.invariants.size());
     for (const Clause& clause : clauses.assumptions) all.push_back(assumption_of(clause));
     for (const Clause& clause : clauses.invariants) {
         Stated& stated = all.emplace_back(stated_for(clause, "invariant"));
