@@ -3,6 +3,7 @@
 #include <chrono>
 #include <iostream>
 
+#include "cli/chain_flags.hpp"
 #include "cli/command.hpp"
 #include "cli/effort_flags.hpp"
 #include "cli/interrupt.hpp"
@@ -13,6 +14,7 @@
 #include "report/progress.hpp"
 #include "report/terminal.hpp"
 #include "report/text.hpp"
+#include "tools/scan/scan.hpp"
 
 namespace assay::cli {
 namespace {
@@ -24,22 +26,28 @@ constexpr size_t longest_id = std::string_view("snapshot-voting").size();
 class Audit final : public Command {
 public:
     Usage usage() override {
-        return reports_.added_to(effort_.added_to(
+        Usage usage = reports_.added_to(effort_.added_to(
             {"audit",
              "Prove the built-in properties of contracts that come with no specification",
-             {{"PATH", &path_, "A Foundry project or one .sol file (default: this folder)"},
+             {{"PATH", &path_,
+               "A Foundry project, one .sol file, or an address with --rpc (default: this folder)"},
               {"--contract", &options_.contracts, "Only this contract; may be repeated", "NAME"},
               {"--property", &options_.properties, "Only this property; may be repeated", "ID"},
               {"--policy", &policy_file_, "Bind roles from this file, and not assay.toml", "FILE"},
               {"--solc", &solc_, "The compiler (default: solc on the PATH)", "FILE"},
               {"--json", &json_, "Print one JSON document, and nothing else"},
-              {"-v,--verbose", &is_verbose_, "Show whole traces"}}}));
+              {"-v,--verbose", &is_verbose_, "Show whole traces"},
+              {"--block", &block_, "Start an address after this block (default: the newest)",
+               "N"}}}));
+        return chain_.added_to(std::move(usage), false);
     }
 
     ExitStatus run() override {
         const Interrupt interrupt;
         options_.effort = effort_.settle(interrupt.token());
         options_.jobs = effort_.jobs();
+        if (chain_.url() || is_address(path_)) return scan(interrupt.token());
+        if (block_) throw InputError("--block goes with an address and --rpc");
         const project::Policy policy = project::read_policy(project::root_of(path_), policy_file_);
         options_.policy = &policy;
         const project::Project project =
@@ -51,10 +59,37 @@ public:
             std::cerr << "warning: " << report::printable(warning) << '\n';
         }
 
-        report::Terminal terminal(std::cout,
-                                  {report::wants_colour(stdout), longest_id, is_verbose_});
+        report::Terminal terminal = make_terminal();
         const Clock::time_point began = Clock::now();
         const check::Audit found = audit(project, terminal);
+        return finish(found, project, terminal, began);
+    }
+
+private:
+    ExitStatus scan(const std::stop_token& stop) {
+        if (!is_address(path_)) {
+            throw InputError("--rpc goes with an address: 0x and 40 hex digits");
+        }
+        if (!options_.contracts.empty() || policy_file_) {
+            throw InputError("--contract and --policy need source, and an address has none");
+        }
+        const Address address = read_option("PATH", path_, parse_address);
+        chain_.connect(stop);
+        chain::Node& node = chain_.node();
+        const Clock::time_point began = Clock::now();
+        const check::Audit found = scan::scan(
+            node, chain_.schedule(), block_ ? node.header(*block_) : node.tip(), address, options_);
+        report::Terminal terminal = make_terminal();
+        if (!json_) terminal.add(found);
+        return finish(found, {}, terminal, began);
+    }
+
+    [[nodiscard]] report::Terminal make_terminal() const {
+        return report::Terminal(std::cout, {report::wants_colour(stdout), longest_id, is_verbose_});
+    }
+
+    ExitStatus finish(const check::Audit& found, const project::Project& project,
+                      report::Terminal& terminal, Clock::time_point began) const {
         const double taken = std::chrono::duration<double>(Clock::now() - began).count();
         if (json_) {
             std::cout << report::to_json(found, project.warnings, taken) << '\n';
@@ -65,7 +100,6 @@ public:
         return exit_status(found.results);
     }
 
-private:
     check::Audit audit(const project::Project& project, report::Terminal& terminal) const {
         report::ProgressBar progress(stderr, check::contracts_to_audit(project, options_).size(),
                                      "contracts");
@@ -80,6 +114,8 @@ private:
     std::optional<std::string> policy_file_;
     std::optional<std::string> solc_;
     check::AuditOptions options_;
+    std::optional<unsigned> block_;
+    ChainFlags chain_;
     EffortFlags effort_;
     ReportFlags reports_;
     bool json_ = false;

@@ -8,7 +8,9 @@
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "base/spelling.hpp"
+#include "check/audit/deployed.hpp"
 #include "check/audit/property.hpp"
+#include "check/contract/home.hpp"
 #include "check/contract/monitor.hpp"
 #include "check/locator.hpp"
 
@@ -93,6 +95,9 @@ public:
             const AuditOptions& options, std::span<const Property> chosen)
         : project_(project), contract_(contract), options_(options), chosen_(chosen) {}
 
+    /// If the contract is on a chain.
+    const contract::Home* home = nullptr;
+
     Audit run() {
         for (const Property& property : chosen_) add(property);
         return std::move(audit_);
@@ -109,9 +114,11 @@ private:
         }
         options.monitor = monitor_.get();
         const project::Policy* policy = options_.policy;
-        return survey_.emplace(
-            project_, contract_,
-            policy != nullptr ? policy->bindings_of(contract_) : project::Bindings{}, options);
+        survey_.emplace(project_, contract_,
+                        policy != nullptr ? policy->bindings_of(contract_) : project::Bindings{},
+                        options);
+        if (home != nullptr) settle(survey_->session.subject(), *home);
+        return *survey_;
     }
 
     void add(const Property& property) {
@@ -191,6 +198,14 @@ std::vector<const project::Contract*> contracts_to_audit(const project::Project&
         }
     }
     return contracts;
+}
+
+Audit audit_deployed(const project::Project& project, const contract::Home& home,
+                     const AuditOptions& options) {
+    const std::vector<Property> chosen = properties::without_source(selected(options.properties));
+    Auditor auditor(project, project.contracts.front(), options, chosen);
+    auditor.home = &home;
+    return auditor.run();
 }
 
 Audit audit(const project::Project& project, const AuditOptions& options,

@@ -105,6 +105,7 @@ struct Catalogue {
 
 Catalogue catalogue_of(Survey& survey) {
     Catalogue catalogue;
+    if (!survey.project.syntax) return catalogue;
     for (const project::StorageVariable& stored : survey.contract.storage.variables) {
         const Term slot = survey.store.constant(stored.slot);
         catalogue.add_stored(survey, {.name = stored.name, .type = ""}, stored.type, slot,

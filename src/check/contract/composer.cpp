@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "check/contract/home.hpp"
 #include "check/ether.hpp"
 #include "check/referee.hpp"
 
@@ -72,6 +73,17 @@ Composer::Composer(Runs& runs)
       first_balance_(store_.variable_between("first ether", 0, all_ether - 1)) {
     stage_ = {contents_of({}), contents_of({}), first_balance_, [](const Ghost&) { return zero; }};
     preferences_.push_back(store_.is_zero(first_balance_));
+    const Home* home = subject_.home;
+    if (home == nullptr) return;
+    // A slot that is not constant is guessed to be a stranger's, and so empty.
+    const auto read = [this, stored = stored_on_chain(subject_)](Term slot) {
+        return slot.is_constant() ? stored->read(anywhere_, slot) : zero;
+    };
+    stage_.storage = computed(read, [](const Family&) { return Limbs{}; });
+    stage_.balance = store_.constant(home->account(home->address).balance);
+    first_balance_ = zero;
+    timestamp_ = store_.constant(home->timestamp);
+    number_ = store_.constant(home->number);
 }
 
 std::shared_ptr<const Contents> Composer::contents_of(const Table& table) {
@@ -105,6 +117,10 @@ Composer::Step& Composer::add_step(const Plan& plan, Stage before, Instance* hos
     if (host == nullptr) {
         conditions_.push_back(store_.le(timestamp_, step.timestamp));
         conditions_.push_back(store_.le(number_, step.number));
+        if (subject_.home != nullptr) {
+            preferences_.push_back(store_.eq(timestamp_, step.timestamp));
+            preferences_.push_back(store_.eq(number_, step.number));
+        }
         timestamp_ = step.timestamp;
         number_ = step.number;
     }
@@ -144,6 +160,10 @@ void Composer::require(const Instance& instance, Term condition) {
 }
 
 Term Composer::has_code(Term account) {
+    if (subject_.home != nullptr) {
+        if (const auto size = size_on_chain(subject_, account)) return store_.truth(*size);
+        return store_.both(store_.apply(code_sizes_, {&account, 1}), is_outsider(store_, account));
+    }
     return store_.both(store_.apply(code_sizes_, {&account, 1}),
                        store_.le(store_.constant(least_account), account));
 }
@@ -159,6 +179,10 @@ void Composer::constrain(Instance& instance) {
         return;
     }
     require(instance, store_.le(store_.constant(least_account), sender));
+    if (subject_.home != nullptr && !deploys(run)) {
+        require(instance, is_outsider(store_, sender));
+        require(instance, is_outsider(store_, translate(run.origin)));
+    }
     require(instance, store_.le(translate(run.calldata.size), store_.constant(longest_calldata)));
     if (instance.step.host != nullptr) {
         require(instance, has_code(sender));
@@ -213,7 +237,8 @@ Term Composer::translate_variable(Instance& instance, Term variable) {
     if (variable == run.entry.balance) return step.before.balance;
     if (variable == block.timestamp) return step.timestamp;
     if (variable == block.number) return step.number;
-    if (variable == block.chain_id) return one;
+    if (variable == block.chain_id)
+        return subject_.home != nullptr ? store_.constant(subject_.home->chain_id) : one;
     if (variable == run.gas_price || variable == block.blob_base_fee) return zero;
     if (variable == block.gas_limit.term(store_)) return store_.constant(block_gas_limit);
     if (variable == first_sender(subject_)) return store_.constant(to_word(subject_.deployer));
@@ -240,7 +265,9 @@ std::optional<Term> Composer::translate_leaf(Instance& instance, Term term,
                                              std::span<const Term> operands) {
     if (store_.op(term) == Op::Variable) return translate_variable(instance, term);
     if (const Leaf* leaf = subject_.leaf_of(term)) {
-        if (leaf->kind == Leaf::Kind::code_size) return store_.apply(code_sizes_, operands);
+        if (leaf->kind == Leaf::Kind::code_size)
+            return size_on_chain(subject_, operands[0])
+                .value_or(store_.apply(code_sizes_, operands));
         const Stage& stage = stage_at(instance, leaf->since);
         if (leaf->kind == Leaf::Kind::ghost) return stage.ghost(*leaf->ghost);
         if (leaf->kind == Leaf::Kind::sum) {

@@ -4,6 +4,7 @@
 
 #include "check/arbitrary.hpp"
 #include "check/contract/assertions.hpp"
+#include "check/contract/home.hpp"
 #include "check/contract/immutables.hpp"
 #include "check/contract/loop_closer.hpp"
 #include "check/contract/remainder.hpp"
@@ -502,7 +503,11 @@ Exploration explore(Subject& subject) {
         calls_itself |= malformed.calls_itself;
     };
     install_code(subject, {});
-    visit({Door::Kind::deployment}, false);
+    if (subject.home != nullptr) {
+        found.runs.push_back(arrival(subject));
+    } else {
+        visit({Door::Kind::deployment}, false);
+    }
     install_code(subject, found.runs);
     std::vector<Door> doors = doors_of(subject.contract);
     // Those that may take all their share of the time come last.

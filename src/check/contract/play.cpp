@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "check/contract/describe.hpp"
+#include "check/contract/home.hpp"
 #include "check/contract/immutables.hpp"
 #include "check/contract/strangers.hpp"
 #include "check/contract/witness.hpp"
@@ -42,6 +43,10 @@ public:
           cast_(cast_of(subject.contract, subject.address, scenario)),
           calls_(subject.project),
           witness_(subject, state_, calls_) {
+        if (home_ != nullptr) {
+            state_ = evm::State(home_->state);
+            witness_.unread = stored_on_chain(subject, scenario.rigid);
+        }
         evm_.set_state(state_);
         evm_.set_rules(subject.rules);
         evm_.set_block_hashes([](uint64_t number) { return symbolic::made_up_block_hash(number); });
@@ -65,6 +70,8 @@ private:
     void edit(const Address& address, const auto& change) {
         const evm::AccountEntry* found = state_.account(address);
         evm::Account account = found != nullptr ? evm::Account(*found) : evm::Account{};
+        if (home_ != nullptr && state_.known_account(address) == nullptr)
+            account = home_->account(address);
         change(account);
         state_.set_account(address, std::move(account));
     }
@@ -73,14 +80,20 @@ private:
         edit(address, [&](evm::Account& account) { account.balance += amount; });
     }
 
+    /// On a chain, all other accounts keep their code and do nothing of their own accord.
+    [[nodiscard]] bool is_playable(const Address& account) const {
+        return home_ == nullptr || std::ranges::contains(outsiders(), account);
+    }
+
     void populate() {
         for (const Endowment& library : subject_.libraries) {
             state_.set_account(library.address, {library.nonce, 0, evm::make_code(library.code)});
         }
         edit(subject_.deployer, [](evm::Account& account) { account.nonce = 1; });
         give(subject_.address, scenario_.first_balance);
-        std::erase_if(cast_.strangers,
-                      [&](const Stranger& one) { return witness_.known.contains(one.address); });
+        std::erase_if(cast_.strangers, [&](const Stranger& one) {
+            return witness_.known.contains(one.address) || !is_playable(one.address);
+        });
         for (const Stranger& stranger : cast_.strangers) {
             state_.set_account(stranger.address, {1, 0, evm::make_code(stranger.code)});
         }
@@ -91,7 +104,12 @@ private:
         if (move.door.kind != Door::Kind::wait && witness_.known.contains(move.sender)) {
             throw Stop{.reason = "it needs a call from an account whose code is known"};
         }
-        give(move.door.kind == Door::Kind::wait ? payer : move.sender, move.value);
+        if (move.door.kind != Door::Kind::wait &&
+            (!is_playable(move.sender) || !is_playable(move.origin))) {
+            throw Stop{.reason = "it needs a call from an account that is no stranger"};
+        }
+        if (move.door.kind != Door::Kind::wait || is_playable(payer))
+            give(move.door.kind == Door::Kind::wait ? payer : move.sender, move.value);
         for (const Answer& answer : move.answers) {
             for (const Move& inner : answer.moves) fund(inner, answer.callee);
         }
@@ -108,7 +126,7 @@ private:
     }
 
     void make(const Move& move) {
-        evm_.set_block({.chain_id = 1,
+        evm_.set_block({.chain_id = home_ != nullptr ? home_->chain_id : Word{1},
                         .coinbase = move.coinbase,
                         .number = move.number,
                         .timestamp = move.timestamp,
@@ -122,8 +140,14 @@ private:
             run.end = witness_.snapshot(evm_.machine());
             return witness_.runs.push_back(std::move(run));
         }
-        fund(move, {});
         const bool deploys = move.door.kind == Door::Kind::deployment;
+        if (deploys && home_ != nullptr) {
+            Run& run = witness_.runs.emplace_back(witness_.blank_run(evm_.machine()));
+            run.door = move.door;
+            run.sender = subject_.store.constant(to_word(move.sender));
+            return;
+        }
+        fund(move, {});
         evm::Message message{.kind = symbolic::CallKind::call,
                              .caller = move.sender,
                              .target = subject_.address,
@@ -181,7 +205,7 @@ private:
 
     Counterexample tell() {
         Counterexample story{.strangers = std::move(cast_.strangers)};
-        const std::vector<Move>& moves = scenario_.moves;
+        const auto moves = std::span(scenario_.moves).subspan(home_ != nullptr ? 1 : 0);
         const auto describe_all = [&](bool are_waits) {
             for (size_t i = 0; i < moves.size(); ++i) {
                 if ((moves[i].door.kind == Door::Kind::wait) != are_waits) continue;
@@ -208,6 +232,7 @@ private:
     }
 
     Subject& subject_;
+    const Home* home_ = subject_.home;
     const Scenario& scenario_;
     Cast cast_;
     evm::State state_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "check/contract/home.hpp"
 #include "evm/machine.hpp"
 #include "generated/frames.hpp"
 #include "generated/opcodes.hpp"
@@ -36,6 +37,8 @@ Witness::Witness(Subject& subject, const evm::State& state, CallTracer& calls)
       state_(state),
       calls_(calls) {
     for (const Endowment& library : subject.libraries) known.insert(library.address);
+    if (subject.home != nullptr)
+        known.insert(subject.home->implementation.value_or(subject.address));
 }
 
 std::shared_ptr<const symbolic::Code> Witness::code_of(ByteView bytes) {
@@ -51,6 +54,7 @@ std::shared_ptr<const symbolic::Code> Witness::code_of(ByteView bytes) {
 Snapshot Witness::snapshot(evm::Machine& machine) {
     Snapshot now{.timestamp = lift(machine.get_block().timestamp),
                  .number = lift(machine.get_block().number)};
+    now.storage.beneath = unread;
     symbolic::World world;
     for (const evm::AccountEntry& account : state_.accounts()) {
         if (!account.exists) continue;
@@ -60,7 +64,7 @@ Snapshot Witness::snapshot(evm::Machine& machine) {
         if (account.address != subject_.address) continue;
         now.balance = lift(account.balance);
         state_.for_each_slot(account, [&](const evm::SlotEntry& slot) {
-            if (!slot.value.is_zero())
+            if (unread ? slot.origin != evm::Origin::unread : !slot.value.is_zero())
                 now.storage.writes.push_back({lift(slot.key), lift(slot.value)});
         });
     }
@@ -276,6 +280,10 @@ void Witness::before_instruction(evm::Machine& machine, const evm::Step& step) {
     if (!is_eventful(step.opcode) || machine.get_message().target != subject_.address) return;
     const auto load = [&](Term slot, bool is_transient) {
         const Word key = store_.value(slot);
+        if (!is_transient && subject_.home != nullptr &&
+            state_.known_slot(subject_.address, key) == nullptr) {
+            return lift(subject_.home->state.storage(subject_.address, key));
+        }
         return lift(is_transient ? machine.get_transient(key)
                                  : state_.storage(subject_.address, key));
     };

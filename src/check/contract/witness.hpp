@@ -30,6 +30,8 @@ public:
     std::vector<Run> runs;
     /// The accounts whose code is the contract's own doing: itself, its libraries and children.
     std::set<Address> known;
+    /// For a subject with a home: what its slots hold until the EVM has read them.
+    std::shared_ptr<const Contents> unread;
 
 private:
     struct Stepper final : evm::Tracer {
