@@ -93,3 +93,24 @@ contract Token {
         require(ok || isCareless);
     }
 }
+
+contract Beacon {
+    address public code;
+
+    constructor(address first) {
+        code = first;
+    }
+}
+
+contract Follower {
+    Beacon immutable beacon;
+
+    constructor(Beacon followed) {
+        beacon = followed;
+    }
+
+    fallback() external {
+        (bool ok,) = beacon.code().delegatecall(msg.data);
+        require(ok);
+    }
+}

@@ -85,6 +85,12 @@ def test_a_proxy_that_anyone_can_upgrade(chain):
     assert repeat(chain, scan(chain, chain.proxy, "takeover", status=1)) == [True]
 
 
+def test_nothing_is_proved_of_who_controls_a_beacon(chain):
+    beacon = chain.deploy("Beacon", chain.deploy("Gauge", 4))
+    result = scan(chain, chain.deploy("Follower", beacon), "takeover", status=3)
+    assert "beacon" in result["reason"]
+
+
 def test_the_rest_is_listed_as_needing_source(chain):
     found = report("audit", chain.deploy("Gauge", 4), "--rpc", chain.url)
     assert [result["name"] for result in found["results"]] == ["assertions", "takeover"]

@@ -53,8 +53,13 @@ Facts find_facts(Survey& survey) {
     return facts;
 }
 
-std::vector<Claim> steady_hints(Survey& survey) {
+/// There are none unless some run is suspect, since each takes time.
+std::vector<Claim> steady_hints(Survey& survey, const std::function<bool(Scene&)>& is_suspect) {
     std::vector<Claim> hints;
+    const auto needs_them = [&](const Run& run) {
+        return run.outcome == contract::Outcome::stopped || is_suspect(survey.session.scene(run));
+    };
+    if (std::ranges::none_of(survey.session.runs(), needs_them)) return hints;
     for (const auto& [term, value] : survey.once(find_facts).values) {
         hints.push_back(hint("it stays as it is on the chain",
                              [term, value](Scene& scene, const Snapshot& moment) {
@@ -81,9 +86,12 @@ Reading read_assertions(Survey& survey) {
         };
         return Claim{.text = std::move(text), .of_run = judge, .can_be_vacuous = false};
     };
+    const auto may_fail = [](Scene& scene) {
+        return contract::fails_assertion(scene.path(), scene.run) != term::zero;
+    };
     return {.claim = claim("No call from outside ends in Panic(0x01) or INVALID", true),
             .weakest = {claim("No call from outside ends in Panic(0x01)", false)},
-            .hints = steady_hints(survey),
+            .hints = steady_hints(survey, may_fail),
             .reason = "a call ends in INVALID, which old compilers use for more than an assert"};
 }
 
@@ -108,6 +116,13 @@ Term keeps_pointer(Scene& scene, const Snapshot& moment) {
     const auto address_in = [&](Term word) { return store.slice(word, 0, symbolic::address_bits); };
     return store.eq(address_in(scene.storage(moment, store.constant(*home.pointer))),
                     address_in(store.constant(home.state.storage(home.address, *home.pointer))));
+}
+
+bool may_hand_over(Scene& scene) {
+    const Run& run = scene.run;
+    return destroys(scene) != term::zero ||
+           std::ranges::contains(run.events, Reach::total, &Event::reach) ||
+           (is_call(run.door) && keeps_pointer(scene, run.end) != keeps_pointer(scene, run.entry));
 }
 
 bool name_deed(contract::Session& session, const contract::Scenario& /*scenario*/,
@@ -162,7 +177,7 @@ Reading read_takeover(Survey& survey) {
                                    .invariant = is_intact,
                                    .is_between_transactions = true,
                                    .confirms = name_deed},
-                    .hints = steady_hints(survey)};
+                    .hints = steady_hints(survey, may_hand_over)};
     const std::set<Word>& insiders = survey.once(find_facts).insiders;
     if (!insiders.empty()) reading.hints.push_back(insiders_stay_away(insiders));
     for (const Word& insider : insiders) {

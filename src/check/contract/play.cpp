@@ -40,7 +40,7 @@ public:
     Player(Subject& subject, const Scenario& scenario)
         : subject_(subject),
           scenario_(scenario),
-          cast_(cast_of(subject.contract, subject.address, scenario)),
+          cast_(cast_of(subject.contract, subject.address, scenario, home_ == nullptr)),
           calls_(subject.project),
           witness_(subject, state_, calls_) {
         if (home_ != nullptr) {

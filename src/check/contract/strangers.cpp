@@ -44,8 +44,8 @@ std::string describe_data(ByteView data) {
 
 class Director {
 public:
-    Director(const project::Contract& contract, const Address& self)
-        : contract_(contract), self_(self) {}
+    Director(const project::Contract& contract, const Address& self, bool shows_deployment)
+        : contract_(contract), self_(self), first_number_(shows_deployment ? 1 : 0) {}
 
     Cast run(const Scenario& scenario) && {
         for (const Address& account : scenario.contracts) cues_[account];
@@ -188,7 +188,7 @@ private:
                 cast_.reads_gas_price = true;
                 code_.emit(op::GASPRICE);
                 blanks.push_back(unless_it_is(cue.transaction));
-                when += " in transaction " + std::to_string(cue.transaction + 1);
+                when += " in transaction " + std::to_string(cue.transaction + first_number_);
             }
             if (is_confused(cue, true) && answer.reach != Reach::stipend &&
                 answer.reach != Reach::total) {
@@ -212,6 +212,7 @@ private:
 
     const project::Contract& contract_;
     Address self_;
+    size_t first_number_;
     size_t transaction_ = 0;
     std::map<Address, std::vector<Cue>> cues_;
     std::map<Address, size_t> counts_;
@@ -223,8 +224,9 @@ private:
 
 }  // namespace
 
-Cast cast_of(const project::Contract& contract, const Address& self, const Scenario& scenario) {
-    return Director(contract, self).run(scenario);
+Cast cast_of(const project::Contract& contract, const Address& self, const Scenario& scenario,
+             bool shows_deployment) {
+    return Director(contract, self, shows_deployment).run(scenario);
 }
 
 }  // namespace assay::check::contract

@@ -15,6 +15,7 @@ struct Cast {
 };
 
 /// Each knows a call by its data, and where that is not enough, by counting.
-Cast cast_of(const project::Contract& contract, const Address& self, const Scenario& scenario);
+Cast cast_of(const project::Contract& contract, const Address& self, const Scenario& scenario,
+             bool shows_deployment);
 
 }  // namespace assay::check::contract

@@ -62,6 +62,14 @@ check::Audit audit_code(const Home& home, const check::AuditOptions& options) {
     return audit;
 }
 
+/// Whether the proxy's code or its pointer has the implementation's address, and no beacon.
+bool names_its_implementation(const Home& home, const Address& implementation) {
+    if (home.pointer) {
+        return to_address(home.state.storage(home.address, *home.pointer)) == implementation;
+    }
+    return std::ranges::contains_subrange(home.account(home.address).code_bytes(), implementation);
+}
+
 /// A proxy's own functions may let anyone upgrade it. No proof is to be had of its code alone.
 void try_proxy_itself(Home home, check::AuditOptions options, check::Audit& audit) {
     const auto takeover = std::ranges::find(audit.results, "takeover", &check::Result::name);
@@ -109,12 +117,17 @@ check::Audit scan(chain::Node& node, const chain::Schedule& schedule,
             result.counterexample->state = {{"block", "", where}};
             continue;
         }
+        if (result.name == "takeover" && result.verdict >= Verdict::bounded &&
+            home.implementation && !names_its_implementation(home, *home.implementation)) {
+            result.verdict = Verdict::unknown;
+            result.reason = "a beacon, or something else that was not examined, names its code";
+        }
         result.assumptions.push_back("it starts from the state after block " + where +
                                      ", which is trusted from the node");
         if (!home.implementation) continue;
         result.assumptions.push_back(fmt::format(
-            "it is a proxy ({}) that only forwards calls, and always to {}; what was examined is "
-            "that code, on the proxy's storage",
+            "it is a proxy ({}) that always forwards to {}, and no function of its own is called: "
+            "what was examined is that code, on the proxy's storage",
             proxy->kind, project::with_checksum(*home.implementation)));
     }
     return audit;
