@@ -9,6 +9,7 @@
 #include "check/clauses/inner/carry.hpp"
 #include "check/clauses/inner/doors.hpp"
 #include "check/clauses/inner/inner.hpp"
+#include "check/clauses/validity.hpp"
 
 namespace assay::check::clauses {
 namespace {
@@ -20,6 +21,11 @@ using std::views::zip;
 
 bool is_open(const Finding& finding) {
     return finding.result.verdict == Verdict::unknown || finding.result.verdict == Verdict::bounded;
+}
+
+bool fails_from_assumed_state(const Finding& finding) {
+    const auto& found = finding.result.counterexample;
+    return found && found->start == Counterexample::Start::assumed_state;
 }
 
 /// Whether two claims are one, of two builds.
@@ -146,6 +152,11 @@ Job::Findings Job::hold_honoured_session(const Findings* earlier) {
 
 Job::Findings Job::decide_on_own_build() {
     Findings findings = hold_honoured_session(nullptr);
+    // Few clauses need these, so they wait until one fails from a state that nothing has reached.
+    if (std::ranges::any_of(findings, fails_from_assumed_state)) {
+        claims_.append_range(validity_claims(project_, *clauses_.contract));
+        if (claims_.size() > findings.size()) findings = hold_honoured_session(nullptr);
+    }
     const auto may_need_unrolling = [&](const auto& pair) {
         const auto& [stated, finding] = pair;
         return is_reported(stated) && !stated.is_erased &&
