@@ -62,6 +62,10 @@ Term holds(Scene& scene, const Frame& frame, const lang::Expr& condition);
 Place field_of_tuple(Scene& scene, const Data& data, Term start,
                      std::span<const lang::TypeRef> types, size_t index);
 
+/// That every enum in a run's arguments, which have these types, is one of its members. The ABI has
+/// a `uint8` there, but the decoder refuses any other.
+Term has_valid_enums(Scene& scene, std::span<const lang::TypeRef> types);
+
 /// The arguments of a run's own calldata, and the results in its output.
 Frame outer_frame(const Snapshot& now, const Snapshot& old, std::vector<lang::TypeRef> arguments,
                   std::vector<lang::TypeRef> results);

@@ -20,6 +20,7 @@ using term::zero;
 
 /// No array is longer than 2^64, so an index that is in range keeps its value.
 constexpr unsigned index_bits = 64;
+constexpr unsigned calldata_bits = 32;
 constexpr unsigned most_summed_items = 64;
 
 bool is_dynamic(const Type& type) {
@@ -57,6 +58,52 @@ Place in_memory(Scene& scene, const Type& type, Place whole, Term offset) {
     return whole;
 }
 
+bool has_enum(const Type& type) {
+    const auto is_in_field = [](const lang::Field& field) { return has_enum(*field.type); };
+    return type.kind == Kind::enumeration || (type.is_array() && has_enum(*type.item)) ||
+           std::ranges::any_of(type.fields, is_in_field);
+}
+
+std::vector<lang::TypeRef> types_of_fields(const Type& type) {
+    std::vector<lang::TypeRef> types;
+    types.reserve(type.fields.size());
+    for (const lang::Field& each : type.fields) types.push_back(each.type);
+    return types;
+}
+
+Term is_valid(Scene& scene, const lang::TypeRef& type, const Place& place);
+
+Term are_valid(Scene& scene, const Data& data, Term start, std::span<const lang::TypeRef> types) {
+    Term all = one;
+    for (size_t i = 0; i < types.size(); ++i) {
+        if (!has_enum(*types[i])) continue;
+        all = scene.store.both(
+            all, is_valid(scene, types[i], field_of_tuple(scene, data, start, types, i)));
+    }
+    return all;
+}
+
+Term is_valid(Scene& scene, const lang::TypeRef& type, const Place& place) {
+    term::Store& store = scene.store;
+    if (type->is_scalar()) return store.lt(place.at, store.constant(type->enumerators.size()));
+    if (!type->is_array()) return are_valid(scene, place.data, place.at, types_of_fields(*type));
+    const Term length =
+        type->kind == Kind::fixed_array ? store.constant(type->length) : place.length;
+    return scene.forall(
+        "item", calldata_bits, [&scene, &store, item = type->item, place, length](Term index) {
+            const Term head =
+                store.add(place.at, store.mul(index, store.constant(head_size(*item))));
+            return store.implies(
+                store.lt(index, length),
+                is_valid(scene, item, decode(scene, *item, place.data, place.at, head)));
+        });
+}
+
+Term start_of_arguments(const contract::Run& run) {
+    return run.door.kind == contract::Door::Kind::function ? small(sizeof(project::Selector))
+                                                           : zero;
+}
+
 bool is_stored(const Place& place) {
     return place.kind == Place::Kind::storage || place.kind == Place::Kind::transient;
 }
@@ -69,6 +116,10 @@ Place field_of_tuple(Scene& scene, const Data& data, Term start,
     for (const lang::TypeRef& earlier : types.first(index)) offset += head_size(*earlier);
     return decode(scene, *types[index], data, start,
                   scene.store.add(start, scene.store.constant(offset)));
+}
+
+Term has_valid_enums(Scene& scene, std::span<const lang::TypeRef> types) {
+    return are_valid(scene, scene.run.calldata, start_of_arguments(scene.run), types);
 }
 
 Frame outer_frame(const Snapshot& now, const Snapshot& old, std::vector<lang::TypeRef> arguments,
@@ -85,8 +136,7 @@ Frame outer_frame(const Snapshot& now, const Snapshot& old, std::vector<lang::Ty
         if (run.door.kind == contract::Door::Kind::fallback) {
             return {.kind = Place::Kind::encoded, .data = data, .length = data.size};
         }
-        const bool has_selector = !is_result && run.door.kind == contract::Door::Kind::function;
-        return field_of_tuple(scene, data, has_selector ? small(sizeof(project::Selector)) : zero,
+        return field_of_tuple(scene, data, is_result ? zero : start_of_arguments(run),
                               is_result ? results : arguments, variable.index);
     };
     return {&now, &old, place_of};
@@ -151,10 +201,7 @@ Place Lowering::member(const Type& type, Place whole, const lang::Field& field) 
         return in_memory(scene_, *field.type, whole,
                          store_.add(whole.at, store_.constant(field.index * word_size)));
     }
-    std::vector<lang::TypeRef> types;
-    types.reserve(type.fields.size());
-    for (const lang::Field& each : type.fields) types.push_back(each.type);
-    Place found = field_of_tuple(scene_, whole.data, whole.at, types, field.index);
+    Place found = field_of_tuple(scene_, whole.data, whole.at, types_of_fields(type), field.index);
     found.is_defined = whole.is_defined;
     return found;
 }

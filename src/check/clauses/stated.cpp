@@ -70,6 +70,10 @@ public:
             return statement.grants.push_back({0, scene.store.implies(is_chosen, assumed)});
         }
         Statement::Check check{.holds = term::one, .given = {{SIZE_MAX, is_chosen}}};
+        if (is_about_reverts) {
+            check.given.push_back(
+                {SIZE_MAX, has_valid_enums(scene, types_in(group_->definition, "parameters"))});
+        }
         const std::vector<const Clause*> required = preconditions(clause);
         for (size_t i = 0; i < required.size(); ++i) {
             check.given.push_back({i, holds(scene, on_entry, required[i]->condition)});
