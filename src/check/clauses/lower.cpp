@@ -18,6 +18,7 @@ using term::zero;
 /// A power with a greater exponent is too wide to reason about.
 constexpr unsigned greatest_exponent = 512;
 constexpr size_t most_limbs = 64;
+constexpr Word sign_bit = Word{1} << 255U;
 
 /// The condition, or else one that may be anything.
 template <class Lower>
@@ -28,6 +29,60 @@ Term attempt(term::Store& store, const Frame& frame, const Lower& lower) {
         if (frame.obstacle) *frame.obstacle = stop.reason;
         return store.variable("unsupported", 1);
     }
+}
+
+/// The number in two's complement, if the path shows that a word holds it so.
+std::optional<Term> signed_word(Scene& scene, const Lowering::Value& value) {
+    if (value.word) return value.word;
+    Arithmetic& integers = scene.integers();
+    const Wide limit = scene.store.constant(sign_bit);
+    const Term fits = scene.store.both(integers.less(value.number, limit),
+                                       integers.at_most(Arithmetic::negate(limit), value.number));
+    if (!scene.path().implies(fits)) return std::nullopt;
+    return integers.low_word(value.number);
+}
+
+/// How many bits of a word in two's complement are more than copies of its sign, at most.
+unsigned significant_bits(const term::Store& store, Term word) {
+    if (store.op(word) == term::Op::SignExtend && store.operand(word, 1).is_constant()) {
+        const Word bytes = std::min(store.value(store.operand(word, 1)), Word{31}) + 1;
+        return 8 * static_cast<unsigned>(bytes.low());
+    }
+    const term::Facts facts = store.facts(word);
+    return 1 + std::min<unsigned>(bit_length(facts.max), bit_length(~facts.min));
+}
+
+/// A signed product, quotient or remainder as the code computes it, where that cannot overflow. The
+/// solver is slow to see that the one on magnitudes is the same.
+std::optional<Lowering::Value> on_signed_words(Scene& scene, Kind kind,
+                                               const Lowering::Value& first,
+                                               const Lowering::Value& second) {
+    if (kind != Kind::multiply && kind != Kind::divide && kind != Kind::remainder) return {};
+    if (!first.word && !second.word) return {};
+    const auto a = signed_word(scene, first);
+    const auto b = signed_word(scene, second);
+    if (!a || !b) return {};
+    term::Store& store = scene.store;
+    const auto negates_least = [&](Term x, Term y) {
+        return store.both(store.eq(x, store.constant(sign_bit)),
+                          store.eq(y, store.constant(Word::max())));
+    };
+    const Term word = kind == Kind::multiply ? store.mul(*a, *b)
+                      : kind == Kind::divide ? store.sdiv(*a, *b)
+                                             : store.smod(*a, *b);
+    const auto divides_back = [&](Term x, Term y) {
+        return scene.path().implies(
+            store.both(store.implies(store.truth(x), store.eq(store.sdiv(word, x), y)),
+                       store.is_zero(negates_least(y, x))));
+    };
+    if (kind == Kind::divide && !scene.path().implies(store.is_zero(negates_least(*a, *b))))
+        return {};
+    if (kind == Kind::multiply && significant_bits(store, *a) + significant_bits(store, *b) > 256 &&
+        !divides_back(*a, *b) && !divides_back(*b, *a)) {
+        return {};
+    }
+    return Lowering::Value{scene.integers().from_signed(word, 256),
+                           kind == Kind::multiply ? one : store.truth(*b), word};
 }
 
 }  // namespace
@@ -78,7 +133,8 @@ Lowering::Value Lowering::value(const Expr& node) {
         return result;
     }
     const Value second = value(node.operands[1]);
-    Value result = binary(node, first.number, second.number);
+    const auto on_words = on_signed_words(scene_, node.kind, first, second);
+    Value result = on_words ? *on_words : binary(node, first.number, second.number);
     result.is_defined =
         store_.both(store_.both(first.is_defined, second.is_defined), result.is_defined);
     return result;
@@ -168,7 +224,7 @@ Lowering::Value Lowering::unary(const Expr& node, const Value& operand) {
     const lang::Type& type = *node.type;
     if (type.kind == lang::Type::Kind::enumeration)
         return {low, to_word(type, operand, *node.operands[0].type).second};
-    if (type.kind == lang::Type::Kind::integer) return {operand.number};
+    if (type.kind == lang::Type::Kind::integer) return operand;
     return from_bits(type, store_.slice(low, 0, type.bits));
 }
 
