@@ -4,6 +4,7 @@
 
 #include "check/contract/cases.hpp"
 #include "check/contract/opaque.hpp"
+#include "check/contract/scene_parts.hpp"
 
 namespace assay::check::contract {
 namespace {
@@ -334,8 +335,12 @@ std::optional<bool> Prover::is_reachable(Held& held) {
                 premises_for(*task.run, task.entrance, task.check.position);
             std::erase_if(premises,
                           [&](const Premise& premise) { return premise.source == &guessed_; });
+            // A `forall` is tried only where the run reads, but one can be false on its own.
+            std::vector<Term>& keys = runs_.scene(*task.run).parts().suggestions;
+            keys.append_range(std::array{zero, store_.constant(Word::max())});
             const Status status =
                 ask(*task.run, task.check.given, premises, term::one, budget).status;
+            keys.resize(keys.size() - 2);
             if (status == Status::Sat) return true;
             if (status == Status::Unknown) open.push_back(task);
         }
