@@ -21,6 +21,11 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_compile_options(-march=x86-64-v2 -mtune=generic)
 endif()
 
+# ./dev precompiles this header. Other builds include it, so that the same sources compile.
+if(NOT DEFINED ENV{ASSAY_PRECOMPILED})
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:--include=${PROJECT_SOURCE_DIR}/cmake/standard_library.hpp>)
+endif()
+
 include(CTest)
 include(GNUInstallDirs)
 include(cmake/Layers.cmake)

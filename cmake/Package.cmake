@@ -17,11 +17,9 @@ target_compile_features(assay_base INTERFACE cxx_std_23)
 
 list(FILTER dependencies EXCLUDE REGEX "Parquet")
 list(REMOVE_DUPLICATES dependencies)
-list(TRANSFORM dependencies REPLACE "^find_package" "find_dependency")
-list(TRANSFORM dependencies REPLACE " REQUIRED" "")
+# They stay `find_package`: `find_dependency` would make RocksDB skip its own search for zstd.
 list(JOIN dependencies "\n" dependencies)
 file(CONFIGURE OUTPUT package/assay-config.cmake @ONLY CONTENT [[
-include(CMakeFindDependencyMacro)
 @dependencies@
 include(${CMAKE_CURRENT_LIST_DIR}/Libraries.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/assay-targets.cmake)

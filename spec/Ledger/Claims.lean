@@ -103,6 +103,8 @@ def trusted : List Entry := [
   ("The model of unknown code covers all that such code can do, re-entry included, and induction \
     over a contract's functions, with its ghost sums, is sound. This is hand-written, and only \
     tested.", "src/symbolic/strangers.cpp, src/check/contract"),
+  ("For clauses and properties, time, the block number and a loop's turns stay below 2^64, and the \
+    contract's own address makes no difference.", "docs/clauses.md"),
   ("Two contracts that are compared are given the same inputs and answers, and all that the \
     definition observes is compared. This is hand-written, and only tested.", "src/check/equiv"),
   ("A clause is parsed, attached and turned into terms as it reads, and the compiler's syntax \
@@ -112,7 +114,8 @@ def trusted : List Entry := [
     its claim and those names.", "src/check/audit"),
   ("A statement put to Lean is the query that was left open.", "src/check/lean"),
   ("A proof that starts from a chain's state takes the node's word for that state.",
-   "src/chain/rpc/node_state.cpp, src/symbolic/forked.cpp, src/check/forked_chain.cpp"),
+   "src/chain/rpc/node_state.cpp, src/symbolic/forked.cpp, src/check/forked_chain.cpp, \
+    src/tools/scan"),
   ("Gas is ample, sizes are below 2^32 and Keccak does not collide, for every proof.",
    "docs/prove.md"),
   ("A query that the solver calls unsatisfiable is so.", "Z3, and any given by `--solver`"),

@@ -45,8 +45,7 @@ def test_lists_and_draws_the_code():
     code = "0x34600657fe005b00"
     listing = assay("inspect", code, "--disassemble").stdout.splitlines()
     assert listing == [
-        re.sub(r"0000(\w{4}):", r"\1 ", line)
-        for line in cast("disassemble", code).splitlines()
+        re.sub(r"0000(\w{4}):", r"\1 ", line) for line in cast("disassemble", code).splitlines()
     ]
     graph = assay("inspect", code, "--dot").stdout
     assert re.findall(r"b(\d+) -> b(\d+)", graph) == [("0", "4"), ("0", "6")]

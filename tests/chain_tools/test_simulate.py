@@ -101,7 +101,9 @@ def test_runs_a_signed_bundle_with_overrides(node, tmp_path):
 
 def test_prints_a_decoded_trace_in_which_a_symbol_stays_text(node):
     buy = ["--to", node.desk, "--value", 1, "--data", f"buy(uint256,uint256) 0 {2**40}"]
-    text = assay("simulate", "--rpc", node.url, "--from", node.bob, *buy, "--project", SOURCE).stdout
+    text = assay(
+        "simulate", "--rpc", node.url, "--from", node.bob, *buy, "--project", SOURCE
+    ).stdout
     trace = text.partition("Trace\n")[2].splitlines()
     assert f".buy(0, {2**40})" in trace[0]
     assert trace[1].endswith(", 100)  returns true")

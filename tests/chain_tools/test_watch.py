@@ -19,7 +19,9 @@ def watch(url, *arguments):
         patience.start()
         try:
             assert any(line.startswith(b"watching from") for line in watcher.stderr)
-            yield lambda: json.loads(watcher.stdout.readline() or pytest.fail(str(watcher.stderr.read())))
+            yield lambda: json.loads(
+                watcher.stdout.readline() or pytest.fail(str(watcher.stderr.read()))
+            )
         finally:
             patience.cancel()
             watcher.kill()
