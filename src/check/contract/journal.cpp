@@ -9,19 +9,33 @@ namespace assay::check::contract {
 
 namespace op = generated::op;
 
+namespace {
+
+/// An endless loop makes a chain so long that freeing it by recursion would overflow the stack.
+template <class Link>
+std::shared_ptr<const Link> share(Link link) {
+    const auto release = [](Link* last) {
+        auto rest = std::move(std::unique_ptr<Link>(last)->earlier);
+        while (rest.use_count() == 1) rest = std::shared_ptr(rest->earlier);
+    };
+    return {std::make_unique<Link>(std::move(link)).release(), release};
+}
+
+}  // namespace
+
 void Journal::add(Event event) {
-    last_ = std::make_shared<const Link>(Link::Kind::plain, std::move(event), last_);
+    last_ = share(Link{Link::Kind::plain, std::move(event), last_});
     ++size_;
 }
 
 void Journal::open(Event call) {
-    last_ = std::make_shared<const Link>(Link::Kind::opening, std::move(call), last_);
+    last_ = share(Link{Link::Kind::opening, std::move(call), last_});
     ++size_;
 }
 
 void Journal::close(bool succeeds, Data output, Snapshot after) {
     Event answer{.succeeds = succeeds, .output = std::move(output), .after = std::move(after)};
-    last_ = std::make_shared<const Link>(Link::Kind::closing, std::move(answer), last_);
+    last_ = share(Link{Link::Kind::closing, std::move(answer), last_});
 }
 
 std::vector<const Journal::Link*> Journal::links() const {
