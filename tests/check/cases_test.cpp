@@ -4,6 +4,7 @@
 
 #include <ranges>
 
+#include "check/contract/journal.hpp"
 #include "check/prove.hpp"
 #include "solidity.hpp"
 
@@ -91,6 +92,16 @@ TEST(Clauses, GetTheirStatedResults) {
         if (expected == "refuted")
             EXPECT_EQ(result.counterexample.value().start, Counterexample::Start::deployment);
     }
+}
+
+TEST(Clauses, FreeTheEventsOfAnEndlessLoop) {
+    constexpr size_t turns = 400'000;
+    contract::Journal journal;
+    journal.add({.pc = 7});
+    const contract::Journal early = journal;
+    for (size_t turn = 0; turn < turns; ++turn) journal.add({});
+    journal = {};
+    EXPECT_EQ(early.events().at(0).pc, 7U);
 }
 
 TEST(Bounds, AreTheUsersOnlyWhenStated) {

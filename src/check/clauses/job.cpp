@@ -19,6 +19,9 @@ using contract::Door;
 using contract::Finding;
 using std::views::zip;
 
+constexpr unsigned further_turns = 64;
+constexpr double further_seconds = 4;
+
 bool is_open(const Finding& finding) {
     return finding.result.verdict == Verdict::unknown || finding.result.verdict == Verdict::bounded;
 }
@@ -93,9 +96,9 @@ std::vector<project::SourceRange> Job::ranges() const {
     return all;
 }
 
-Job::Findings Job::hold_session(const Findings* earlier) {
+Job::Findings Job::hold_session(const Findings* earlier, const Effort& effort) {
     const ProveOptions& options = brief_.options;
-    contract::Options chosen{.effort = options.effort,
+    contract::Options chosen{.effort = effort,
                              .explains = options.explains,
                              .lane = brief_.lane ? &*brief_.lane : nullptr};
     for (const lang::FunctionClauses& group : clauses_.functions)
@@ -109,7 +112,7 @@ Job::Findings Job::hold_session(const Findings* earlier) {
         if (earlier == nullptr || claim.role == Claim::Role::assumption) return false;
         const Verdict verdict = (*earlier)[index].result.verdict;
         return claim.invariant ? verdict == Verdict::refuted
-                               : verdict != Verdict::unknown || claim.role == Claim::Role::hint;
+                               : !is_open((*earlier)[index]) || claim.role == Claim::Role::hint;
     };
     for (size_t index = 0; index < claims_.size(); ++index) {
         claims.push_back(is_left_out(index) ? Claim{.role = Claim::Role::hint}
@@ -140,23 +143,48 @@ Job::Findings Job::hold_session(const Findings* earlier) {
 }
 
 /// Claims lean on one another, so if Lean refuses a proof that one took on credit, none stands.
-Job::Findings Job::hold_honoured_session(const Findings* earlier) {
+Job::Findings Job::hold_honoured_session(const Findings* earlier, const Effort& effort) {
     const auto is_refused = [&](const Finding& finding) {
         return brief_.lane && finding.theorems && !brief_.lane->honours(*finding.theorems);
     };
     while (true) {
-        Findings findings = hold_session(earlier);
+        Findings findings = hold_session(earlier, effort);
         if (std::ranges::count_if(findings, is_refused) == 0) return findings;
     }
 }
 
+/// At first a loop is given up after a few turns, though it may end, or go wrong, soon after.
+void Job::unroll_further(Findings& findings) {
+    Effort effort = brief_.options.effort;
+    const auto is_cut_short = [](const Finding& finding) {
+        return finding.result.verdict == Verdict::bounded &&
+               std::ranges::any_of(finding.result.bounds, [](const Bound& bound) {
+                   return bound.flag == "--loop" && bound.limit < further_turns;
+               });
+    };
+    const auto is_wanted = [&](const auto& pair) {
+        return is_reported(std::get<0>(pair)) && is_cut_short(std::get<1>(pair));
+    };
+    if (effort.loop_turns || std::ranges::none_of(zip(claims_, findings), is_wanted)) return;
+    effort.loop_turns = further_turns;
+    effort.timeout_seconds = std::min(effort.timeout_seconds, further_seconds);
+    Findings further = hold_honoured_session(&findings, effort);
+    for (const auto& [finding, other] : zip(findings, further)) {
+        other.result.seconds = finding.result.seconds += other.result.seconds;
+        if (is_cut_short(finding) && !is_open(other) && !fails_from_assumed_state(other))
+            finding = std::move(other);
+    }
+}
+
 Job::Findings Job::decide_on_own_build() {
-    Findings findings = hold_honoured_session(nullptr);
+    const Effort& effort = brief_.options.effort;
+    Findings findings = hold_honoured_session(nullptr, effort);
     // Few clauses need these, so they wait until one fails from a state that nothing has reached.
     if (std::ranges::any_of(findings, fails_from_assumed_state)) {
         claims_.append_range(validity_claims(project_, *clauses_.contract));
-        if (claims_.size() > findings.size()) findings = hold_honoured_session(nullptr);
+        if (claims_.size() > findings.size()) findings = hold_honoured_session(nullptr, effort);
     }
+    unroll_further(findings);
     const auto may_need_unrolling = [&](const auto& pair) {
         const auto& [stated, finding] = pair;
         return is_reported(stated) && !stated.is_erased &&
@@ -166,7 +194,7 @@ Job::Findings Job::decide_on_own_build() {
     if (!inner_->has_loops() || std::ranges::none_of(zip(claims_, findings), may_need_unrolling))
         return findings;
     // An invariant that is too weak stands in the way of a loop that is short enough to unroll.
-    Findings unrolled = hold_honoured_session(&findings);
+    Findings unrolled = hold_honoured_session(&findings, effort);
     for (const auto& [finding, other] : zip(findings, unrolled)) {
         other.result.seconds = finding.result.seconds += other.result.seconds;
         if (is_open(finding) && !is_open(other)) finding = std::move(other);

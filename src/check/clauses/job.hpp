@@ -56,9 +56,10 @@ private:
     using Findings = std::vector<contract::Finding>;
 
     [[nodiscard]] bool is_reported(const Stated& stated) const;
-    /// After earlier findings, loops are unrolled, for the claims that those leave unknown.
-    Findings hold_session(const Findings* earlier);
-    Findings hold_honoured_session(const Findings* earlier);
+    /// After earlier findings, loops are unrolled, for the claims that those leave open.
+    Findings hold_session(const Findings* earlier, const Effort& effort);
+    Findings hold_honoured_session(const Findings* earlier, const Effort& effort);
+    void unroll_further(Findings& findings);
     Findings decide_on_own_build();
     void decide_on_unoptimised_build(Findings& findings);
     [[nodiscard]] std::vector<contract::Door> doors_behind(size_t claim,

@@ -166,3 +166,19 @@ contract Fallback {
         calls += 1;
     }
 }
+
+/// The loops have no invariants, and need more turns than the first try unrolls.
+contract LateTurns {
+    /// @custom:ensures count < 20
+    /// @custom:expect refuted
+    function far(uint256 n) external pure returns (uint256 count) {
+        for (uint256 i; i < n; ++i) ++count;
+    }
+
+    /// @custom:ensures total == 3 * n
+    /// @custom:expect proved
+    function near(uint256 n) external pure returns (uint256 total) {
+        require(n <= 12);
+        for (uint256 i; i < n; ++i) total += 3;
+    }
+}
