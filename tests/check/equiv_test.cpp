@@ -87,6 +87,25 @@ TEST(Equivalence, ComparesConstructorsAndTheirImmutables) {
     EXPECT_EQ(results.at(0).counterexample.value().failure, "their immutables differ");
 }
 
+TEST(Equivalence, SeesAConstructorReturnOtherCodeThanItsOwn) {
+    const auto results = compare(named("Honest"), named("Impostor"), {.create = true});
+    EXPECT_EQ(results.at(0).counterexample.value().failure, "they deploy different code");
+}
+
+TEST(Equivalence, DoesNotTakeTheValueOfADelegatedCallToBeUnspent) {
+    const auto results = compare(named("SpenderChecked"), named("SpenderUnchecked"), {});
+    EXPECT_EQ(results.at(0).verdict, Verdict::proved);
+    EXPECT_EQ(results.at(1).verdict, Verdict::unknown);
+    EXPECT_TRUE(has(results.at(1).reason, "reaches `earlier`"));
+    EXPECT_EQ(fold(compare(named("SpenderChecked"), named("SpenderChecked"), {})), Verdict::proved);
+}
+
+TEST(Equivalence, SaysWhereAStaticCallCouldTellTheTwoApart) {
+    const auto results = compare(named("AlwaysWrites"), named("SometimesWrites"), {});
+    EXPECT_TRUE(has(results.at(0).assumptions.at(0), "no static call re-enters `set`"));
+    EXPECT_TRUE(results.at(1).assumptions.empty());
+}
+
 TEST(Equivalence, MeasuresGas) {
     std::array<uint64_t, 2> gas{};
     Options options;

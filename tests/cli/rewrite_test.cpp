@@ -217,6 +217,31 @@ TEST(Rewrite, ACommandReadsTheConversationAndLineEndsAreKept) {
     EXPECT_TRUE(has(read_file(folder / "New.sol"), "external {\r\ncount >>= 1; }\r\n}"));
 }
 
+TEST(Rewrite, WritesNothingThatTheBytecodeWouldNotShow) {
+    const std::string original = R"(contract Safe {
+    uint256 constant SPARE = 7;
+    uint256 count;
+    function spare() internal pure returns (uint256) { return SPARE; }
+    function read() external view returns (uint256) { return count; }
+})";
+    const auto changed = [&](std::string_view from, std::string_view to) {
+        return openai(fenced(std::string(original).replace(original.find(from), from.size(), to)));
+    };
+    const Folder folder({{"Safe.sol", original}});
+    ScriptedModel model({changed("= 7", "= 8"),
+                         changed("count;", "count; constructor() { assembly { return(0, 1) } }"),
+                         changed("return count;",
+                                 "uint256 n = count; if (n == 0) return 0; "
+                                 "assembly { mstore(0, 0) if sload(keccak256(0, 32)) { n := and(n, "
+                                 "not(shl(99, 1))) } } return n;")});
+    const auto done =
+        rewrite(folder, {"Safe.sol", "--endpoint", model.url(), "--model", "m", "--attempts", "3"});
+    EXPECT_TRUE(has(model.told(1), "`SPARE`"));
+    EXPECT_TRUE(has(model.told(2), "not its runtime code"));
+    EXPECT_TRUE(has(done.errors, "the length of an array"));
+    EXPECT_EQ(done.output, "");
+}
+
 TEST(Rewrite, SaysWhyItCannotGoOn) {
     const Folder folder({{"Counter.sol", counter}});
     const auto fails = [&](int status, std::string_view why, std::vector<std::string> arguments) {

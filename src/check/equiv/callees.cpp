@@ -52,12 +52,12 @@ Pair given(term::Store& store, Pair pair, Term condition) {
 }  // namespace
 
 void Stepper::answer(Pair pair, std::vector<Pair>& out) try {
-    for (Runner& runner : pair.sides) runner.passes = 0;
     if (pair.has_parted || pair.has(Pose::ended)) {
         pair.has_parted = true;
         const size_t side = pair.sides[0].pose == Pose::calling ? 0 : 1;
         return answer_alike(std::move(pair), std::span(both_sides).subspan(side, 1), out);
     }
+    for (Runner& runner : pair.sides) runner.passes = 0;
     Term differs = zero;
     for (const Term condition : differences_in_calls(*this, pair)) {
         const solve::Limits brief = symbolic::within(limits(), comparison_budget);
@@ -88,12 +88,14 @@ void Stepper::answer(Pair pair, std::vector<Pair>& out) try {
 
 void Stepper::answer_alike(Pair pair, Sides sides, std::vector<Pair>& out) try {
     for (const size_t side : sides) pair.sides[side].pose = Pose::running;
-    if (is_creation(message_of(pair, sides[0]).kind)) {
-        return answer_creation(pair, sides, out);
-    }
+    const CallKind kind = message_of(pair, sides[0]).kind;
+    const bool pays = kind == CallKind::call && message_of(pair, sides[0]).value != zero;
+    inputs.reentry.may_differ_if_static |= sides.size() == 1 && (pays || is_creation(kind));
+    if (is_creation(kind)) return answer_creation(pair, sides, out);
     if (answer_as_known(pair, sides, out)) return;
     has_met_callee = true;
-    inputs.has_shared_reentry |= sides.size() == 2 && !inputs.match.options.create;
+    inputs.reentry.is_shared |= sides.size() == 2 && !inputs.match.options.create;
+    inputs.reentry.is_delegated |= inputs.reentry.is_shared && borrows_code(kind);
     Term succeeds = zero;
     Exchange exchange = any_exchange(pair, sides[0], succeeds);
     for (const bool is_success : {false, true}) {
@@ -261,7 +263,7 @@ void Stepper::forget(Pair& pair, Sides sides) {
 /// The creation code is run by neither side: it is unknown code, and gives any address.
 void Stepper::answer_creation(const Pair& pair, Sides sides, std::vector<Pair>& out) {
     has_met_callee = true;
-    inputs.has_shared_reentry |= sides.size() == 2 && !inputs.match.options.create;
+    inputs.reentry.is_shared |= sides.size() == 2 && !inputs.match.options.create;
     const Term address = store.variable_between("created", last_reserved_address + 1,
                                                 term::low_mask(symbolic::address_bits));
     const Data reason = inputs.tape(inputs.fresh_name());

@@ -270,6 +270,8 @@ void Cycle::check_agreement(std::span<Pair> backs) {
     for (Pair& back : backs) {
         if (back.has_parted != entry_.has_parted) require(back, {term::one});
         check_shared(back);
+        stepper_.inputs.reentry.may_differ_if_static |=
+            back.sides[0].has_written != back.sides[1].has_written;
         if (entry_.has_parted) continue;
         const auto logs_of = [](const Pair& pair, size_t side) -> const std::vector<Logged>& {
             return record_of(pair.sides[side].machine).logs;
@@ -301,6 +303,12 @@ term::Substitution Cycle::after(Pair& back) {
         values.emplace(cells_[i].now, read(back, cells_[i]));
     }
     return values;
+}
+
+bool Cycle::reads_by_count(Term term) const {
+    return std::ranges::any_of(subterms(store_, {&term, 1}), [&](Term part) {
+        return store_.op(part) == term::Op::Apply && nature_of(part) == Nature::counted;
+    });
 }
 
 Cycle::Nature Cycle::nature_of(Term term) const {

@@ -42,7 +42,10 @@ public:
     [[nodiscard]] std::span<const Cell> cells() const { return cells_; }
     /// How many turns the general pair has behind it. No gas pays for 2^64 of them.
     [[nodiscard]] Term turns() const { return turns_; }
+    [[nodiscard]] bool is_lock_step() const { return movers_.size() == 2; }
     [[nodiscard]] Nature nature_of(Term term) const;
+    /// Whether the term reads data at a place that the number of turns gives.
+    [[nodiscard]] bool reads_by_count(Term term) const;
     /// Whether the general pair keeps all that one side's loop has done, but for some words.
     [[nodiscard]] bool keeps_memory() const;
 
@@ -86,7 +89,6 @@ private:
 
     Term read(Pair& pair, const Cell& cell);
     bool implies(Pair& pair, Term condition);
-    [[nodiscard]] bool is_lock_step() const { return movers_.size() == 2; }
     [[nodiscard]] bool has_cell(size_t side, Home home, Term key) const;
     void add_cell(Pair& back, size_t side, Home home, Term key);
     bool widen_registers(std::span<Pair> backs);

@@ -30,6 +30,19 @@ constexpr unsigned full_rounds_of_search = 3;
 constexpr size_t width_of_search = 4;
 constexpr size_t most_questions = 4096;
 
+Differences suspicions(Stepper& stepper, Pair& pair) try {
+    return pair.stop ? Differences{term::one} : differences_in_outcomes(stepper, pair);
+} catch (const Stop& stop) {
+    if (stop.kind != Stop::Kind::infeasible) throw;
+    return {};
+}
+
+Accept agreement_within(const solve::Limits& limits) {
+    return [&limits](Stepper& stepper, Pair& pair) {
+        return are_ruled_out(stepper.inputs, pair.path, suspicions(stepper, pair), limits);
+    };
+}
+
 class Decider {
 public:
     Decider(const Match& match, const Door& door)
@@ -161,9 +174,7 @@ private:
     bool induct(std::span<const Pair> paused, const std::function<Kept(Pair&)>& find_kept,
                 Clock::duration budget) {
         const solve::Limits limits = symbolic::within(limits_, share_of_time(budget));
-        const auto agree = [&](Stepper& stepper, Pair& pair) {
-            return are_ruled_out(inputs_, pair.path, suspicions(stepper, pair), limits);
-        };
+        const Accept agree = agreement_within(limits);
         is_proved_ = prove_by_induction(inputs_, limits, starts_, paused, agree, find_kept);
         return is_proved_ || !limits.reached();
     }
@@ -174,13 +185,6 @@ private:
             return;
         const solve::Limits limits = symbolic::within(limits_, share_of_time(longest_induction));
         induct({}, [&](Pair& pair) { return find_kept(inputs_, pair, limits); }, longest_induction);
-    }
-
-    static Differences suspicions(Stepper& stepper, Pair& pair) try {
-        return pair.stop ? Differences{term::one} : differences_in_outcomes(stepper, pair);
-    } catch (const Stop& stop) {
-        if (stop.kind != Stop::Kind::infeasible) throw;
-        return {};
     }
 
     void examine(Unrolling& paths, Pair pair) {
@@ -303,7 +307,7 @@ private:
         result.verdict = result.bounds.empty() ? Verdict::proved : Verdict::bounded;
         inputs_.assumptions.insert_range(inputs_.theory.hashes.assumptions());
         result.assumptions.assign_range(inputs_.assumptions);
-        decision_.relies_on_reentry = inputs_.has_shared_reentry;
+        decision_.reentry = inputs_.reentry;
         if (longest_ && match_.options.on_gas && result.verdict == Verdict::proved) measure_gas();
     }
 
@@ -335,6 +339,15 @@ private:
 
 Decision decide(const Match& match, const Door& door, Result result) {
     return Decider(match, door).run(std::move(result));
+}
+
+bool agree_without_the_ether(const Match& match, const Door& door) {
+    Inputs inputs(match, Ether::may_be_spent);
+    const solve::Limits limits = limits_from_now(match.options.effort);
+    const std::vector<Pair> starts = pairs_at(inputs, door);
+    const auto kept = [&](Pair& pair) { return find_kept(inputs, pair, limits); };
+    return prove_by_induction(inputs, limits, starts, {}, agreement_within(limits), {}) ||
+           prove_by_induction(inputs, limits, starts, {}, agreement_within(limits), kept);
 }
 
 }  // namespace assay::check::equiv

@@ -3,6 +3,7 @@
 
 #include "base/hex.hpp"
 #include "check/equiv/scenario.hpp"
+#include "crypto/keccak.hpp"
 #include "generated/opcodes.hpp"
 
 namespace assay::check::equiv {
@@ -178,6 +179,9 @@ private:
                                    to_hex(event.account));
             case Kind::immutable:
                 return fmt::format("sets {} to {}", as_text(event.data), number(event.value));
+            case Kind::deployment:
+                return fmt::format("returns {} bytes that are not its runtime code, with hash {}",
+                                   event.data.size(), to_hex(crypto::keccak256(event.data)));
             case Kind::answer:
                 if (!event.account.is_zero()) return "  which is put at " + to_hex(event.account);
                 return "  which " + ending(event.succeeds, event.data);
@@ -291,6 +295,7 @@ std::string failure_of(const Event& a, const Event& b, const Event& last_a, cons
     if (either(Kind::write)) return "their storage differs";
     if (either(Kind::transient_write)) return "their transient storage differs";
     if (either(Kind::log)) return "their logs differ";
+    if (either(Kind::deployment)) return "they deploy different code";
     if (either(Kind::immutable)) return "their immutables differ";
     return a.kind == Kind::outcome && b.kind == a.kind ? "they return different data"
                                                        : "their calls differ";

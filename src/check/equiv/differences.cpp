@@ -1,6 +1,5 @@
 #include "check/equiv/differences.hpp"
 
-#include "base/hex.hpp"
 #include "check/equiv/bytes.hpp"
 
 namespace assay::check::equiv {
@@ -54,20 +53,63 @@ Differences differences_in_state(Stepper& stepper, Pair& pair) {
     return found;
 }
 
-/// The code that is deployed is not observed, but what it is given is.
-Differences differences_in_immutables(Stepper& stepper, Pair& pair) {
-    const auto read = [&](size_t side, const Blank& blank) {
-        return stepper.on(pair, side, [&](Domain& domain) {
-            return domain.word_at(domain.get_output(), domain.word(blank.offset));
-        });
-    };
-    const auto& [ours, theirs] = stepper.inputs.match.immutables;
+/// The bytes that a constructor has returned at some place in its code.
+Term deployed_at(Stepper& stepper, Pair& pair, size_t side, size_t offset, size_t length) {
+    const Term word = stepper.on(pair, side, [&](Domain& domain) {
+        return domain.word_at(domain.get_output(), domain.word(offset));
+    });
+    return stepper.store.shr(word, stepper.store.constant(8 * (symbolic::word_size - length)));
+}
+
+/// A constructor may return any bytes, and not the runtime code that the compiler made for it.
+Term deploys_other_code(Stepper& stepper, Pair& pair, size_t side) {
+    term::Store& store = stepper.store;
+    const Match& match = stepper.inputs.match;
+    if (!match.has_sources(side)) return zero;
+    const Bytes& runtime = match.sides[side]->runtime.bytes;
+    symbolic::Reasoner anywhere(store);
+    symbolic::Buffer buffer;
+    buffer.copy(anywhere, zero, symbolic::constant_data(store, runtime));
+    for (const Blank& blank : match.deployed_blanks[side]) {
+        const Term value = deployed_at(stepper, pair, side, blank.offset, blank.length);
+        buffer.write(store, store.constant(blank.offset), value, blank.length);
+    }
+    const Data expected = buffer.read(anywhere, zero, store.constant(runtime.size()));
+    const Data deployed = pair.sides[side].machine.frame.output;
+    return std::ranges::fold_left(differences_in_data(stepper, pair, deployed, expected), zero,
+                                  [&](Term any, Term next) { return store.either(any, next); });
+}
+
+/// Each side's own runtime code is not observed, but what it is given is.
+Differences differences_in_deployments(Stepper& stepper, Pair& pair) {
     Differences found;
-    for (const Blank& blank : ours) {
-        const auto other = std::ranges::find(theirs, blank.name, &Blank::name);
-        if (other != theirs.end()) compare(stepper, pair, read(0, blank), read(1, *other), found);
+    std::map<std::string, Term> values;
+    Term is_other = zero;
+    for (const size_t side : both_sides) {
+        for (const Blank& blank : stepper.inputs.match.deployed_blanks[side]) {
+            const Term value = deployed_at(stepper, pair, side, blank.offset, blank.length);
+            compare(stepper, pair, values.try_emplace(blank.name, value).first->second, value,
+                    found);
+        }
+        is_other = stepper.store.either(is_other, deploys_other_code(stepper, pair, side));
+    }
+    if (is_other == zero) return found;
+    const Data first = pair.sides[0].machine.frame.output;
+    const Data second = pair.sides[1].machine.frame.output;
+    for (const Term difference : differences_in_data(stepper, pair, first, second)) {
+        found.push_back(stepper.store.both(is_other, difference));
     }
     return found;
+}
+
+/// In a static call, a side that writes fails with no data.
+bool may_differ_if_static(const Pair& pair) {
+    const auto fails = [](const Runner& runner) {
+        return runner.has_written ||
+               (runner.has_failed() && runner.machine.frame.output.size == zero);
+    };
+    return pair.sides[0].has_written != pair.sides[1].has_written &&
+           !std::ranges::all_of(pair.sides, fails);
 }
 
 /// Proofs assume that memory stays below 2^32 bytes. So where one side runs out of gas for it, that
@@ -75,8 +117,7 @@ Differences differences_in_immutables(Stepper& stepper, Pair& pair) {
 Term needs_little_memory(Stepper& stepper, Pair& pair, size_t side) {
     term::Store& store = stepper.store;
     return stepper.on(pair, side, [&](Domain& domain) {
-        const Bytes out_of_memory = parse_hex("4e487b71" + std::string(62, '0') + "41");
-        if (constant_bytes(domain, domain.get_output()) == out_of_memory) return zero;
+        if (has_panicked_for_memory(domain)) return zero;
         Term is_small = one;
         for (const auto& [offset, size] : domain.state.machine.frame.extent.ranges) {
             const Term fits = store.le(store.add(offset, size), store.constant(UINT32_MAX));
@@ -137,6 +178,7 @@ Differences differences_in_calls(Stepper& stepper, Pair& pair) {
 }
 
 Differences differences_in_outcomes(Stepper& stepper, Pair& pair) {
+    stepper.inputs.reentry.may_differ_if_static |= may_differ_if_static(pair);
     const auto& [a, b] = pair.sides;
     const Data first = a.machine.frame.output;
     const Data second = b.machine.frame.output;
@@ -157,7 +199,7 @@ Differences differences_in_outcomes(Stepper& stepper, Pair& pair) {
     Differences found = differences_in_logs(stepper, pair);
     if (first_heir) compare(stepper, pair, *first_heir, *second_heir, found);
     found.append_range(stepper.inputs.match.options.create
-                           ? differences_in_immutables(stepper, pair)
+                           ? differences_in_deployments(stepper, pair)
                            : differences_in_data(stepper, pair, first, second));
     found.append_range(differences_in_state(stepper, pair));
     return found;

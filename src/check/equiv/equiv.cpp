@@ -1,8 +1,10 @@
 #include "check/equiv/equiv.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <chrono>
+#include <ranges>
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
@@ -93,9 +95,9 @@ bool has_blank_word(ByteView code) {
 std::vector<std::string> assumptions_of(const Match& match) {
     std::set<std::string> assumptions;
     if (match.options.create) assumptions.insert("the code that the two deploy is equivalent");
-    for (const Side* side : match.sides) {
-        const bool has_sources = side->project != nullptr && side->project->syntax;
-        if (!has_sources && side->runtime.immutables.empty() &&
+    for (const size_t index : both_sides) {
+        const Side* side = match.sides[index];
+        if (!match.has_sources(index) && side->runtime.immutables.empty() &&
             has_blank_word(side->runtime.bytes)) {
             assumptions.insert(
                 fmt::format("the words of zeros in {} are not unset immutables", side->name));
@@ -111,6 +113,44 @@ std::vector<std::string> assumptions_of(const Match& match) {
         }
     }
     return {std::from_range, assumptions};
+}
+
+/// A DELEGATECALL can come back to any function with a `msg.value` that has been spent since, which
+/// is a state that no comparison of that function alone starts from.
+void check_delegations(const Match& match, std::span<const Door> doors,
+                       std::span<Decision> decisions) {
+    const auto delegates = [](const Decision& decision) { return decision.reentry.is_delegated; };
+    if (std::ranges::none_of(decisions, delegates)) return;
+    for (size_t i = 0; i < doors.size(); ++i) {
+        const Result& entered = decisions[i].result;
+        if (entered.verdict != Verdict::proved || !decisions[i].reentry.has_used_balance ||
+            agree_without_the_ether(match, doors[i])) {
+            continue;
+        }
+        const std::string reason = fmt::format(
+            "the two may differ if a DELEGATECALL reaches `{}` once `msg.value` has been spent",
+            entered.name);
+        for (Decision& decision : decisions | std::views::filter(delegates)) {
+            decision.result.verdict = Verdict::unknown;
+            decision.result.reason = reason;
+            decision.result.bounds.clear();
+            decision.result.assumptions.clear();
+            decision.reentry.is_shared = false;
+            decision.gas.reset();
+        }
+        return;
+    }
+}
+
+/// Functions are compared in calls that are not static, but a callee may make one that is.
+std::optional<std::string> assumption_on_static_calls(std::span<const Decision> decisions) {
+    std::set<std::string> names;
+    for (const Decision& decision : decisions) {
+        if (decision.reentry.may_differ_if_static) names.insert(decision.result.name);
+    }
+    if (names.empty()) return std::nullopt;
+    return fmt::format("no static call re-enters `{}`, where one side may write and the other not",
+                       fmt::join(names, "` or `"));
 }
 
 }  // namespace
@@ -134,6 +174,8 @@ std::vector<Result> compare(const Side& a, const Side& b, const Options& options
         decisions[index].result.seconds = taken.count();
     });
 
+    check_delegations(match, doors, decisions);
+    const std::optional<std::string> not_static = assumption_on_static_calls(decisions);
     // What a result assumes of the other functions is known only once all have one.
     const auto is_proved = [](const Decision& decision) {
         return decision.result.verdict == Verdict::proved;
@@ -145,7 +187,8 @@ std::vector<Result> compare(const Side& a, const Side& b, const Options& options
         if (result.verdict == Verdict::proved || result.verdict == Verdict::bounded) {
             result.assumptions.append_range(assumptions_of(match));
         }
-        if (decision.relies_on_reentry && !is_whole) {
+        if (decision.reentry.is_shared && not_static) result.assumptions.push_back(*not_static);
+        if (decision.reentry.is_shared && !is_whole) {
             result.assumptions.emplace_back("the functions that a callee re-enters are equivalent");
         }
         if (decision.gas) options.on_gas(result, (*decision.gas)[0], (*decision.gas)[1]);

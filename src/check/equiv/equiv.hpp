@@ -28,6 +28,10 @@ inline Side side_of(const project::Project& project, const project::Contract& co
     return {contract.name, contract.runtime, contract.creation, &contract, &project};
 }
 
+/// The assumption of a result that has bounded a slot which not both sides declare as an array.
+inline constexpr const char* guessed_length =
+    "a slot that is used as the length of an array is one";
+
 struct Options {
     /// Each is a name, a signature, a selector in hex, or "fallback". If there are none, all.
     std::vector<std::string> functions;

@@ -12,8 +12,8 @@ using project::AbiValue;
 using Kind = AbiType::Kind;
 
 constexpr uint64_t longest = 2100;
-constexpr std::array<uint64_t, 16> usual_lengths{1,  2,  3,  4,  5,   7,   9,   13,
-                                                 17, 33, 49, 65, 101, 129, 257, 300};
+constexpr std::array<uint64_t, 17> usual_lengths{1,  2,  3,  4,   5,   7,   9,   13,  17,
+                                                 33, 49, 65, 101, 129, 257, 520, 1030};
 constexpr uint64_t first_account = 0xacc0'0000;
 /// Each run shows more of the slots that a scenario needs.
 constexpr unsigned runs_to_fill = 3;

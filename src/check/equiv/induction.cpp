@@ -327,15 +327,11 @@ private:
     }
 
     /// Only what a turn found in the data needs this. What it found of a counter is an invariant.
-    Turns turns_of(const Cycle& cycle, const Guesses& guesses) {
+    static Turns turns_of(const Cycle& cycle, const Guesses& guesses) {
         Turns turns{.count = cycle.turns()};
-        const auto reads_data = [&](Term part) {
-            return store_.op(part) == term::Op::Apply &&
-                   cycle.nature_of(part) == Cycle::Nature::counted;
-        };
         for (const auto& [invariant, condition] : guesses.earlier) {
             if (std::ranges::contains(guesses.invariants, invariant) &&
-                std::ranges::any_of(subterms(store_, {&condition, 1}), reads_data)) {
+                cycle.reads_by_count(condition)) {
                 turns.conditions.push_back(condition);
             }
         }

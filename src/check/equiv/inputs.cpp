@@ -20,7 +20,7 @@ constexpr auto alignment_budget = 500ms;
 
 generated::Rules rules_of_comparison() { return generated::rules_of(generated::Fork::osaka); }
 
-Inputs::Inputs(const Match& compared)
+Inputs::Inputs(const Match& compared, Ether ether)
     : match(compared), theory(match.literals), store(theory.store) {
     const Word last_address = term::low_mask(symbolic::address_bits);
     self = store.variable_between("this", last_reserved_address + 1, last_address);
@@ -40,7 +40,7 @@ Inputs::Inputs(const Match& compared)
                      .blob_base_fee = variable("block.blobbasefee")};
     if (match.options.create) arguments = tape("arguments");
     for (const size_t side : both_sides) load_code(side);
-    make_world();
+    make_world(ether);
 }
 
 Term Inputs::variable(const std::string& name, unsigned bits) {
@@ -74,7 +74,7 @@ void Inputs::load_code(size_t side) {
 }
 
 /// The contract's own code is not listed, so both sides see one size and one hash at its address.
-void Inputs::make_world() {
+void Inputs::make_world(Ether ether) {
     symbolic::World world;
     symbolic::admit_strangers(theory, world, "first");
     symbolic::forget_balances(theory, world, "first");
@@ -88,24 +88,29 @@ void Inputs::make_world() {
         symbolic::forget_transient(theory, account, "first");
         facts.add(store, store.apply(world.unknown_code->sizes, {&self, 1}));
     }
-    facts.add(store, store.le(value, store.apply(world.arbitrary_balances->values, {&self, 1})));
+    const Term balance = store.apply(world.arbitrary_balances->values, {&self, 1});
+    if (ether == Ether::has_arrived) facts.add(store, store.le(value, balance));
     world.accounts.push_back(std::make_shared<const symbolic::Account>(std::move(account)));
     machine.world = std::make_shared<const symbolic::World>(std::move(world));
+}
+
+/// What one side calls the length of an array, the other may use for any number.
+Term Inputs::is_declared_length(symbolic::Theory& terms, Term slot) {
+    std::vector<Term> opinions;
+    for (const Side* side : match.sides) {
+        if (side->contract == nullptr || side->contract->storage.variables.empty()) continue;
+        opinions.push_back(is_array_length(terms, side->contract->storage, slot));
+    }
+    if (opinions.empty()) return zero;
+    if (opinions.size() == 1 && opinions[0] != zero) assumptions.insert(guessed_length);
+    return store.both(opinions.front(), opinions.back());
 }
 
 void Inputs::forget_storage(symbolic::Account& account, const std::string& name) {
     symbolic::forget_storage(theory, account, name);
     symbolic::ArbitraryStorage storage = *account.arbitrary;
     storages_.insert(storage.values);
-    storage.is_length = [sides = match.sides](symbolic::Theory& terms, Term slot) {
-        Term is_length = zero;
-        for (const Side* side : sides) {
-            if (side->contract == nullptr) continue;
-            const Term here = is_array_length(terms, side->contract->storage, slot);
-            is_length = terms.store.either(is_length, here);
-        }
-        return is_length;
-    };
+    storage.is_length = std::bind_front(&Inputs::is_declared_length, this);
     account.arbitrary = std::make_shared<const symbolic::ArbitraryStorage>(std::move(storage));
 }
 

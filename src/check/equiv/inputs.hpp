@@ -21,9 +21,23 @@ inline constexpr unsigned selector_size = 4;
 /// An address above this is no precompile's, and never will be.
 inline constexpr uint64_t last_reserved_address = UINT32_MAX;
 
+/// Where the ether of `msg.value` is. A DELEGATECALL repeats the number, and moves no ether.
+enum class Ether : uint8_t { has_arrived, may_be_spent };
+
+/// What a proof has met that bears on calls which re-enter.
+struct Reentry {
+    /// One answer has served both sides, from a callee that may have re-entered.
+    bool is_shared = false;
+    /// One such callee ran under DELEGATECALL.
+    bool is_delegated = false;
+    bool has_used_balance = false;
+    /// On some path only one side would fail, were the call static.
+    bool may_differ_if_static = false;
+};
+
 class Inputs {
 public:
-    explicit Inputs(const Match& compared);
+    explicit Inputs(const Match& compared, Ether ether = Ether::has_arrived);
 
     /// A prefix that no other symbol has.
     std::string fresh_name() { return "#" + std::to_string(++names_); }
@@ -63,14 +77,14 @@ public:
     Path facts;
     /// What a proof rests on, beyond the usual.
     std::set<std::string> assumptions;
-    /// Whether one answer has served both sides, from a callee that may have re-entered.
-    bool has_shared_reentry = false;
+    Reentry reentry;
 
 private:
     Term variable(const std::string& name, unsigned bits = 256);
     Term blank(const std::string& name);
     void load_code(size_t side);
-    void make_world();
+    void make_world(Ether ether);
+    Term is_declared_length(symbolic::Theory& terms, Term slot);
     /// A condition that is easy and makes the word true to its tape, and the weakest that does.
     std::pair<Term, Term> conditions_on(Term tape_word);
 

@@ -67,6 +67,7 @@ private:
         if (cycle_.nature_of(next) <= Nature::counted) {
             add(store_.eq(variable, store_.ite(turns, in_last_turn(next), first)));
         }
+        if (!cycle_.is_lock_step()) from_series(variable, first, store_.sub(next, variable));
         // A sum of bounded items is bounded by their number.
         const Word most = store_.facts(store_.sub(next, variable)).max;
         if (!most.is_zero() && bit_length(most) <= 192) {
@@ -77,6 +78,20 @@ private:
         for (const Term condition : known.last(std::min(known.size(), most_entry_conditions))) {
             const Term general = substitute(store_, condition, {{first, variable}});
             if (general != condition) add(general);
+        }
+    }
+
+    /// A loop that has no partner may stand against the formula for an arithmetic series.
+    void from_series(Term variable, Term first, Term item) {
+        const Term turns = cycle_.turns();
+        const Nature nature = cycle_.nature_of(item);
+        if (nature == Nature::rigid) {
+            add(store_.eq(variable, store_.add(first, store_.mul(turns, item))));
+        } else if (nature == Nature::counted && !cycle_.reads_by_count(item)) {
+            const Term ends =
+                store_.add(substitute(store_, item, {{turns, term::zero}}), in_last_turn(item));
+            const Term sum = store_.sub(variable, first);
+            add(store_.eq(store_.mul(sum, term::small(2)), store_.mul(turns, ends)));
         }
     }
 

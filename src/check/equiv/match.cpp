@@ -67,6 +67,21 @@ std::string distinct_name(std::span<const Placeholder> all, const Placeholder& i
     return "immutable " + immutable.name + std::string(earlier.size(), '\'');
 }
 
+std::vector<Blank> libraries_of(const project::Code& code) {
+    std::vector<Blank> blanks;
+    for (const Placeholder& library : code.libraries) {
+        // The two may keep the library in different files.
+        const std::string name = library.name.substr(library.name.rfind(':') + 1);
+        const auto is_namesake = [&](const Placeholder& other) {
+            return other.name != library.name && other.name.ends_with(":" + name);
+        };
+        const bool is_ambiguous = std::ranges::any_of(code.libraries, is_namesake);
+        blanks.push_back(
+            {"library " + (is_ambiguous ? library.name : name), library.offset, library.length});
+    }
+    return blanks;
+}
+
 void add_literals(symbolic::Literals& all, const Side& side, const project::Code& code) {
     const project::Project no_sources;
     const project::Project& project = side.project != nullptr ? *side.project : no_sources;
@@ -115,16 +130,18 @@ Match::Match(const Side& a, const Side& b, const Options& chosen) : sides{&a, &b
             if (entry->second != padding) entry->second = {};
         }
         if (!options.create) blanks[side] = immutables[side];
-        for (const Placeholder& library : code(side).libraries) {
-            // The two may keep the library in different files.
-            const std::string name = "library " + library.name.substr(library.name.rfind(':') + 1);
-            const auto is_namesake = [&](const Placeholder& other) {
-                return other.name != library.name && other.name.ends_with(":" + name.substr(8));
-            };
-            const bool is_ambiguous = std::ranges::any_of(code(side).libraries, is_namesake);
-            blanks[side].push_back(
-                {is_ambiguous ? "library " + library.name : name, library.offset, library.length});
-            paddings[blanks[side].back().name] = {.bits = symbolic::address_bits};
+        for (const Blank& library : libraries_of(code(side))) {
+            blanks[side].push_back(library);
+            paddings[library.name] = {.bits = symbolic::address_bits};
+        }
+        deployed_blanks[side] = immutables[side];
+        deployed_blanks[side].append_range(libraries_of(sides[side]->runtime));
+        // A library knows its own address, so that it can refuse a plain call.
+        const project::Contract* contract = sides[side]->contract;
+        if (contract != nullptr && contract->kind == project::Contract::Kind::library &&
+            !sides[side]->runtime.bytes.empty() &&
+            sides[side]->runtime.bytes[0] == generated::op::PUSH20) {
+            deployed_blanks[side].push_back({"its own address", 1, symbolic::address_bits / 8});
         }
     }
 

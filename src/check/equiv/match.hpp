@@ -49,6 +49,10 @@ public:
     [[nodiscard]] const project::Code& code(size_t side) const {
         return options.create ? sides[side]->creation : sides[side]->runtime;
     }
+    /// Whether it was built from source, so that every blank of its code is known.
+    [[nodiscard]] bool has_sources(size_t side) const {
+        return sides[side]->project != nullptr && sides[side]->project->syntax;
+    }
     /// From either side's ABI, or from the common token standards.
     [[nodiscard]] std::optional<project::Signature> signature_of(project::Selector selector) const;
 
@@ -57,6 +61,8 @@ public:
     /// Those of the code that is run, and the immutables of the runtime code.
     std::array<std::vector<Blank>, 2> blanks;
     std::array<std::vector<Blank>, 2> immutables;
+    /// All of the runtime code that linking and the constructor fill in.
+    std::array<std::vector<Blank>, 2> deployed_blanks;
     /// By the name of a blank.
     std::map<std::string, Padding> paddings;
     symbolic::FindLiterals literals;

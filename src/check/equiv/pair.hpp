@@ -72,6 +72,8 @@ struct Runner {
     /// Whether the call that it waits at is to be run by the EVM itself.
     bool is_admitted = false;
     bool has_skipped_turns = false;
+    /// Whether it has done, by itself, what a static call forbids.
+    bool has_written = false;
 
     [[nodiscard]] bool has_failed() const {
         return pose == Pose::ended && machine.exit != symbolic::Exit::success;

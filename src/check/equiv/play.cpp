@@ -201,6 +201,17 @@ void list_immutables(const Match& match, size_t side, ByteView deployed, Observa
     }
 }
 
+void list_other_code(const Match& match, size_t side, Observation& seen) {
+    if (!seen.deployed || !match.has_sources(side)) return;
+    Bytes own = match.sides[side]->runtime.bytes;
+    for (const Blank& blank : match.deployed_blanks[side]) {
+        if (own.size() != seen.deployed->size()) break;
+        std::copy_n(seen.deployed->data() + blank.offset, blank.length, own.data() + blank.offset);
+    }
+    if (own == *seen.deployed) return;
+    seen.events.insert(seen.events.end() - 1, {.kind = Kind::deployment, .data = *seen.deployed});
+}
+
 Observation play_side(const Match& match, const Scenario& scenario, size_t side,
                       Patience patience) {
     evm::State state;
@@ -240,6 +251,7 @@ Observation play_side(const Match& match, const Scenario& scenario, size_t side,
     seen.gas_used = gas_given - outcome.gas_left;
     if (scenario.creates && outcome.exit == Exit::success) {
         list_immutables(match, side, watcher.deployed, seen);
+        seen.deployed = std::move(watcher.deployed);
     }
     return seen;
 }
@@ -248,8 +260,11 @@ Observation play_side(const Match& match, const Scenario& scenario, size_t side,
 
 std::optional<Observations> play(const Match& match, const Scenario& scenario,
                                  Patience patience) try {
-    return Observations{play_side(match, scenario, 0, patience),
-                        play_side(match, scenario, 1, patience)};
+    Observations seen{play_side(match, scenario, 0, patience),
+                      play_side(match, scenario, 1, patience)};
+    if (seen[0].deployed == seen[1].deployed) return seen;
+    for (const size_t side : both_sides) list_other_code(match, side, seen[side]);
+    return seen;
 } catch (const TooLong&) {
     return std::nullopt;
 } catch (const InputError&) {

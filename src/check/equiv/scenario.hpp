@@ -77,6 +77,8 @@ struct Event {
         answer,
         destruction,
         immutable,
+        /// Of code other than the side's own runtime code.
+        deployment,
         outcome,
     };
 
@@ -101,6 +103,8 @@ struct Observation {
     /// The last is the outcome. A write is listed at the next call, or at the end.
     std::vector<Event> events;
     uint64_t gas_used = 0;
+    /// What a constructor has returned.
+    std::optional<Bytes> deployed;
     /// Whether it ran out of gas, or read it other than to pass it on.
     bool minds_gas = false;
     /// The opcodes that it ran, the slots that it used, and the accounts that it asked about.

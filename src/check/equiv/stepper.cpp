@@ -1,8 +1,10 @@
 #include "check/equiv/stepper.hpp"
 
+#include "base/hex.hpp"
 #include "check/equiv/bytes.hpp"
 #include "generated/opcodes.hpp"
 #include "symbolic/explorer.hpp"
+#include "symbolic/havoc.hpp"
 #include "term/walk.hpp"
 
 namespace assay::check::equiv {
@@ -19,12 +21,30 @@ using symbolic::Stop;
 constexpr unsigned longest_trail = 4096;
 /// A wider slice of a word is the word, multiplied or divided.
 constexpr unsigned widest_field = 240;
+constexpr uint64_t most_allocated = uint64_t{1} << 36U;
 
 bool is_call_at(const symbolic::Code& code, size_t pc) {
     return pc < code.bytes().size() && is_call(code.bytes()[pc]);
 }
 
+/// After any number of turns a loop may have allocated any amount, but proofs assume that memory
+/// stays small. So a side is not taken to fail for having allocated far more than that.
+void rule_out_exhaustion(Domain& domain) {
+    const Exit exit = domain.state.machine.exit;
+    if (exit != Exit::out_of_gas && (exit != Exit::revert || !has_panicked_for_memory(domain)))
+        return;
+    const Term free = domain.read_word(term::small(symbolic::free_memory_pointer));
+    domain.state.path.add(domain.store,
+                          domain.store.le(free, domain.store.constant(most_allocated)));
+}
+
 }  // namespace
+
+bool has_panicked_for_memory(Domain& domain) {
+    const Data output = domain.get_output();
+    return output.size == term::small(selector_size + symbolic::word_size) &&
+           constant_bytes(domain, output) == parse_hex("4e487b71" + std::string(62, '0') + "41");
+}
 
 void resume(Runner& runner) {
     runner.pose = Pose::running;
@@ -111,6 +131,7 @@ Pose Stepper::run(Pair& pair, size_t side, std::vector<Pair>& out) {
         runner.trail = std::make_shared<const Trail>(place, std::move(runner.trail), length);
         if (heads[side].contains(place)) return Pose::looping;
     }
+    if (runner.has_skipped_turns) rule_out_exhaustion(domain_);
     return Pose::ended;
 }
 
@@ -128,9 +149,12 @@ void Stepper::queue_forks(const Pair& pair, size_t side, std::vector<Pair>& out)
 std::optional<Exit> Stepper::enter_frame(Domain& domain) {
     if (pair_->sides[side_].is_admitted) return std::nullopt;
     const symbolic::Message message = domain.get_message();
-    if (message.kind != CallKind::delegate_call &&
-        domain.decide(store.lt(domain.get_balance(message.caller), message.value))) {
-        return Exit::insufficient_balance;
+    if (message.kind != CallKind::delegate_call && message.value != term::zero) {
+        inputs.reentry.has_used_balance = true;
+        if (domain.decide(store.lt(domain.get_balance(message.caller), message.value))) {
+            pair_->sides[side_].has_written = true;
+            return Exit::insufficient_balance;
+        }
     }
     throw Arrival{};
 }
@@ -170,6 +194,9 @@ void Stepper::before_instruction(Domain& domain) {
     if (opcode == op::GAS && !is_call_at(*frame.code, frame.pc + 1)) {
         inputs.assumptions.insert("both sides read the same amounts of gas");
     }
+    inputs.reentry.has_used_balance |= opcode == op::BALANCE || opcode == op::SELFBALANCE;
+    pair_->sides[side_].has_written |=
+        opcode == op::SSTORE || opcode == op::TSTORE || (opcode >= op::LOG0 && opcode <= op::LOG4);
     if (frame.height == 0) return;
     if (opcode == op::SLOAD || opcode == op::SSTORE) bound_length(domain.peek(0));
     if (opcode == op::SELFDESTRUCT) {
@@ -196,7 +223,7 @@ void Stepper::bound_length(Term key) {
         const Term fits = store.le(value, store.constant(UINT64_MAX));
         if (path.recall(store, fits) == term::one || std::ranges::any_of(parts, is_field)) continue;
         path.add(store, fits);
-        inputs.assumptions.insert("a slot that is used as the length of an array is one");
+        inputs.assumptions.insert(guessed_length);
     }
 }
 

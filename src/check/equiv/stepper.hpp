@@ -106,6 +106,9 @@ private:
     size_t side_ = 0;
 };
 
+/// Whether the machine's output is Solidity's panic for an allocation that is too large.
+bool has_panicked_for_memory(symbolic::Domain& domain);
+
 /// Lets a side that has paused, or is at a head, go on.
 void resume(Runner& runner);
 

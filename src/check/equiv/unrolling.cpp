@@ -20,6 +20,7 @@ bool absorb(term::Store& store, Pair& into, const Pair& pair) {
     for (const size_t side : both_sides) {
         const Machine& a = into.sides[side].machine;
         const Machine& b = pair.sides[side].machine;
+        if (into.sides[side].has_written != pair.sides[side].has_written) return false;
         if (a.phase != b.phase || a.exit != b.exit || a.frame.output != b.frame.output)
             return false;
         merged[side] = symbolic::merge(store, {a, into.path}, {b, pair.path});

@@ -21,14 +21,17 @@ std::string transcript_of(const Conversation& conversation) {
     return text + "\n";
 }
 
-/// A command's complaint may quote any of the variables that it was given.
-std::string without_keys(std::string text) {
+/// A command may quote any of the variables that it was given.
+std::string without_keys(std::string text, bool is_code = false) {
     for (const std::string& variable : project::whole_environment()) {
         const std::string_view name = std::string_view(variable).substr(0, variable.find('='));
         if (name.size() == variable.size()) continue;
-        if (name.contains("KEY") || name.contains("TOKEN") || name.contains("SECRET")) {
-            text = chain::without_secret(std::move(text), variable.substr(name.size() + 1));
-        }
+        const std::string value = variable.substr(name.size() + 1);
+        // Code may rightly hold the address of a token, or a short word.
+        const bool is_key =
+            is_code ? name.ends_with("API_KEY") && value.size() >= shortest_key
+                    : name.contains("KEY") || name.contains("TOKEN") || name.contains("SECRET");
+        if (is_key) text = chain::without_secret(std::move(text), value);
     }
     return text;
 }
@@ -57,7 +60,7 @@ Model model_behind(std::string command, Patience patience) {
                                          without_keys(done.errors).substr(0, longest_complaint)));
         }
         if (done.output.size() > largest_reply) throw ModelError("the reply is too large");
-        return {done.output};
+        return {without_keys(done.output, true)};
     };
 }
 

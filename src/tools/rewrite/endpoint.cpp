@@ -135,9 +135,8 @@ private:
         return without_key(text);
     }
 
-    /// A short key is a stand-in for a server that wants none, and may be any word of the code.
     [[nodiscard]] std::string without_key(std::string text) const {
-        return key_.size() < 16 ? text : chain::without_secret(std::move(text), key_);
+        return key_.size() < shortest_key ? text : chain::without_secret(std::move(text), key_);
     }
 
     [[nodiscard]] std::string quoted(const std::string& body) const {

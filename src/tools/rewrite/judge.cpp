@@ -26,6 +26,13 @@ std::optional<std::string> change_of_interface(const Contract& before, const Con
             return fmt::format("{}.{} must stay a view.", before.name, function.name);
         }
     }
+    // The comparison takes libraries of one name to be one, and does not look inside them.
+    for (const project::Placeholder& library : after.creation.libraries) {
+        if (!std::ranges::contains(before.creation.libraries, library.name,
+                                   &project::Placeholder::name)) {
+            return fmt::format("Link no new library, such as {}.", library.name);
+        }
+    }
     return std::nullopt;
 }
 
@@ -47,8 +54,8 @@ std::optional<std::string> unchecked_change(const Subject& subject, const Projec
             continue;
         }
         return fmt::format(
-            "No contract's bytecode holds `{}`, so a change to it cannot be checked. Leave it "
-            "exactly as it is.",
+            "No contract's bytecode holds `{}`, or all that uses it, so a change to it cannot be "
+            "checked. Leave it exactly as it is.",
             function->name());
     }
     return std::nullopt;
@@ -137,6 +144,16 @@ Attempt judge(const Subject& subject, const std::string& text, const Task& task)
         attempt.objection =
             objection_to(*std::ranges::find(attempt.results, attempt.verdict, &Result::verdict));
         return attempt;
+    }
+    // The rewrite could have brought this guess about, to hide what it does with large numbers.
+    const auto has_guessed = [](const Result& result) {
+        return std::ranges::contains(result.assumptions,
+                                     std::string_view(check::equiv::guessed_length));
+    };
+    if (std::ranges::any_of(attempt.results, has_guessed)) {
+        return {.objection =
+                    "It could not be proved the same, since a slot is used as the length of an "
+                    "array that not both declare as one."};
     }
     attempt.text = text;
     std::ranges::sort(attempt.gas, {}, &Change::name);

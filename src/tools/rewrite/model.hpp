@@ -42,6 +42,8 @@ struct Patience {
 };
 
 inline constexpr size_t largest_reply = size_t{8} << 20U;
+/// A shorter one is a stand-in for a server that wants none, and may be any word of the code.
+inline constexpr size_t shortest_key = 16;
 
 struct Endpoint {
     enum class Api : uint8_t { openai, anthropic };

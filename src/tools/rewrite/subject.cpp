@@ -109,6 +109,24 @@ bool is_compiled(const Node& node, const std::set<uint32_t>& origins) {
     return next != origins.end() && *next < range.offset + range.length;
 }
 
+/// What unused code means depends on the private functions, constants and types that it names.
+void add_dependencies(std::vector<const Node*>& unused, uint32_t file,
+                      const std::set<uint32_t>& origins) {
+    for (size_t i = 0; i < unused.size(); ++i) {
+        for (const Node* mention : unused[i]->descendants()) {
+            const Node* named = mention->declaration();
+            if (named == nullptr || named->parent() == nullptr || named->range().source != file)
+                continue;
+            const bool is_member =
+                named->parent()->is("ContractDefinition") || named->parent()->is("SourceUnit");
+            const bool is_whole = named->is("ContractDefinition") || named->is("ImportDirective");
+            const bool is_checked = named->child("body") != nullptr && is_compiled(*named, origins);
+            if (is_member && !is_whole && !is_checked && !std::ranges::contains(unused, named))
+                unused.push_back(named);
+        }
+    }
+}
+
 }  // namespace
 
 Subject find_subject(const Project& project, const fs::path& path,
@@ -143,6 +161,7 @@ Subject find_subject(const Project& project, const fs::path& path,
             subject.unused.push_back(node);
         }
     }
+    add_dependencies(subject.unused, file, origins);
     if (!is_checkable) {
         throw InputError(fmt::format(
             "no contract's bytecode holds {}, so no rewrite of it could be checked; add a contract "

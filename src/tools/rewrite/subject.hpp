@@ -21,8 +21,8 @@ struct Subject {
     std::vector<const project::Contract*> users{};
     /// Those that only deploy one of the users, so that their bytes must change with its bytes.
     std::vector<const project::Contract*> factories{};
-    /// Functions and modifiers of the file that others could use, but no user's code holds. No
-    /// proof would cover a change to them.
+    /// Functions and modifiers of the file that others could use, but no user's code holds, and
+    /// what they name. No proof would cover a change to them.
     std::vector<const project::Node*> unused{};
 
     [[nodiscard]] const project::Source& source() const {

@@ -464,3 +464,73 @@ contract Token {
         return true;
     }
 }
+
+// One side allocates in every turn, and the other never does.
+contract Payroll {
+    function pay(address[] calldata to) external {
+        for (uint256 i; i < to.length; i++) { (bool ok,) = to[i].call{value: 1}(""); require(ok); }
+    }
+}
+contract Payroll_same {
+    function pay(address[] calldata to) external {
+        for (uint256 i; i < to.length; i++) {
+            address who = to[i];
+            assembly { if iszero(call(gas(), who, 1, 0, 0, 0, 0)) { revert(0, 0) } }
+        }
+    }
+}
+
+contract Times {
+    function f(uint64 n, uint128 x) external pure returns (uint256 s) {
+        for (uint256 i; i < n; i++) s += x;
+    }
+}
+contract Times_sameProduct {
+    function f(uint64 n, uint128 x) external pure returns (uint256) { return uint256(n) * x; }
+}
+
+// Only one side takes the slot for a length.
+contract Number {
+    uint256 n;
+    function f() external view returns (uint256) { return n; }
+}
+contract Number_otherLength {
+    uint256[] items;
+    function f() external view returns (uint256) { return uint64(items.length); }
+}
+
+// These have tests of their own.
+
+abstract contract Spender {
+    function earlier() external payable virtual returns (uint256);
+    function spend(address payable to) external payable returns (bool ok) {
+        to.transfer(msg.value);
+        (ok,) = address(this).delegatecall(abi.encodeCall(this.earlier, ()));
+    }
+}
+contract SpenderChecked is Spender {
+    function earlier() external payable override returns (uint256) {
+        return address(this).balance - msg.value;
+    }
+}
+contract SpenderUnchecked is Spender {
+    function earlier() external payable override returns (uint256) {
+        unchecked { return address(this).balance - msg.value; }
+    }
+}
+
+contract AlwaysWrites {
+    uint256 n;
+    function set(uint256 x) external { n = x; }
+    function run(IToken t) external { t.poke(); }
+}
+contract SometimesWrites {
+    uint256 n;
+    function set(uint256 x) external { if (n != x) n = x; }
+    function run(IToken t) external { t.poke(); }
+}
+
+contract Honest {}
+contract Impostor {
+    constructor() { assembly { mstore(0, 0x33ff) return(30, 2) } }
+}
