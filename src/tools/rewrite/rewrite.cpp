@@ -1,5 +1,7 @@
 #include "tools/rewrite/rewrite.hpp"
 
+#include <ranges>
+
 #include "base/error.hpp"
 #include "project/host.hpp"
 #include "tools/rewrite/prompt.hpp"
@@ -9,6 +11,13 @@ namespace {
 
 /// The conversation is sent whole each time, so a flood of compiler errors would be paid for often.
 constexpr size_t longest_objection = 12'000;
+
+/// A project may hold a file's text with LF where the file has CR LF, since Forge compiles it so.
+std::string with_line_ends_of_file(const Subject& subject, const std::string& text) {
+    if (!subject.has_lost_line_ends) return text;
+    return {std::from_range,
+            text | std::views::split('\n') | std::views::join_with(std::string_view("\r\n"))};
+}
 
 }  // namespace
 
@@ -24,8 +33,9 @@ Outcome rewrite(const Subject& subject, const Model& model, const Task& task) {
             break;
         }
         const auto text = apply_reply(subject, reply);
-        const Attempt& attempt = outcome.attempts.emplace_back(
-            text ? judge(subject, *text, task) : Attempt{.objection = text.error()});
+        Attempt& attempt = outcome.attempts.emplace_back(text ? judge(subject, *text, task)
+                                                              : Attempt{.objection = text.error()});
+        attempt.text = with_line_ends_of_file(subject, attempt.text);
         task.on_attempt(attempt);
         if (attempt.verdict == check::Verdict::proved) break;
         // Anthropic's API refuses a message that is blank.
@@ -39,7 +49,8 @@ Outcome rewrite(const Subject& subject, const Model& model, const Task& task) {
 
 std::string unified_diff(const Subject& subject, const std::string& text) {
     const project::ScratchFolder folder;
-    project::write_file(folder.path() / "before", subject.source().text);
+    project::write_file(folder.path() / "before",
+                        with_line_ends_of_file(subject, subject.source().text));
     project::write_file(folder.path() / "after", text);
     const std::string& path = subject.source().path;
     // The tab tells `patch` where a name with spaces ends.

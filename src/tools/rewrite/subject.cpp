@@ -8,6 +8,7 @@
 #include <set>
 
 #include "base/error.hpp"
+#include "base/file.hpp"
 #include "base/spelling.hpp"
 #include "project/source_map.hpp"
 
@@ -135,6 +136,10 @@ Subject find_subject(const Project& project, const fs::path& path,
     Subject subject{&project, &find_contract(project, path, contract)};
     const Node& definition = project.syntax->of(*subject.contract);
     if (function) subject.function = &find_function(definition, *function);
+
+    subject.has_lost_line_ends =
+        !subject.source().text.contains("\r\n") &&
+        read_file(fs::path(project.root) / subject.source().path).contains("\r\n");
 
     const uint32_t file = subject.contract->definition.source;
     const std::set<std::string> importers = importers_of(project, subject.source());

@@ -24,6 +24,8 @@ struct Subject {
     /// Functions and modifiers of the file that others could use, but no user's code holds, and
     /// what they name. No proof would cover a change to them.
     std::vector<const project::Node*> unused{};
+    /// Whether the file has CR LF, and the project's text of it only LF.
+    bool has_lost_line_ends = false;
 
     [[nodiscard]] const project::Source& source() const {
         return project->sources[contract->definition.source];
