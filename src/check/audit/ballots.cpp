@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "check/audit/ledgers.hpp"
-
 namespace assay::check::properties {
 namespace {
 
@@ -11,27 +9,49 @@ struct Tallies {
     std::vector<Variable> all;
 };
 
-bool is_by_id(const Variable& variable) {
-    return variable.keys.size() == 1 && variable.keys.front().type != "address";
+bool is_tally(Survey& survey, const Variable& variable) {
+    const auto is_id = [](const Variable::Key& key) { return key.type != "address"; };
+    const bool is_by_id = variable.keys.size() == 1 && is_id(variable.keys.front());
+    if (!variable.is_number() || variable.keys.size() > 2 ||
+        (variable.keys.size() == 2 && !std::ranges::all_of(variable.keys, is_id)) ||
+        mentions(variable.last_name(), {"nonce", "round", "epoch", "id", "voter"}))
+        return false;
+    const bool is_named =
+        mentions(variable.last_name(), {"vote", "yes", "yea", "aye", "nay", "against", "abstain*",
+                                        "tally", "approval", "confirmation", "support"});
+    return std::ranges::any_of(changes_of(survey, variable), [&](const Change& change) {
+        const bool votes = mentions(
+            name_of(change.run->door),
+            {"vote", "cast", "approve", "confirm", "support", "back", "endorse", "sign", "second"});
+        if (!survey.contains(change.after, change.before)) return false;
+        if (is_by_id) return votes || is_named;
+        // Such a number may as well be a balance, so both names must say that it is a tally.
+        return votes && proposal_of(change.keys) != change.run->sender &&
+               (is_named || variable.keys.size() == 2 || mentions(variable.name, {"no", "for"}));
+    });
 }
 
 Tallies find_tallies(Survey& survey) {
     if (auto bound = bound_variable(survey, "tally", 1)) return {{*std::move(bound)}};
-    Tallies tallies;
-    for (const Variable& ledger : ledgers_of(survey)) {
-        const auto is_vote = [&](const Change& change) {
-            return survey.contains(change.after, change.before) &&
-                   (mentions(name_of(change.run->door), {"vote", "cast", "approve", "confirm",
-                                                         "support", "back", "endorse", "sign"}) ||
-                    mentions(ledger.last_name(),
-                             {"vote", "yes", "yea", "aye", "nay", "against", "abstain*", "tally",
-                              "approval", "confirmation", "support"}));
-        };
-        if (is_by_id(ledger) && std::ranges::any_of(changes_of(survey, ledger), is_vote)) {
-            tallies.all.push_back(ledger);
-        }
+    // Beside those for each proposal, the others are totals.
+    std::array<std::vector<Variable>, 4> by_kind;
+    for (const Variable& variable : variables_of(survey)) {
+        if (!is_tally(survey, variable)) continue;
+        const size_t keys = variable.keys.size();
+        by_kind.at(keys == 0                        ? 3
+                   : variable.has_keys({"address"}) ? 2
+                                                    : keys - 1)
+            .push_back(variable);
     }
-    return tallies;
+    for (std::vector<Variable>& tallies : by_kind) {
+        if (!tallies.empty()) return {std::move(tallies)};
+    }
+    return {};
+}
+
+std::string type_of_id(const Variable& variable) {
+    if (variable.keys.empty()) return "";
+    return variable.keys.front().type == "index" ? "uint256" : variable.keys.front().type;
 }
 
 }  // namespace
@@ -39,23 +59,31 @@ Tallies find_tallies(Survey& survey) {
 const std::vector<Variable>& tallies_of(Survey& survey) { return survey.once(find_tallies).all; }
 
 Term any_proposal(Survey& survey) {
-    return survey.session.rigid("proposal",
-                                bits_of_key(tallies_of(survey).front().keys.front().type));
+    const std::vector<Variable::Key>& keys = tallies_of(survey).front().keys;
+    return keys.empty() ? term::zero
+                        : survey.session.rigid("proposal", bits_of_key(keys.front().type));
 }
 
 std::vector<const Variable*> fields_of_proposals(Survey& survey) {
     const std::vector<Variable>& tallies = tallies_of(survey);
     std::vector<const Variable*> fields;
     for (const Variable& variable : variables_of(survey)) {
-        if (tallies.empty() || !is_by_id(variable) ||
-            std::ranges::contains(tallies, variable.name, &Variable::name))
-            continue;
-        const auto as_number = [](const Variable& one) {
-            return one.is_in_array() ? "uint256" : one.keys.front().type;
-        };
-        if (as_number(variable) == as_number(tallies.front())) fields.push_back(&variable);
+        if (!tallies.empty() && variable.place && variable.keys.size() < 2 &&
+            type_of_id(variable) == type_of_id(tallies.front()) &&
+            !std::ranges::contains(tallies, variable.name, &Variable::name))
+            fields.push_back(&variable);
     }
     return fields;
+}
+
+Term field_of(Survey& survey, const Variable& field, Term id) {
+    return field.keys.empty() ? field.value : entry_of(survey, field, {id});
+}
+
+Term field_at(Survey& survey, Scene& scene, const Snapshot& moment, const Variable& field,
+              Term id) {
+    return field.keys.empty() ? survey.at(scene, moment, field.value)
+                              : stored_entry(survey, scene, moment, field, id);
 }
 
 std::vector<Term> proposals_in(Survey& survey, const Run& run) {
@@ -65,10 +93,51 @@ std::vector<Term> proposals_in(Survey& survey, const Run& run) {
     for (const Variable* variable : all) {
         for (const Event::Kind how : {Event::Kind::read, Event::Kind::write}) {
             for (const std::vector<Term>& keys : keys_used(survey, *variable, run, how))
-                ids.insert(keys.front());
+                ids.insert(proposal_of(keys));
         }
     }
     return {ids.begin(), ids.end()};
+}
+
+const Variable* snapshot_of(Survey& survey) {
+    const project::Binding* bound = survey.binding("snapshot");
+    std::vector<const Variable*> times = fields_of_proposals(survey);
+    std::erase_if(times, [&](const Variable* field) {
+        if (bound != nullptr) return field->name != bound->name;
+        return !field->is_number() || mentions(field->last_name(), {"end*", "close*", "deadline",
+                                                                    "supply", "total", "quorum"});
+    });
+    for (const Words names : {Words{"snapshot", "timepoint", "checkpoint", "cutoff", "record*"},
+                              Words{"start*", "created", "proposed", "opened", "block"}}) {
+        for (const Variable* field : times) {
+            if (bound != nullptr || mentions(field->last_name(), names)) return field;
+        }
+    }
+    // With no such name, it is the one that is set to the present or the past.
+    std::erase_if(times, [&](const Variable* field) {
+        return std::ranges::none_of(changes_of(survey, *field), [&](const Change& change) {
+            const Snapshot& now = change.run->entry;
+            const Term clock =
+                survey.contains(change.after, now.number) ? now.number : now.timestamp;
+            return survey.has_time(change.after) && opens_proposal(survey, change) &&
+                   survey.is_certain(*change.run, survey.store.le(change.after, clock));
+        });
+    });
+    return times.size() == 1 ? times.front() : nullptr;
+}
+
+bool opens_proposal(Survey& survey, const Change& change) {
+    if (change.keys.empty()) return resets_tally(survey, *change.run);
+    const auto key = survey.formula_of(*change.run, change.keys.front());
+    return !key || !survey.has_input(*key, false) || survey.theory.hashes.is_hash(*key);
+}
+
+bool resets_tally(Survey& survey, const Run& run) {
+    return std::ranges::any_of(tallies_of(survey), [&](const Variable& tally) {
+        return std::ranges::any_of(changes_in(survey, tally, run), [&](const Change& change) {
+            return !survey.contains(change.after, change.before);
+        });
+    });
 }
 
 }  // namespace assay::check::properties

@@ -96,19 +96,32 @@ private:
 
 }  // namespace
 
+const Run* counterpart_of(Survey& survey, const Run& run) {
+    Scene scene(survey.session.subject(), run);
+    const auto matches = [&](const Run& general) {
+        if (!take_same_way(general, run)) return false;
+        Valuation value_of(survey, survey.session.scene(general), scene);
+        const auto is_false = [&](Term condition) { return value_of(condition) == term::zero; };
+        return std::ranges::none_of(general.path.conditions, is_false);
+    };
+    for (const Run& general : survey.session.runs()) {
+        if (!general.is_general && matches(general)) return &general;
+    }
+    for (const Run* unrolled : survey.session.exact_runs(run.door)) {
+        if (matches(*unrolled)) return unrolled;
+    }
+    return nullptr;
+}
+
 Judge through_counterparts(Survey& survey, Judge judge) {
     return [&survey, judge = std::move(judge)](Scene& scene, Statement& statement) {
         if (!scene.run.is_concrete) return judge(scene, statement);
-        for (const Run& general : survey.session.runs()) {
-            if (!take_same_way(general, scene.run)) continue;
-            Scene& seen = survey.session.scene(general);
-            Valuation value_of(survey, seen, scene);
-            const auto is_false = [&](Term condition) { return value_of(condition) == term::zero; };
-            if (std::ranges::any_of(general.path.conditions, is_false)) continue;
-            judge(seen, statement);
-            for (Statement::Check& check : statement.checks) check.holds = value_of(check.holds);
-            return;
-        }
+        const Run* general = counterpart_of(survey, scene.run);
+        if (general == nullptr) return;
+        Scene& seen = survey.session.scene(*general);
+        Valuation value_of(survey, seen, scene);
+        judge(seen, statement);
+        for (Statement::Check& check : statement.checks) check.holds = value_of(check.holds);
     };
 }
 

@@ -7,6 +7,9 @@
 
 namespace assay::check::properties {
 
+/// The symbolic run that took the same way as a concrete one, or null. Its loops are unrolled.
+const Run* counterpart_of(Survey& survey, const Run& run);
+
 using Judge = std::function<void(Scene&, Statement&)>;
 
 /// The judge is shown only symbolic runs. For a concrete one it is shown the symbolic run that took

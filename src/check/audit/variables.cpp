@@ -184,6 +184,13 @@ bool match(Survey& survey, Term pattern, Term term, term::Substitution& keys) {
 
 }  // namespace
 
+Variable literal(const term::Store& store, Term value) {
+    return {.home = Variable::Home::constant,
+            .name = to_decimal(store.value(value)),
+            .type = "uint256",
+            .value = value};
+}
+
 unsigned bits_of_key(std::string_view type) {
     constexpr unsigned index_bits = 64;
     if (type == "index") return index_bits;

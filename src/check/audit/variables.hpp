@@ -41,6 +41,9 @@ struct Variable {
     [[nodiscard]] NamedValue as(std::string role) const { return {std::move(role), type, name}; }
 };
 
+/// A number that is written out in the code.
+Variable literal(const term::Store& store, Term value);
+
 /// That of an array is "index".
 unsigned bits_of_key(std::string_view type);
 

@@ -63,6 +63,7 @@ std::vector<Finding> Session::decide(std::vector<Claim> claims) {
 symbolic::Theory& Session::theory() { return parts_->subject.theory; }
 Subject& Session::subject() { return parts_->subject; }
 std::span<const Run> Session::runs() { return parts_->runs().all(); }
+std::vector<const Run*> Session::exact_runs(const Door& door) { return parts_->runs().exact(door); }
 Scene& Session::scene(const Run& run) { return parts_->runs().scene(run); }
 Scene& Session::scene() { return parts_->runs().idle_scene(); }
 const Snapshot& Session::start() { return scene().run.entry; }

@@ -52,7 +52,9 @@ public:
     symbolic::Theory& theory();
     /// The deployment's first. A door that could not be explored in full has a `stopped` one.
     std::span<const Run> runs();
-    /// That of one of `runs()`.
+    /// Those of one door that can be made concrete, with its loops unrolled.
+    std::vector<const Run*> exact_runs(const Door& door);
+    /// That of one of either.
     Scene& scene(const Run& run);
     /// A scene with no path, for terms about `start()`.
     Scene& scene();

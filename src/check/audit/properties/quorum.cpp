@@ -1,208 +1,240 @@
 // The tally at execution meets the quorum.
 #include <algorithm>
 
-#include "check/audit/ballots.hpp"
 #include "check/audit/effects.hpp"
+#include "check/audit/executions.hpp"
 #include "check/audit/property.hpp"
+#include "check/audit/thresholds.hpp"
 
 namespace assay::check::properties {
 namespace {
 
 constexpr unsigned most_stages = 6;
 
-bool is_named_quorum(const std::string& name) {
-    return !mentions(name, {"proposal", "propose*", "max*", "denominator", "reached", "met",
-                            "pending"}) &&
-           (mentions(name, {"quorum", "threshold", "required", "needed"}) ||
-            (mentions(name, {"min*"}) && mentions(name, {"vote", "approval", "confirmation",
-                                                         "turnout", "participation", "support"})));
-}
-
-/// What a quorum that is a fraction is a part of: 100 for a percentage. Zero if it is none.
-unsigned denominator_of(const std::string& name) {
-    if (mentions(name, {"bps", "bp", "bip", "basis"})) return 10'000;
-    return mentions(name, {"percent*", "pct", "numerator"}) ? 100 : 0;
-}
-
-std::optional<Variable> find_quorum(Survey& survey) {
-    if (auto bound = bound_variable(survey, "quorum", 0)) return bound;
-    std::vector<Variable> found;
-    for (const Variable* field : fields_of_proposals(survey)) {
-        if (field->is_number() && is_named_quorum(field->last_name())) found.push_back(*field);
-    }
-    if (auto computed =
-            getter(survey, "uint", {"quorum", "quorumvote", "getquorum", "currentquorum"}))
-        found.push_back(*std::move(computed));
-    for (const Variable& variable : variables_of(survey)) {
-        if (variable.is_number() && variable.keys.empty() && is_named_quorum(variable.name))
-            found.push_back(variable);
-    }
-    std::ranges::stable_partition(
-        found, [](const Variable& one) { return mentions(one.name, {"quorum"}); });
-    return found.empty() ? std::nullopt : std::optional(found.front());
-}
-
-/// The variables of the comparisons in which the quorum meets a tally.
-std::set<const Variable*> compared_with(Survey& survey, const Variable& quorum) {
-    term::Store& store = survey.store;
-    std::set<Term> comparisons;
-    for (const Run& run : survey.session.runs()) {
-        for (const Term part :
-             is_call(run.door) ? term::subterms(store, run.path.conditions) : std::vector<Term>{}) {
-            if (store.op(part) == term::Op::Lt) comparisons.insert(survey.rewound(part));
+class Quorum {
+public:
+    Quorum(Survey& survey, Threshold threshold, Executions executions, bool is_lenient)
+        : survey_(survey),
+          store_(survey.store),
+          threshold_(std::move(threshold)),
+          executions_(std::move(executions)),
+          is_lenient_(is_lenient),
+          id_(any_proposal(survey)) {
+        find_amenders();
+        carried_ = {"carried over", [this](Scene& scene, const Segment& segment, Term before) {
+                        return carried_after(scene, segment, before);
+                    }};
+        for (const Change& change : changes_of(survey, threshold_.quorum)) {
+            if (threshold_.setting != nullptr && !change.after.is_constant())
+                setters_.push_back(change.run->door);
         }
+        is_set_ = {"set", [this](Scene& scene, const Segment&, Term before) {
+                       if (!std::ranges::contains(setters_, scene.run.door)) return before;
+                       for (const auto& keys :
+                            keys_used(survey_, threshold_.quorum, scene.run, Event::Kind::write))
+                           before = store_.ite(is_id(scene, keys.front()), term::one, before);
+                       return before;
+                   }};
     }
-    std::set<const Variable*> found;
-    for (const Term comparison : comparisons) {
-        const std::vector<const Variable*> used = variables_in(survey, comparison);
-        const auto is_tally = [&](const Variable* one) {
-            return std::ranges::contains(tallies_of(survey), one->name, &Variable::name);
-        };
-        // The optimiser may move a constant by one.
-        const auto is_near = [&](Term side) {
-            return side.is_constant() && quorum.value.is_constant() &&
-                   store.value(side) - store.value(quorum.value) + 1 <= Word{2};
-        };
-        const bool has_quorum =
-            survey.contains(comparison, quorum.value) ||
-            std::ranges::contains(used, quorum.name, &Variable::name) ||
-            std::ranges::any_of(term::subterms(store, {&comparison, 1}), [&](Term part) {
-                return std::ranges::any_of(store.operands(part), is_near);
-            });
-        if (has_quorum && std::ranges::any_of(used, is_tally)) found.insert_range(used);
-    }
-    return found;
-}
+    Quorum(const Quorum&) = delete;
+    Quorum& operator=(const Quorum&) = delete;
 
-struct Requirement {
-    std::vector<Variable> tallies;
-    Variable quorum;
-    /// If the quorum is a fraction.
-    std::optional<Variable> whole{};
-
-    Term is_met(Survey& survey, Scene& scene, const Snapshot& moment, Term id) const {
-        term::Store& store = scene.store;
-        const auto value_of = [&](const Variable& variable) {
-            return variable.keys.empty() ? survey.at(scene, moment, variable.value)
-                                         : stored_entry(survey, scene, moment, variable, id);
-        };
-        Wide votes;
-        for (const Variable& tally : tallies) votes = scene.integers().add(votes, value_of(tally));
-        Term needed = value_of(quorum);
-        if (whole)
-            needed = store.div(store.mul(value_of(*whole), needed),
-                               store.constant(denominator_of(quorum.name)));
-        return scene.integers().at_most(needed, votes);
-    }
-};
-
-/// Those that mark a proposal as executed, or that make the call which it holds.
-std::vector<Door> executors_of(Survey& survey) {
-    std::vector<Door> doors;
-    for (const Run* run : survey.actions()) {
-        if (std::ranges::contains(doors, run->door) || proposals_in(survey, *run).empty()) continue;
-        const auto is_done = [&](const Variable* field) {
-            const auto sets = [](const Change& change) { return change.after != term::zero; };
-            return mentions(field->last_name(), {"executed", "done", "enacted", "passed"}) &&
-                   std::ranges::any_of(changes_in(survey, *field, *run), sets);
-        };
-        const std::string name = name_of(run->door);
-        if (mentions(name, {"cancel*", "refund*", "reclaim*", "veto", "unlock", "withdraw*"}))
-            continue;
-        const auto is_proposed = [&](const Event& call) {
-            if (!is_outward(call)) return false;
-            const auto names_it = [&](Term id) {
-                return survey.contains(id, call.target) && id != call.target;
-            };
-            if (std::ranges::any_of(proposals_in(survey, *run), names_it)) return true;
-            const Term terms = survey.rewound(survey.store.bit_xor(call.target, call.value));
-            return std::ranges::any_of(variables_in(survey, terms), [&](const Variable* used) {
-                return std::ranges::contains(fields_of_proposals(survey), used);
-            });
-        };
-        if (mentions(name, {"execute*", "enact*"}) ||
-            std::ranges::any_of(fields_of_proposals(survey), is_done) ||
-            std::ranges::any_of(run->events, is_proposed)) {
-            doors.push_back(run->door);
-        }
-    }
-    return doors;
-}
-
-Claim claim_for(Survey& survey, const Requirement& requirement, const std::vector<Door>& executors,
-                Term any_id) {
-    // A door that both settles and acts has acted only if it has made its call.
-    std::vector<Door> callers;
-    for (const Run* run : survey.actions()) {
-        if (std::ranges::any_of(run->events, is_outward)) callers.push_back(run->door);
-    }
-    const auto judge = [&survey, requirement, executors, callers, any_id](Scene& scene,
-                                                                          Statement& statement) {
+    void judge(Scene& scene, Statement& statement) const {
         const Run& run = scene.run;
-        if (!lasts(run) || !std::ranges::contains(executors, run.door)) return;
-        const auto action = std::ranges::find_if(run.events, is_outward);
-        if (action == run.events.end() && std::ranges::contains(callers, run.door) &&
-            !mentions(name_of(run.door), {"execute*"}))
-            return;
-        const Snapshot& moment = action != run.events.end() ? action->before : run.end;
-        for (const Term id : proposals_in(survey, run)) {
-            const Term is_met = scene.store.either(requirement.is_met(survey, scene, run.entry, id),
-                                                   requirement.is_met(survey, scene, moment, id));
-            statement.checks.push_back(
-                {.holds = scene.store.implies(scene.store.eq(id, any_id), is_met),
-                 .failure = run.door.name() + " carries out `proposal` with fewer votes than " +
-                            requirement.quorum.name});
+        const Snapshot* moment = executions_.moment_in(run);
+        if (moment == nullptr) return;
+        for (const Term id : proposals_in(survey_, run)) {
+            const auto check = [&](Term holds, const std::string& fault) {
+                statement.checks.push_back(
+                    {.holds = store_.implies(is_id(scene, id), holds),
+                     .failure = run.door.name() + " carries out a proposal " + fault});
+            };
+            check(store_.either(is_met(scene, run.entry, id), is_met(scene, *moment, id)),
+                  "with fewer votes than " + threshold_.quorum.name);
+            if (setters_.empty()) continue;
+            const Term is_moot =
+                store_.is_zero(survey_.at(scene, run.entry, threshold_.setting->value));
+            const Term has_any =
+                store_.either(votes_at(scene, run.entry, id), votes_at(scene, *moment, id));
+            check(store_.either(store_.either(has_any, is_moot), scene.ghost(run.entry, is_set_)),
+                  "that has no votes, and whose quorum was never set");
         }
-    };
-    std::string sum;
-    for (const Variable& tally : requirement.tallies)
-        sum += (sum.empty() ? "" : " + ") + tally.name;
-    const std::string of_whole = requirement.whole ? " of " + requirement.whole->name : "";
-    return {.text = "When a proposal is executed, " + sum + " is at least " +
-                    requirement.quorum.name + of_whole,
-            .of_run = judge,
-            .concerns = [](const Door& door) { return is_call(door) && !door.is_view(); }};
-}
+    }
 
-/// From some stage on a proposal has its quorum, and its vote is over.
-std::vector<Claim> hints_for(Survey& survey, const Requirement& requirement, Term id) {
-    term::Store& store = survey.store;
-    std::vector<Term> stages;
-    std::vector<Term> ends;
-    const Snapshot& start = survey.session.start();
-    for (const Variable* field : fields_of_proposals(survey)) {
-        const Term value = entry_of(survey, *field, {id});
-        std::set<Term> set_to;
-        for (const Change& change : changes_of(survey, *field)) {
-            if (change.after.is_constant() && change.after != term::zero)
-                set_to.insert(store.eq(value, change.after));
-            const bool is_later_time = survey.contains(change.after, start.timestamp) ||
-                                       survey.contains(change.after, start.number);
-            if (!is_later_time) continue;
-            const Term clock =
-                survey.contains(change.after, start.timestamp) ? start.timestamp : start.number;
-            if (mentions(field->last_name(), {"eta", "queued", "ready*", "executable*"})) {
-                set_to.insert(store.truth(value));
-            } else if (!mentions(field->last_name(), {"snapshot", "start*", "created"})) {
-                ends.append_range(std::array{store.lt(value, clock), store.le(value, clock)});
+    /// From some stage on a proposal has its quorum, and its vote is over.
+    [[nodiscard]] std::vector<Claim> hints() const {
+        std::vector<Claim> hints;
+        const auto add = [&](std::string text, Term stage, const contract::StateFact& fact) {
+            hints.push_back(
+                hint(std::move(text), [this, stage, fact](Scene& scene, const Snapshot& moment) {
+                    return store_.implies(survey_.at(scene, moment, stage), fact(scene, moment));
+                }));
+        };
+        const auto [stages, ends] = find_stages();
+        for (const Term stage : threshold_.snapshot == nullptr ? stages : std::vector<Term>{}) {
+            add("a proposal in some stage has its quorum", stage,
+                [this](Scene& scene, const Snapshot& moment) {
+                    return is_met(scene, moment, id_);
+                });
+            for (const Term is_over : ends) {
+                hints.push_back(hint(survey_, "the vote on a proposal in some stage is over",
+                                     store_.implies(stage, is_over)));
             }
         }
-        stages.append_range(set_to);
+        for (const Variable* field : fields_of_proposals(survey_)) {
+            const Term exists = store_.truth(field_of(survey_, *field, id_));
+            const bool is_payload = std::ranges::contains(executions_.payload, field);
+            if (!setters_.empty() && !is_payload) {
+                add("a proposal that exists has a quorum", exists,
+                    [this](Scene& scene, const Snapshot& moment) {
+                        return store_.truth(scene.ghost(moment, is_set_));
+                    });
+            }
+            if (amenders_.empty() || (!is_payload && field->is_number())) continue;
+            add("what is not proposed has no votes", store_.is_zero(exists),
+                [this](Scene& scene, const Snapshot& moment) {
+                    return store_.is_zero(votes_at(scene, moment, id_));
+                });
+        }
+        if (!amenders_.empty()) {
+            add("no votes are carried over", term::one,
+                [this](Scene& scene, const Snapshot& moment) {
+                    return store_.is_zero(scene.ghost(moment, carried_));
+                });
+        }
+        return hints;
     }
-    stages.resize(std::min<size_t>(stages.size(), most_stages));
-    std::vector<Claim> hints;
-    for (const Term stage : stages) {
-        hints.push_back(
-            hint("a proposal in some stage has its quorum",
-                 [&survey, requirement, stage, id](Scene& scene, const Snapshot& moment) {
-                     return scene.store.implies(survey.at(scene, moment, stage),
-                                                requirement.is_met(survey, scene, moment, id));
-                 }));
-        for (const Term is_over : std::set(std::from_range, ends))
-            hints.push_back(hint(survey, "the vote on a proposal in some stage is over",
-                                 store.implies(stage, is_over)));
+
+    [[nodiscard]] std::string text() const {
+        return "When a proposal is executed, " + threshold_.text();
     }
-    return hints;
+
+private:
+    Term is_id(Scene& scene, Term id) const {
+        return scene.theory.hashes.equal(scene.path(), id, id_);
+    }
+
+    /// No more than the largest word.
+    Term votes_at(Scene& scene, const Snapshot& moment, Term id) const {
+        Term votes = term::zero;
+        for (const Variable& tally : threshold_.tallies) {
+            const Term more = field_at(survey_, scene, moment, tally, id);
+            votes = store_.ite(scene.path().recall(store_.add_overflows(votes, more)),
+                               store_.constant(Word::max()), store_.add(votes, more));
+        }
+        return votes;
+    }
+
+    Term is_met(Scene& scene, const Snapshot& moment, Term id) const {
+        const auto value_of = [&](const Variable& variable) {
+            return field_at(survey_, scene, moment, variable, id);
+        };
+        Wide votes;
+        for (const Variable& tally : threshold_.tallies)
+            votes = scene.integers().add(votes, value_of(tally));
+        if (!amenders_.empty())
+            votes = scene.integers().subtract(votes, scene.ghost(moment, carried_));
+        const Term quorum = value_of(threshold_.quorum);
+        if (!threshold_.denominator) return scene.integers().at_most(quorum, votes);
+        const auto has_part_of = [&](Term whole) {
+            const Term denominator = survey_.at(scene, moment, *threshold_.denominator);
+            return scene.integers().at_most(store_.div(store_.mul(whole, quorum), denominator),
+                                            votes);
+        };
+        if (threshold_.whole) return has_part_of(value_of(*threshold_.whole));
+        std::optional<Term> is_met;
+        for (const Event* call : events_of(scene.run, Event::Kind::call)) {
+            if (!call->succeeds || selector_of(scene, *call) != past_supply) continue;
+            const Term asked = argument_of(scene, *call, 0);
+            const Term then = value_of(*threshold_.snapshot);
+            const Term is_then = store_.either(store_.eq(asked, then),
+                                               store_.eq(store_.add(asked, term::one), then));
+            is_met =
+                store_.either(is_met.value_or(term::zero),
+                              store_.both(is_then, has_part_of(returned_word(scene, *call, 0))));
+        }
+        return is_met.value_or(is_lenient_ ? term::one : term::zero);
+    }
+
+    /// The doors that change what a proposal is to do, and leave its votes.
+    void find_amenders() {
+        for (const Variable* field : executions_.payload) {
+            const std::vector<Change> changes = changes_of(survey_, *field);
+            for (const Change& change : changes) {
+                const auto opens_elsewhere = [&](const Change& other) {
+                    return other.run->door != change.run->door && !other.after.is_constant() &&
+                           opens_proposal(survey_, other);
+                };
+                if (change.after.is_constant() || resets_tally(survey_, *change.run) ||
+                    opens_proposal(survey_, change))
+                    continue;
+                if (change.keys.empty() || std::ranges::any_of(changes, opens_elsewhere))
+                    amenders_.push_back(change.run->door);
+            }
+        }
+    }
+
+    /// The votes in the tally that were cast for something else.
+    Term carried_after(Scene& scene, const Segment& segment, Term before) const {
+        const Term earlier = votes_at(scene, *segment.from, id_);
+        const Term later = votes_at(scene, *segment.to, id_);
+        if (std::ranges::contains(amenders_, scene.run.door)) {
+            for (const Variable* field : executions_.payload) {
+                const Term is_changed =
+                    store_.ne(field_at(survey_, scene, *segment.from, *field, id_),
+                              field_at(survey_, scene, *segment.to, *field, id_));
+                before = store_.ite(is_changed, earlier, before);
+            }
+        }
+        return store_.ite(store_.lt(later, earlier), term::zero, before);
+    }
+
+    /// Formulas for the stages of the proposal, and for its vote being over.
+    [[nodiscard]] std::pair<std::vector<Term>, std::set<Term>> find_stages() const {
+        std::vector<Term> stages;
+        std::set<Term> ends;
+        const Snapshot& start = survey_.session.start();
+        for (const Variable* field : fields_of_proposals(survey_)) {
+            const Term value = field_of(survey_, *field, id_);
+            std::set<Term> set_to;
+            for (const Change& change : changes_of(survey_, *field)) {
+                if (change.after.is_constant() && change.after != term::zero)
+                    set_to.insert(store_.eq(value, change.after));
+                if (field->type == "bool" && change.after != term::zero)
+                    set_to.insert(store_.eq(value, term::one));
+                if (!survey_.has_time(change.after)) continue;
+                const Term clock = survey_.contains(change.after, start.timestamp) ? start.timestamp
+                                                                                   : start.number;
+                if (mentions(field->last_name(), {"eta", "queued", "ready*", "executable*"})) {
+                    set_to.insert(store_.truth(value));
+                } else if (!mentions(field->last_name(), {"snapshot", "start*", "created"})) {
+                    ends.insert({store_.lt(value, clock), store_.le(value, clock)});
+                }
+            }
+            stages.append_range(set_to);
+        }
+        stages.resize(std::min<size_t>(stages.size(), most_stages));
+        return {stages, ends};
+    }
+
+    Survey& survey_;
+    term::Store& store_;
+    const Threshold threshold_;
+    const Executions executions_;
+    const bool is_lenient_;
+    const Term id_;
+    std::vector<Door> amenders_;
+    contract::Ghost carried_;
+    /// Those that give a proposal a quorum of its own.
+    std::vector<Door> setters_;
+    contract::Ghost is_set_;
+};
+
+Claim claim_for(const std::shared_ptr<const Quorum>& quorum) {
+    return {
+        .text = quorum->text(),
+        .of_run = [quorum](Scene& scene, Statement& statement) { quorum->judge(scene, statement); },
+        .concerns = [](const Door& door) { return is_call(door) && !door.is_view(); }};
 }
 
 Reading read(Survey& survey) {
@@ -214,44 +246,36 @@ Reading read(Survey& survey) {
     if (tallies.empty())
         return is_offered ? coverage_only("no stored tally was found; bind `tally`")
                           : not_found(survey, "it tallies no votes");
-    const std::optional<Variable> quorum = find_quorum(survey);
-    if (!quorum)
+    std::optional<Threshold> threshold = threshold_of(survey);
+    if (!threshold)
         return is_offered ? coverage_only("the quorum is not in the contract's own state")
                           : not_found(survey, "it has no quorum");
-    const std::vector<Door> executors = executors_of(survey);
-    if (executors.empty()) return not_found(survey, "it executes no proposal");
+    if (tallies.front().keys.size() > 1)
+        return coverage_only("it is not clear which options count");
+    if (!threshold->is_known())
+        return coverage_only("it is not clear of what " + threshold->quorum.name +
+                             " is a fraction");
+    const Executions executions(survey);
+    if (executions.doors.empty()) return not_found(survey, "it executes no proposal");
 
-    Requirement all{tallies, *quorum};
-    const std::set<const Variable*> compared = compared_with(survey, *quorum);
-    if (denominator_of(quorum->name) != 0 && quorum->home != Variable::Home::getter) {
-        for (const Variable* other : compared) {
-            if (other->name == quorum->name || other->home == Variable::Home::constant ||
-                std::ranges::contains(tallies, other->name, &Variable::name))
-                continue;
-            if (all.whole || other->keys.size() > 1)
-                return coverage_only("it is not clear of what " + quorum->name + " is a fraction");
-            all.whole = *other;
-        }
-        if (!all.whole)
-            return coverage_only("it is not clear of what " + quorum->name + " is a fraction");
-    }
-    Requirement counted = all;
-    std::erase_if(counted.tallies, [&](const Variable& tally) {
-        return compared.empty() ? mentions(tally.last_name(), {"no", "nay", "against", "abstain*"})
-                                : !std::ranges::contains(compared, tally.name, &Variable::name);
-    });
-    const Term id = any_proposal(survey);
-    Reading reading{.claim = claim_for(survey, counted, executors, id),
-                    .hints = hints_for(survey, counted, id),
-                    .bindings = {quorum->as("quorum")},
-                    .reason =
-                        "only all the tallies together meet the quorum, and it is not clear which "
-                        "count; bind `tally`"};
-    if (compared.empty() && counted.tallies.size() != tallies.size())
-        reading.weakest = {claim_for(survey, all, executors, id)};
-    for (const Variable& tally : counted.tallies) reading.bindings.push_back(tally.as("tally"));
-    for (const Door& door : executors)
+    const auto strict = std::make_shared<const Quorum>(survey, *threshold, executions, false);
+    Reading reading{
+        .claim = claim_for(strict),
+        .hints = strict->hints(),
+        .bindings = {threshold->quorum.as("quorum")},
+        .reason = threshold->snapshot != nullptr
+                      ? "the token is not asked for its supply as the proposal is executed"
+                      : "only all the tallies together meet the quorum, and it is not "
+                        "clear which count; bind `tally`"};
+    for (const Variable& tally : threshold->tallies) reading.bindings.push_back(tally.as("tally"));
+    for (const Door& door : executions.doors)
         reading.bindings.push_back({"execute", "function", door.name()});
+    const bool may_all_count =
+        !threshold->is_compared && threshold->tallies.size() != tallies.size();
+    if (may_all_count) threshold->tallies = tallies;
+    if (may_all_count || threshold->snapshot != nullptr)
+        reading.weakest = {
+            claim_for(std::make_shared<const Quorum>(survey, *threshold, executions, true))};
     return reading;
 }
 

@@ -26,25 +26,10 @@ std::vector<Vote> votes_in(Survey& survey, const Run& run) {
                                                store.operand(change.after, 0) == change.before))
                 continue;
             if (run.is_concrete && store.lt(change.after, change.before) == term::one) continue;
-            votes.push_back({change.keys.front(), store.sub(change.after, change.before)});
+            votes.push_back({proposal_of(change.keys), store.sub(change.after, change.before)});
         }
     }
     return votes;
-}
-
-const Variable* snapshot_of(Survey& survey) {
-    const project::Binding* bound = survey.binding("snapshot");
-    for (const Words names : {Words{"snapshot", "timepoint", "checkpoint"},
-                              Words{"start*", "created", "proposed", "block"}}) {
-        for (const Variable* field : fields_of_proposals(survey)) {
-            const bool is_named =
-                mentions(field->last_name(), names) &&
-                !mentions(field->last_name(), {"end*", "supply", "total", "quorum"});
-            if (field->is_number() && (bound != nullptr ? field->name == bound->name : is_named))
-                return field;
-        }
-    }
-    return nullptr;
 }
 
 /// The caller, or an account under which the run notes the vote.
@@ -63,11 +48,6 @@ Term is_voter(Survey& survey, Scene& scene, Term account) {
     return is_it == term::zero ? scene.store.eq(account, scene.run.sender) : is_it;
 }
 
-bool opens_proposal(Survey& survey, const Change& change) {
-    const auto key = survey.formula_of(*change.run, change.keys.front());
-    return !key || !survey.has_input(*key, false) || survey.theory.hashes.is_hash(*key);
-}
-
 /// The block's number or its time, if the snapshot is one of those.
 std::optional<Term> clock_of(Survey& survey, const Variable& snapshot) {
     const Snapshot& start = survey.session.start();
@@ -82,13 +62,45 @@ std::optional<Term> clock_of(Survey& survey, const Variable& snapshot) {
 Claim lies_in_past(Survey& survey, const Variable& snapshot, Term clock) {
     return hint("each snapshot is in the past", [&survey, &snapshot, clock](
                                                     Scene& scene, const Snapshot& moment) {
-        return scene.forall("id", bits_of_key(snapshot.keys.front().type),
-                            [&survey, &snapshot, &scene, clock, moment](Term id) {
-                                const Term then = stored_entry(survey, scene, moment, snapshot, id);
-                                return scene.store.implies(
-                                    then, scene.store.lt(then, scene.at(moment, clock)));
-                            });
+        return scene.forall(
+            "id", snapshot.keys.empty() ? 1 : bits_of_key(snapshot.keys.front().type),
+            [&survey, &snapshot, &scene, clock, moment](Term id) {
+                const Term then = field_at(survey, scene, moment, snapshot, id);
+                return scene.store.implies(then, scene.store.lt(then, scene.at(moment, clock)));
+            });
     });
+}
+
+/// The numbers, kept for each proposal and voter, that a changed vote is weighed by.
+std::vector<const Variable*> receipts_of(Survey& survey) {
+    std::set<const Variable*> receipts;
+    for (const Run* run : survey.actions()) {
+        for (const Vote& vote : votes_in(survey, *run)) {
+            for (const Variable* used : variables_in(survey, survey.rewound(vote.weight))) {
+                if (used->is_number() && used->keys.size() == 2 &&
+                    std::ranges::count(used->keys, "address", &Variable::Key::type) == 1)
+                    receipts.insert(used);
+            }
+        }
+    }
+    return {receipts.begin(), receipts.end()};
+}
+
+/// Whether a weight is what such a receipt held. The run must write one for the same voter.
+Term is_in_receipt(Survey& survey, Scene& scene, const Variable& receipt, const Vote& vote) {
+    const size_t voter = receipt.keys.front().type == "address" ? 0 : 1;
+    term::Store& store = scene.store;
+    Term is_there = term::zero;
+    for (const Event* read : events_of(scene.run, Event::Kind::read)) {
+        const auto keys = keys_in(survey, receipt, read->slot);
+        if (!keys) continue;
+        const Term is_own = store.both(store.eq(keys->at(1 - voter), vote.id),
+                                       is_voter(survey, scene, keys->at(voter)));
+        is_there = store.either(
+            is_there,
+            store.both(is_own, store.eq(receipt.place->field.in(store, read->value), vote.weight)));
+    }
+    return is_there;
 }
 
 /// For a token that keeps checkpoints, whether it is another contract or this one.
@@ -98,15 +110,25 @@ Claim is_as_reported(Survey& survey, const Variable* snapshot) {
         if (!opens_proposal(survey, change) && change.after != term::zero)
             movers.push_back(change.run->door);
     }
-    const auto judge = [&survey, snapshot, movers, clock = clock_of(survey, *snapshot),
+    const auto judge = [&survey, snapshot, movers, receipts = receipts_of(survey),
+                        clock = clock_of(survey, *snapshot),
                         sites = lookup_sites(survey.project, survey.contract)](
                            Scene& scene, Statement& statement) {
         const Run& run = scene.run;
         term::Store& store = scene.store;
         if (!lasts(run)) return;
-        for (const auto& [id, weight] : votes_in(survey, run)) {
-            const Term then = stored_entry(survey, scene, run.entry, *snapshot, id);
+        std::vector<Vote> weights = votes_in(survey, run);
+        for (const Variable* receipt : receipts) {
+            for (const Change& change : changes_in(survey, *receipt, run))
+                weights.push_back({change.keys.at(receipt->keys.front().type == "address" ? 1 : 0),
+                                   change.after});
+        }
+        for (const auto& [id, weight] : weights) {
+            const Term then = field_at(survey, scene, run.entry, *snapshot, id);
             Term is_reported = store.is_zero(weight);
+            for (const Variable* receipt : receipts)
+                is_reported =
+                    store.either(is_reported, is_in_receipt(survey, scene, *receipt, {id, weight}));
             for (const auto& [account, asked, answer, is_own] : lookups_in(scene, sites)) {
                 Term is_then = store.eq(asked, then);
                 // The last moment before a start is as good a snapshot as the start.
@@ -130,8 +152,10 @@ Claim is_as_reported(Survey& survey, const Variable* snapshot) {
                                         : std::vector<Change>{}) {
             Term has_votes = term::zero;
             for (const Variable& tally : tallies_of(survey))
-                has_votes = store.either(
-                    has_votes, stored_entry(survey, scene, run.end, tally, change.keys.front()));
+                has_votes = store.either(has_votes, tally.keys.size() > 1
+                                                        ? term::one
+                                                        : field_at(survey, scene, run.end, tally,
+                                                                   proposal_of(change.keys)));
             statement.checks.push_back(
                 {.holds = store.implies(store.both(has_votes, change.before),
                                         store.eq(change.before, change.after)),
@@ -167,7 +191,9 @@ public:
         }
         for (const Run* run : survey.actions()) {
             for (const Vote& vote : votes_in(survey, *run)) {
-                if (openings_.empty() && survey.session.is_about_state(vote.id)) current_ = vote.id;
+                if (openings_.empty() && !vote.id.is_constant() &&
+                    survey.session.is_about_state(vote.id))
+                    current_ = vote.id;
             }
         }
         held_ = {"held", [this, holding = entry_of(survey, holdings, {voter_})](
@@ -179,6 +205,7 @@ public:
     OwnHoldings(const OwnHoldings&) = delete;
     OwnHoldings& operator=(const OwnHoldings&) = delete;
 
+    [[nodiscard]] Term id() const { return id_; }
     [[nodiscard]] bool has_openings() const { return !openings_.empty() || current_.has_value(); }
 
     void judge(Scene& scene, Statement& statement, bool only_from_nothing) const {
@@ -262,7 +289,7 @@ private:
             for (const std::vector<Term>& keys :
                  keys_used(survey_, *field, scene.run, Event::Kind::write)) {
                 if (segment.to->position == scene.run.end.position)
-                    opens = store_.either(opens, store_.eq(keys.front(), id_));
+                    opens = store_.either(opens, store_.eq(proposal_of(keys), id_));
             }
         }
         return opens;
@@ -285,7 +312,7 @@ bool differs_from_checkpoint(Survey& survey, const project::Function& query,
     const Run& run = replay.runs.back();
     Scene scene(survey.session.subject(), run);
     return std::ranges::any_of(votes_in(survey, run), [&](const Vote& vote) {
-        const Term then = stored_entry(survey, scene, run.entry, snapshot, vote.id);
+        const Term then = field_at(survey, scene, run.entry, snapshot, vote.id);
         const std::array<project::AbiValue, 2> arguments{
             project::AbiValue{survey.store.value(run.sender), {}, {}},
             project::AbiValue{survey.store.value(then), {}, {}}};
@@ -300,20 +327,25 @@ bool differs_from_checkpoint(Survey& survey, const project::Function& query,
     });
 }
 
-/// Whether the last voter had nothing after any call up to the time of the snapshot.
-bool never_held_by_snapshot(Survey& survey, Term holding, const Variable& snapshot,
-                            const contract::Replay& replay) {
+/// Whether the last vote differs from what its voter held as the time of the snapshot ended. A vote
+/// cast before that end cannot be known to be right.
+bool differs_from_history(Survey& survey, Term holding, const Variable& snapshot,
+                          const contract::Replay& replay) {
     const Run& last = replay.runs.back();
     Scene voting(survey.session.subject(), last);
     const Term held = survey.with(holding, {{survey.caller, last.sender}});
+    const Term clock = *clock_of(survey, snapshot);
     return std::ranges::any_of(votes_in(survey, last), [&](const Vote& vote) {
-        const Term then = stored_entry(survey, voting, last.entry, snapshot, vote.id);
-        return std::ranges::all_of(replay.runs, [&](const Run& run) {
+        const Term then = field_at(survey, voting, last.entry, snapshot, vote.id);
+        Term held_then = term::zero;
+        for (const Run& run : replay.runs) {
             Scene scene(survey.session.subject(), run);
-            const Term is_later =
-                scene.store.lt(then, scene.at(run.end, *clock_of(survey, snapshot)));
-            return is_later == term::one || scene.at(run.end, held) == term::zero;
-        });
+            if (run.succeeds() && !run.is_nested &&
+                scene.store.le(scene.at(run.end, clock), then) == term::one)
+                held_then = scene.at(run.end, held);
+        }
+        return held_then != vote.weight ||
+               survey.store.le(voting.at(last.entry, clock), then) == term::one;
     });
 }
 
@@ -359,6 +391,31 @@ Reading of_own_holdings(Survey& survey) {
             .bindings = {holdings->as("balances")}};
     }
 
+    if (!has_checkpoints) {
+        Reading reading{
+            .claim = claim_of(
+                "A vote adds its voter's " + holdings->name + " as the proposal was opened", false),
+            .hints = own->hints(),
+            .bindings = {holdings->as("balances"), snapshot->as("snapshot")},
+            .reason =
+                "a vote need not weigh what was held as the proposal opened, but none "
+                "was found to differ from what was held at " +
+                snapshot->name};
+        reading.hints.push_back(
+            hint(survey, "no snapshot is in the future",
+                 survey.store.le(field_of(survey, *snapshot, own->id()), *clock)));
+        reading.weakest = {claim_of(reading.claim->text, true), *reading.claim};
+        for (Claim& search : reading.weakest) {
+            search.confirms = [&survey, snapshot,
+                               holding = entry_of(survey, *holdings, {survey.caller})](
+                                  contract::Session&, const contract::Scenario&,
+                                  const contract::Replay& replay, Counterexample&) {
+                return differs_from_history(survey, holding, *snapshot, replay);
+            };
+        }
+        return reading;
+    }
+
     // One who held nothing as the proposal opened is likely to have held nothing at its snapshot.
     Reading reading{.claim = is_as_reported(survey, snapshot),
                     .is_guess = true,
@@ -374,7 +431,7 @@ Reading of_own_holdings(Survey& survey) {
                           const contract::Replay& replay, Counterexample&) {
         return query != nullptr
                    ? differs_from_checkpoint(survey, *query, *snapshot, scenario, replay)
-                   : never_held_by_snapshot(survey, holding, *snapshot, replay);
+                   : differs_from_history(survey, holding, *snapshot, replay);
     };
     reading.weakest = {search};
     return reading;

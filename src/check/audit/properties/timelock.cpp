@@ -1,102 +1,141 @@
 // No action runs before its delay has passed, counted from when it was last queued.
 #include <algorithm>
+#include <list>
 
 #include "check/audit/effects.hpp"
 #include "check/audit/property.hpp"
-#include "check/audit/variables.hpp"
+#include "check/audit/queues.hpp"
 
 namespace assay::check::properties {
 namespace {
 
-bool run_uses(Survey& survey, const Run& run, const Variable& variable) {
-    if (variable.place) return !keys_used(survey, variable, run, Event::Kind::read).empty();
-    std::vector<Term> terms = run.path.conditions;
-    for (const Event* write : events_of(run, Event::Kind::write)) terms.push_back(write->value);
-    return std::ranges::any_of(term::subterms(survey.store, terms), [&](Term part) {
-        return part == variable.value ||
-               std::ranges::contains(survey.store.operands(part), variable.value);
+/// The scalars outside arrays, and the length of each `bytes`, which has no type.
+std::vector<Argument> details_of(const Door& door) {
+    std::vector<Argument> details = arguments_of(door.function);
+    std::erase_if(details, std::mem_fn(&Argument::is_in_array));
+    if (door.function == nullptr) return details;
+    size_t offset = 0;
+    for (const project::AbiType& input : door.function->inputs) {
+        if (input.canonical() == "bytes")
+            details.push_back({input.name, input.name, nullptr, {{offset, true}}});
+        offset += input.head_size();
+    }
+    return details;
+}
+
+std::optional<Argument> detail_named(const Door& door, const std::string& name) {
+    for (const Argument& detail : details_of(door)) {
+        if (words_in(detail.name) == words_in(name)) return detail;
+    }
+    return std::nullopt;
+}
+
+/// Whether the run's argument is tied to what was queued, by the key or by a stored value.
+bool is_pinned(Survey& survey, const Run& run, Term key, const Argument& detail) {
+    term::Store& store = survey.store;
+    symbolic::Hashes& hashes = survey.theory.hashes;
+    Scene& scene = survey.session.scene(run);
+    const Term word = detail.in(scene).word;
+    if (detail.type == nullptr) {
+        const auto hashes_bytes = [&](Term part) {
+            return store.op(part) == term::Op::Apply && !hashes.is_hash(part) &&
+                   store.info(store.function(part)).name.starts_with("keccak");
+        };
+        const auto is_passed_on = [&](const Event& call) {
+            return is_outward(call) && !call.data.size.is_constant();
+        };
+        return std::ranges::none_of(run.events, is_passed_on) ||
+               std::ranges::any_of(term::subterms(store, run.path.conditions), hashes_bytes);
+    }
+    if (word.is_constant() || key == word) return true;
+    if (store.op(word) == term::Op::Variable && survey.contains(key, word)) {
+        const Term other = store.variable("another argument", bit_length(store.facts(word).max));
+        const Term same_key = hashes.equal(scene.path(), key, survey.with(key, {{word, other}}));
+        return survey.is_certain(run, store.implies(same_key, store.eq(word, other)));
+    }
+    const std::vector<Term> parts = term::subterms(store, {&word, 1});
+    return std::ranges::any_of(run.path.conditions, [&](Term condition) {
+        // Bytes are hashed as a whole, and the term does not show what is among them.
+        const auto is_opaque = [&](Term part) {
+            return store.op(part) == term::Op::Variable && store.name(part).starts_with("input");
+        };
+        return !survey.reads_in(condition).empty() &&
+               (survey.contains(condition, parts.front()) ||
+                (!hashes.is_hash(key) &&
+                 std::ranges::any_of(term::subterms(store, {&condition, 1}), is_opaque)));
     });
 }
 
-/// One queue: a time, or a flag whose key commits to one, for each action.
+/// A lenient one takes the shortest of several delays, and lets a number fall at once.
 class Timelock {
 public:
-    Timelock(Survey& survey, const Variable& eta)
-        : survey_(survey), store_(survey.store), eta_(eta) {
-        for (const Change& change : changes_of(survey, eta)) {
-            if (is_queueing(change) != term::zero &&
-                !std::ranges::contains(queues_, change.run->door))
-                queues_.push_back(change.run->door);
-        }
-        for (const Run* run : survey.actions()) {
-            if (!std::ranges::contains(queues_, run->door) && run_uses(survey, *run, eta))
-                learn_action(*run);
-        }
-        find_payload();
-        find_delay();
-    }
-    Timelock(const Timelock&) = delete;
-    Timelock& operator=(const Timelock&) = delete;
-
-    [[nodiscard]] bool applies() const {
-        return delay_.has_value() && !queues_.empty() && !executes_.empty();
-    }
-    [[nodiscard]] bool is_flag() const { return eta_.type == "bool"; }
-
-    void add_ghosts() {
+    Timelock(Survey& survey, Queue queue, bool is_lenient)
+        : survey_(survey),
+          store_(survey.store),
+          queue_(std::move(queue)),
+          eta_(*queue_.eta),
+          is_lenient_(is_lenient) {
         if (!eta_.keys.empty()) id_ = {any_id()};
         is_queued_ = {"queued", [this](Scene& scene, const Segment& segment, Term before) {
                           return store_.ite(queues_it(scene, segment), term::one, before);
                       }};
         due_ = {"due", [this](Scene& scene, const Segment& segment, Term before) {
-                    const Term now = segment.to->timestamp;
-                    const Term delay = survey_.at(scene, *segment.to, delay_->value);
-                    const Term due =
-                        store_.ite(store_.add_overflows(now, delay), store_.constant(Word::max()),
-                                   store_.add(now, delay));
+                    const Term due = later(queue_.now(*segment.to), delay_at(scene, *segment.to));
                     return store_.ite(queues_it(scene, segment), due, before);
                 }};
+        for (const Run* run : survey.actions()) {
+            if (std::ranges::contains(queue_.executes, run->door)) find_loose_details(*run);
+        }
     }
-
-    [[nodiscard]] std::vector<NamedValue> bindings() const {
-        std::vector<NamedValue> bindings{eta_.as("eta"), delay_->as("delay")};
-        for (const Door& door : queues_) bindings.push_back({"queue", "function", door.name()});
-        for (const Door& door : executes_) bindings.push_back({"execute", "function", door.name()});
-        return bindings;
-    }
+    Timelock(const Timelock&) = delete;
+    Timelock& operator=(const Timelock&) = delete;
 
     void judge(Scene& scene, Statement& statement) const {
         const Run& run = scene.run;
         if (!lasts(run)) return;
         const Term acts = acts_in(scene);
         if (acts == term::zero) return;
-        std::vector<std::vector<Term>> ids = keys_used(survey_, eta_, run, Event::Kind::write);
-        if (ids.empty()) ids = keys_used(survey_, eta_, run, Event::Kind::read);
+        const std::vector<std::vector<Term>> ids = ids_in(run);
         Term is_it = ids.empty() ? term::one : term::zero;
         for (const std::vector<Term>& keys : ids) is_it = store_.either(is_it, is_id(scene, keys));
-        const Term is_due =
-            store_.both(scene.ghost(run.entry, is_queued_),
-                        store_.le(scene.ghost(run.entry, due_), run.entry.timestamp));
-        statement.checks.push_back({.holds = store_.implies(store_.both(acts, is_it), is_due),
-                                    .failure = run.door.name() + " acts before " + delay_->name +
-                                               " has passed since that action was last queued"});
+        const auto check = [&](Term holds, const std::string& fault) {
+            statement.checks.push_back({.holds = store_.implies(store_.both(acts, is_it), holds),
+                                        .failure = run.door.name() + fault});
+        };
+        check(store_.both(scene.ghost(run.entry, is_queued_),
+                          store_.le(scene.ghost(run.entry, due_), queue_.now(run.entry))),
+              " acts before " + queue_.delays_of(run.door).front().name +
+                  " has passed since that action was last queued");
+        for (const auto& [door, detail, queued] : loose_) {
+            if (door != run.door) continue;
+            // One that is pinned only in part may be anything, where the queue is not told it.
+            const Term is_same =
+                queued.update ? store_.eq(detail.in(scene).word, scene.ghost(run.entry, queued))
+                              : store_.constant(is_lenient_ ? 1 : 0);
+            check(is_same, " acts with another `" + detail.name + "` than was queued");
+        }
     }
 
     [[nodiscard]] std::vector<Claim> hints() const {
         const Term eta = entry_of(survey_, eta_, id_);
-        std::vector<Term> stages{store_.truth(eta), store_.lt(term::one, eta),
-                                 store_.eq(eta, term::one)};
-        for (const Variable* field : companions_) {
+        std::set<Term> stages{store_.truth(eta), store_.lt(term::one, eta),
+                              store_.eq(eta, term::one)};
+        for (const Variable* field : queue_.companions) {
             const Term value = entry_of(survey_, *field, id_);
-            stages.push_back(field->type.starts_with("enum ") ? store_.eq(value, term::one)
-                                                              : store_.truth(value));
+            stages.insert(store_.truth(value));
+            if (field->type.starts_with("enum ")) stages.insert(store_.eq(value, term::one));
         }
-        std::vector<Term> bounds = is_flag() ? id_words_
-                                             : std::vector{eta, store_.add(eta, delay_->value),
-                                                           survey_.session.start().timestamp};
+        if (eta_.is_in_array()) {
+            const Term array =
+                survey_.theory.hashes.derive(eta_.place->pattern)->input.words.front();
+            stages.insert(store_.lt(
+                id_.front(), survey_.session.scene().storage(survey_.session.start(), array)));
+        }
+        std::vector<Term> bounds{eta, later(eta, queue_.entrances.front().delays.front().value),
+                                 queue_.now(survey_.session.start())};
         std::vector<Claim> hints;
         for (const Term stage : stages) {
-            for (const Term bound : bounds) {
+            for (const Term bound : queue_.is_flag() ? id_words_ : bounds) {
                 hints.push_back(hint(
                     "an action is due no later than its stored time",
                     [this, stage, bound](Scene& scene, const Snapshot& moment) {
@@ -111,19 +150,35 @@ public:
     }
 
 private:
-    /// A constant in place of a time marks an action as absent or done.
-    [[nodiscard]] Term is_queueing(const Change& change) const {
-        const bool is_mark = change.run->is_concrete
-                                 ? !std::ranges::contains(queues_, change.run->door)
-                                 : !is_flag() && change.after.is_constant();
-        return is_mark ? term::zero : store_.truth(change.after);
+    /// An argument of an action that nothing ties to what was queued.
+    struct Loose {
+        Door door;
+        Argument detail;
+        contract::Ghost queued;
+    };
+
+    [[nodiscard]] Term later(Term time, Term delay) const {
+        return store_.ite(store_.add_overflows(time, delay), store_.constant(Word::max()),
+                          store_.add(time, delay));
+    }
+
+    Term delay_at(Scene& scene, const Snapshot& moment) const {
+        const std::vector<Variable>& delays = queue_.delays_of(scene.run.door);
+        Term delay = survey_.at(scene, moment, delays.front().value);
+        for (const Variable& other : std::span(delays).subspan(1)) {
+            const Term value = survey_.at(scene, moment, other.value);
+            const Term wins = is_lenient_ ? store_.lt(value, delay) : store_.lt(delay, value);
+            delay = store_.ite(wins, value, delay);
+        }
+        return delay;
     }
 
     /// A flag's key is a hash, and the time is among its inputs.
     Term any_id() {
         const std::vector<Change> changes = changes_of(survey_, eta_);
-        const auto hash =
-            is_flag() ? survey_.theory.hashes.derive(changes.front().keys.front()) : std::nullopt;
+        const auto hash = queue_.is_flag()
+                              ? survey_.theory.hashes.derive(changes.front().keys.front())
+                              : std::nullopt;
         if (!hash) return survey_.session.rigid("action", bits_of_key(eta_.keys.front().type));
         for (size_t i = 0; i < hash->input.words.size(); ++i) {
             id_words_.push_back(
@@ -137,135 +192,94 @@ private:
                             : scene.theory.hashes.equal(scene.path(), keys.front(), id_.front());
     }
 
-    /// To cancel is to write only constants, and to call no one.
-    void learn_action(const Run& run) {
-        bool acts = std::ranges::any_of(run.events, is_outward) &&
-                    !mentions(name_of(run.door), {"cancel*", "veto", "abort"});
-        const auto waits = [&](Term condition) {
-            return survey_.contains(condition, run.entry.timestamp);
-        };
-        const bool is_named = mentions(
-            name_of(run.door),
-            {"execute*", "apply", "finali*", "commit", "accept", "complete", "activate", "enact"});
-        if (!is_named && std::ranges::none_of(run.path.conditions, waits)) return;
-        for (const Event& call : run.events) {
-            const auto target =
-                is_outward(call) ? survey_.formula_of(run, call.target) : std::nullopt;
-            calls_anyone_ |=
-                target && *target != survey_.caller && survey_.has_input(*target, false);
+    /// The keys of what the run carries out. It may look at the time of another action.
+    [[nodiscard]] std::vector<std::vector<Term>> ids_in(const Run& run) const {
+        std::vector<std::vector<Term>> ids;
+        for (const Event::Kind how : {Event::Kind::write, Event::Kind::read}) {
+            ids = keys_used(survey_, eta_, run, how);
+            for (const Variable* field : queue_.companions)
+                ids.append_range(keys_used(survey_, *field, run, how));
+            if (!ids.empty()) break;
         }
-        for (const Variable& variable : variables_of(survey_)) {
-            const auto is_set = [&](const Change& change) {
-                return !change.after.is_constant() &&
-                       !survey_.contains(change.after, change.before);
+        return ids;
+    }
+
+    void find_loose_details(const Run& run) {
+        const std::vector<std::vector<Term>> ids = ids_in(run);
+        const Term key = ids.empty() || ids.front().empty() ? term::zero : ids.front().front();
+        Scene& general = survey_.session.scene(run);
+        for (const Argument& detail : details_of(run.door)) {
+            const auto is_known = [&](const Loose& loose) {
+                return loose.door == run.door && loose.detail.path == detail.path;
             };
-            if (&variable == &eta_ ||
-                std::ranges::none_of(changes_in(survey_, variable, run), is_set))
-                continue;
-            if (is_set_by_queue(variable)) continue;
-            if (!std::ranges::contains(live_, &variable)) live_.push_back(&variable);
-            acts = true;
-        }
-        if ((acts || is_named) && !std::ranges::contains(executes_, run.door))
-            executes_.push_back(run.door);
-    }
-
-    [[nodiscard]] bool is_set_by_queue(const Variable& variable) const {
-        // One that the queue sets at once is a way round the delay, unless it is named as pending.
-        return mentions(variable.name,
-                        {"pending", "queued", "proposed", "next", "scheduled", "last*"}) ||
-               variable.name.starts_with(eta_.name.substr(0, eta_.name.find('.')) + ".");
-    }
-
-    void find_payload() {
-        for (const Variable& variable : variables_of(survey_)) {
-            if (&variable == &eta_ || variable.keys.size() != eta_.keys.size() ||
-                std::ranges::contains(live_, &variable))
-                continue;
-            const auto is_executed = [&](const Run* run) {
-                return std::ranges::contains(executes_, run->door) &&
-                       run_uses(survey_, *run, variable);
-            };
-            if (!variable.place || std::ranges::none_of(survey_.actions(), is_executed)) continue;
-            bool is_companion = false;
-            bool is_given = false;
-            for (const Change& change : changes_of(survey_, variable)) {
-                if (!std::ranges::contains(queues_, change.run->door)) continue;
-                is_companion = true;
-                is_given |= !change.after.is_constant() &&
-                            change.after != store_.add(change.before, term::one);
-            }
-            if (is_companion) companions_.push_back(&variable);
-            if (is_given) payload_.push_back(&variable);
-        }
-    }
-
-    void find_delay() {
-        delay_ = bound_variable(survey_, "delay", 0);
-        const auto is_used = [&](const Variable& variable) {
-            return std::ranges::any_of(survey_.actions(), [&](const Run* run) {
-                return (std::ranges::contains(queues_, run->door) ||
-                        std::ranges::contains(executes_, run->door)) &&
-                       run_uses(survey_, *run, variable);
+            const bool is_told = std::ranges::all_of(queue_.entrances, [&](const auto& entrance) {
+                return detail_named(entrance.door, detail.name).has_value();
             });
-        };
-        unsigned best = delay_ ? UINT32_MAX : 0;
-        for (const Variable& variable : variables_of(survey_)) {
-            if (!variable.is_number() || !variable.keys.empty() || &variable == &eta_) continue;
-            if (mentions(variable.name, {"max*", "grace", "voting", "pending", "expir*", "window",
-                                         "new", "eta", "until", "end", "at"}))
+            const Term word = detail.in(general).word;
+            const auto directs = [&](const Event& call) {
+                return queue_.calls_anyone && is_outward(call) &&
+                       (call.target == word || call.value == word || call.data.size == word);
+            };
+            if ((!is_told && std::ranges::none_of(run.events, directs)) ||
+                std::ranges::any_of(loose_, is_known) || is_pinned(survey_, run, key, detail))
                 continue;
-            if (!mentions(variable.name, {"delay", "timelock", "notice", "wait*", "cooldown",
-                                          "lockperiod", "lockduration", "locktime", "unbond*"}))
-                continue;
-            const unsigned score =
-                1 + (is_used(variable) ? 2 : 0) + (mentions(variable.name, {"min*"}) ? 0 : 1);
-            if (score > best) std::tie(best, delay_) = std::pair(score, variable);
+            Loose& loose = loose_.emplace_back(run.door, detail, contract::Ghost{detail.name, {}});
+            if (!is_told) continue;
+            loose.queued.update = [this, name = detail.name](Scene& scene, const Segment& segment,
+                                                             Term before) {
+                const auto given = detail_named(scene.run.door, name);
+                return given ? store_.ite(queues_it(scene, segment), given->in(scene).word, before)
+                             : before;
+            };
         }
     }
 
     Term queues_it(Scene& scene, const Segment& segment) const {
         const Run& run = scene.run;
-        if (std::ranges::contains(executes_, run.door)) return term::zero;
+        if (std::ranges::contains(queue_.executes, run.door)) return term::zero;
         Term queues = term::zero;
         const auto changes = [&](const Variable& variable) {
             return changes_in(survey_, variable, run, segment.from->position, segment.to->position);
         };
-        for (const Change& change : changes(eta_)) {
-            const Term is_new =
-                store_.both(store_.ne(change.before, change.after), is_queueing(change));
-            queues = store_.either(queues, store_.both(is_new, is_id(scene, change.keys)));
+        const bool is_entrance = queue_.is_entrance(run.door);
+        for (const Change& change : is_entrance ? changes(eta_) : std::vector<Change>{}) {
+            const bool is_mark =
+                change.after == term::zero ||
+                (!run.is_concrete && !queue_.is_flag() && change.after.is_constant());
+            if (!is_mark) queues = store_.either(queues, is_id(scene, change.keys));
         }
-        for (const Variable* field : payload_) {
+        for (const Variable* field : queue_.payload) {
             for (const Change& change : changes(*field)) {
                 // To clear it is to cancel, where the queue is not what does so.
-                const Term is_given =
-                    std::ranges::contains(queues_, run.door) ? term::one : change.after;
-                const Term is_new = store_.both(store_.ne(change.before, change.after), is_given);
+                const Term is_new = is_entrance ? store_.ne(change.before, change.after)
+                                                : is_replaced(*field, change);
                 queues = store_.either(queues, store_.both(is_new, is_id(scene, change.keys)));
             }
         }
         return queues;
     }
 
+    [[nodiscard]] Term is_replaced(const Variable& variable, const Change& change) const {
+        if (is_lenient_ && variable.is_number()) return store_.lt(change.before, change.after);
+        return store_.both(store_.ne(change.before, change.after), change.after);
+    }
+
     /// Any door that has the action's effect counts, whether or not it looks at the queue.
     Term acts_in(Scene& scene) const {
         const Run& run = scene.run;
-        if (std::ranges::contains(executes_, run.door)) {
+        if (std::ranges::contains(queue_.executes, run.door)) {
             const bool does_anything = std::ranges::any_of(run.events, is_outward) ||
                                        !events_of(run, Event::Kind::write).empty();
             return does_anything ? term::one : term::zero;
         }
         if (run.is_own_call) return term::zero;
         Term acts = term::zero;
-        for (const Variable* variable : live_) {
-            for (const Change& change : changes_in(survey_, *variable, run)) {
-                acts = store_.either(
-                    acts, store_.both(store_.ne(change.before, change.after), change.after));
-            }
+        for (const Variable* variable : queue_.live) {
+            for (const Change& change : changes_in(survey_, *variable, run))
+                acts = store_.either(acts, is_replaced(*variable, change));
         }
         for (const Event& call : run.events) {
-            if (!calls_anyone_ || !is_outward(call)) continue;
+            if (!queue_.calls_anyone || !is_outward(call)) continue;
             for (const Argument& argument : arguments_of(run.door.function)) {
                 if (argument.is_address() && argument.in(scene).word == call.target)
                     acts = term::one;
@@ -276,68 +290,52 @@ private:
 
     Survey& survey_;
     term::Store& store_;
+    const Queue queue_;
     const Variable& eta_;
-    std::optional<Variable> delay_;
-    std::vector<Door> queues_;
-    std::vector<Door> executes_;
-    /// What the queue sets beside the time, what of that its caller gives, and what the action
-    /// sets.
-    std::vector<const Variable*> companions_;
-    std::vector<const Variable*> payload_;
-    std::vector<const Variable*> live_;
-    bool calls_anyone_ = false;
+    const bool is_lenient_;
 
     /// The key of any one action, if they have keys.
     std::vector<Term> id_;
     std::vector<Term> id_words_;
     contract::Ghost is_queued_;
     contract::Ghost due_;
+    std::list<Loose> loose_;
 };
 
-bool may_be_eta(Survey& survey, const Variable& variable) {
-    if (const project::Binding* bound = survey.binding("eta")) return variable.name == bound->name;
-    if (!variable.place || variable.keys.size() > 1) return false;
-    if (variable.type == "bool")
-        return variable.has_keys({"bytes32"}) &&
-               mentions(variable.name, {"queue*", "scheduled", "pending"});
-    if (!variable.is_number() || mentions(variable.last_name(), {"delay", "voteend", "votestart",
-                                                                 "snapshot", "expir*", "deadline"}))
-        return false;
-    return std::ranges::any_of(changes_of(survey, variable), [&](const Change& change) {
-        const Term now = change.run->entry.timestamp;
-        if (survey.contains(change.after, now))
-            return !survey.contains(change.after, change.before);
-        return mentions(variable.last_name(),
-                        {"eta", "ready*", "executable*", "executeafter", "unlock*", "effective*",
-                         "timestamp", "due", "notbefore"});
-    });
-}
+using Timelocks = std::vector<std::shared_ptr<const Timelock>>;
 
-Reading read(Survey& survey) {
-    std::vector<std::shared_ptr<Timelock>> locks;
-    for (const Variable& variable : variables_of(survey)) {
-        if (!may_be_eta(survey, variable)) continue;
-        if (auto lock = std::make_shared<Timelock>(survey, variable); lock->applies())
-            locks.push_back(std::move(lock));
-    }
-    // Where times are stored, a flag beside them is only a stage.
-    const auto is_flag = [](const auto& lock) { return lock->is_flag(); };
-    if (!std::ranges::all_of(locks, is_flag)) std::erase_if(locks, is_flag);
-    if (locks.empty()) return not_found(survey, "it queues nothing behind a delay");
-    Reading reading;
-    for (const auto& lock : locks) {
-        lock->add_ghosts();
-        reading.hints.append_range(lock->hints());
-        reading.bindings.append_range(lock->bindings());
-    }
+Claim claim_for(const Timelocks& locks) {
     const auto judge = [locks](Scene& scene, Statement& statement) {
         for (const auto& lock : locks) lock->judge(scene, statement);
     };
-    reading.claim = {.text =
-                         "An action runs only if it was queued, and the delay of that time has "
-                         "passed since it was last queued or changed",
-                     .of_run = judge,
-                     .concerns = [](const Door& door) { return is_call(door) && !door.is_view(); }};
+    return {.text =
+                "An action runs only if it was queued, and the delay of that time has passed since "
+                "it was last queued or changed",
+            .of_run = judge,
+            .concerns = [](const Door& door) { return is_call(door) && !door.is_view(); }};
+}
+
+Reading read(Survey& survey) {
+    Reading reading{.reason =
+                        "it holds only with the shorter of several delays, if a number may be "
+                        "lowered at once, or if some argument of the action may be anything"};
+    Timelocks strict;
+    Timelocks lenient;
+    for (const Queue& queue : queues_of(survey)) {
+        strict.push_back(std::make_shared<const Timelock>(survey, queue, false));
+        lenient.push_back(std::make_shared<const Timelock>(survey, queue, true));
+        reading.hints.append_range(strict.back()->hints());
+        reading.bindings.push_back(queue.eta->as("eta"));
+        for (const auto& [door, delays] : queue.entrances) {
+            reading.bindings.push_back({"queue", "function", door.name()});
+            for (const Variable& delay : delays) reading.bindings.push_back(delay.as("delay"));
+        }
+        for (const Door& door : queue.executes)
+            reading.bindings.push_back({"execute", "function", door.name()});
+    }
+    if (strict.empty()) return not_found(survey, "it queues nothing behind a delay");
+    reading.claim = claim_for(strict);
+    reading.weakest = {claim_for(lenient)};
     return reading;
 }
 
@@ -347,8 +345,8 @@ Property timelock() {
     return {"timelock",
             {"eta", "delay"},
             {"high",
-             "Set the whole time anew whenever an action is queued or changed, and check it on "
-             "every path that acts."},
+             "Set the whole time anew whenever an action is queued or changed, check it on every "
+             "path that acts, and make an action's id cover all its arguments."},
             read};
 }
 

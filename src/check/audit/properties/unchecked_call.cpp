@@ -1,6 +1,7 @@
 // When an outgoing call reverts or a token returns false, the function reverts or records the
 // failure in storage. A record is a write that the function does not make when the call works.
 #include <algorithm>
+#include <ranges>
 
 #include "check/audit/counterpart.hpp"
 #include "check/audit/effects.hpp"
@@ -64,7 +65,11 @@ std::vector<const Run*> where_it_works(Survey& survey, const Run& run, size_t po
     const auto is_same = [](const Event& a, const Event& b) {
         return a.kind == b.kind && a.pc == b.pc;
     };
-    for (const Run& other : survey.session.runs()) {
+    std::vector<const Run*> all;
+    for (const Run& other : survey.session.runs()) all.push_back(&other);
+    if (!std::ranges::contains(all, &run)) all = survey.session.exact_runs(run.door);
+    for (const Run& other :
+         all | std::views::transform([](const Run* one) -> const Run& { return *one; })) {
         if (other.door != run.door || !lasts(other) || other.events.size() <= position) continue;
         if (!std::ranges::equal(std::span(run.events).first(position + 1),
                                 std::span(other.events).first(position + 1), is_same))

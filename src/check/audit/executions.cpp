@@ -1,0 +1,122 @@
+#include "check/audit/executions.hpp"
+
+#include <algorithm>
+
+#include "check/audit/counterpart.hpp"
+#include "check/audit/effects.hpp"
+
+namespace assay::check::properties {
+namespace {
+
+bool names_executing(const Door& door) { return mentions(name_of(door), {"execute*", "enact*"}); }
+
+bool is_given(Survey& survey, const Change& change) {
+    const auto value = survey.formula_of(*change.run, change.after);
+    if (!value || survey.has_time(*value) || survey.contains(change.after, change.before) ||
+        !survey.has_input(
+            survey.with(*value, {{survey.caller, term::one}, {survey.value, term::one}}), false))
+        return false;
+    return !change.keys.empty() || resets_tally(survey, *change.run) ||
+           mentions(name_of(change.run->door),
+                    {"propose*", "start*", "initiate*", "open", "submit", "nominate", "begin"});
+}
+
+}  // namespace
+
+Executions::Executions(Survey& survey) : survey_(survey) {
+    for (const Variable* field : fields_of_proposals(survey)) {
+        const auto gives = [&](const Change& change) { return is_given(survey, change); };
+        if (!mentions(field->last_name(), {"bond", "deposit", "quorum", "threshold"}) &&
+            std::ranges::any_of(changes_of(survey, *field), gives))
+            payload.push_back(field);
+    }
+    for (const Door& door : survey.doors()) {
+        if (mentions(name_of(door), {"cancel*", "refund*", "reclaim*", "veto", "unlock"})) continue;
+        std::vector<const Run*> runs = survey.actions(door);
+        std::erase_if(runs, [&](const Run* run) { return proposals_in(survey, *run).empty(); });
+        const auto acts = [&](const Run* run) { return action_in(*run).has_value(); };
+        const auto marks = [&](const Run* run) { return marks_as_done(*run); };
+        if (std::ranges::any_of(runs, acts)) {
+            doors.push_back(door);
+        } else if (std::ranges::any_of(runs, marks)) {
+            markers_.push_back(door);
+        }
+    }
+    // Where another door acts, to close the vote is not to execute.
+    if (!doors.empty()) std::erase_if(markers_, std::not_fn(names_executing));
+    doors.append_range(markers_);
+}
+
+const Snapshot* Executions::moment_in(const Run& run) const {
+    if (!lasts(run) || !std::ranges::contains(doors, run.door)) return nullptr;
+    const Run* general = run.is_concrete ? counterpart_of(survey_, run) : &run;
+    if (general == nullptr) return nullptr;
+    if (std::ranges::contains(markers_, run.door))
+        return marks_as_done(*general) ? &run.end : nullptr;
+    const std::optional<size_t> action = action_in(*general);
+    return action ? &run.events[*action].before : nullptr;
+}
+
+bool Executions::is_proposed(const Run& run, Term term) const {
+    const auto names_it = [&](Term id) { return !id.is_constant() && survey_.contains(id, term); };
+    if (term.is_constant()) return false;
+    const bool is_id = std::ranges::contains(proposals_in(survey_, run), term);
+    if (term != run.sender && (!is_id || tallies_of(survey_).front().has_keys({"address"})) &&
+        survey_.reads_in(term).empty() && std::ranges::any_of(proposals_in(survey_, run), names_it))
+        return true;
+    return std::ranges::any_of(
+        variables_in(survey_, survey_.rewound(term)),
+        [&](const Variable* used) { return std::ranges::contains(payload, used); });
+}
+
+std::optional<size_t> Executions::action_in(const Run& run) const {
+    Scene& scene = survey_.session.scene(run);
+    std::set<const Event*> actions;
+    for (const Event& call : run.events) {
+        if (is_outward(call) && (names_executing(run.door) || is_proposed(run, call.target)))
+            actions.insert(&call);
+    }
+    // What is paid back to a voter, or taken from one, is not what was proposed.
+    for (const Payment& payment : payments_of(scene)) {
+        const bool is_to_caller = payment.to == run.sender;
+        if (payment.to != scene.self() &&
+            (is_proposed(run, payment.to) ||
+             (is_proposed(run, payment.amount) &&
+              !(is_to_caller && survey_.contains(payment.amount, run.sender)))))
+            actions.insert(payment.event);
+    }
+    const std::vector<const Variable*> fields = fields_of_proposals(survey_);
+    const bool opens = std::ranges::any_of(payload, [&](const Variable* field) {
+        return std::ranges::any_of(changes_in(survey_, *field, run),
+                                   [&](const Change& change) { return is_given(survey_, change); });
+    });
+    for (const Variable& variable : variables_of(survey_)) {
+        if (opens || variable.keys.size() > 1 || std::ranges::contains(payload, &variable) ||
+            (!variable.keys.empty() && std::ranges::contains(fields, &variable)) ||
+            std::ranges::contains(tallies_of(survey_), variable.name, &Variable::name) ||
+            mentions(variable.name,
+                     {"vote*", "reserved", "committed", "pending", "last*", "choice"}))
+            continue;
+        for (const Change& change : changes_in(survey_, variable, run)) {
+            if (is_proposed(run, proposal_of(change.keys)) ||
+                (!survey_.contains(change.after, change.before) && is_proposed(run, change.after)))
+                actions.insert(change.write);
+        }
+    }
+    if (actions.empty()) return std::nullopt;
+    return *actions.begin() - run.events.data();
+}
+
+bool Executions::marks_as_done(const Run& run) const {
+    const std::vector<const Variable*> fields = fields_of_proposals(survey_);
+    const auto is_flag = [](const Variable* field) {
+        return mentions(field->last_name(), {"executed", "enacted", "passed"});
+    };
+    if (std::ranges::none_of(fields, is_flag)) return names_executing(run.door);
+    return std::ranges::any_of(fields, [&](const Variable* field) {
+        const auto sets = [](const Change& change) { return change.after == term::one; };
+        return is_flag(field) && std::ranges::any_of(changes_in(survey_, *field, run), sets);
+    });
+}
+
+}  // namespace assay::check::properties

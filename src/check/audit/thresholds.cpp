@@ -1,0 +1,164 @@
+#include "check/audit/thresholds.hpp"
+
+#include <algorithm>
+
+#include "check/audit/effects.hpp"
+
+namespace assay::check::properties {
+namespace {
+
+bool is_named_quorum(const std::string& name) {
+    return !mentions(name, {"proposal", "propose*", "max*", "denominator", "reached", "met",
+                            "pending"}) &&
+           (mentions(name, {"quorum", "threshold", "required", "needed"}) ||
+            (mentions(name, {"min*"}) && mentions(name, {"vote", "approval", "confirmation",
+                                                         "turnout", "participation", "support"})));
+}
+
+std::optional<Term> denominator_of(Survey& survey, const std::string& name) {
+    if (mentions(name, {"bps", "bp", "bip", "basis"})) return survey.store.constant(10'000);
+    if (mentions(name, {"percent*", "pct"})) return survey.store.constant(100);
+    if (!mentions(name, {"numerator", "fraction", "ratio"})) return std::nullopt;
+    for (const Variable& variable : variables_of(survey)) {
+        if (variable.keys.empty() &&
+            mentions(variable.name, {"denominator", "wad", "precision", "scale", "bps"}))
+            return variable.value;
+    }
+    return survey.store.constant(100);
+}
+
+const Variable* find_setting(Survey& survey) {
+    const Variable* found = nullptr;
+    const auto rank = [](const Variable& one) {
+        return std::pair(mentions(one.name, {"quorum"}), !mentions(one.name, {"min*"}));
+    };
+    for (const Variable& variable : variables_of(survey)) {
+        if (variable.is_number() && variable.keys.empty() && is_named_quorum(variable.name) &&
+            (found == nullptr || rank(variable) > rank(*found)))
+            found = &variable;
+    }
+    return found;
+}
+
+bool comes_from(Survey& survey, const Variable& field, const Variable& setting) {
+    return std::ranges::any_of(changes_of(survey, field), [&](const Change& change) {
+        return !survey.has_time(change.after) && survey.contains(change.after, setting.value);
+    });
+}
+
+std::optional<Variable> find_quorum(Survey& survey) {
+    if (auto bound = bound_variable(survey, "quorum", 0)) return bound;
+    const Variable* setting = find_setting(survey);
+    std::vector<Variable> found;
+    for (const Variable* field : fields_of_proposals(survey)) {
+        if (!field->is_number() || field->keys.empty()) continue;
+        if (setting != nullptr && !setting->value.is_constant() &&
+            comes_from(survey, *field, *setting) && mentions(setting->name, {"quorum"}))
+            return *field;
+        if (mentions(field->last_name(), {"needed", "required"})) return *field;
+        if (is_named_quorum(field->last_name())) found.push_back(*field);
+    }
+    if (auto computed =
+            getter(survey, "uint", {"quorum", "quorumvote", "getquorum", "currentquorum"}))
+        found.push_back(*std::move(computed));
+    // A governor's takes a time, which it need not use.
+    if (auto timed = getter(survey, "quorum(uint256)");
+        timed && !survey.contains(timed->value, timed->keys.front().placeholder)) {
+        timed->keys.clear();
+        found.push_back(*std::move(timed));
+    }
+    if (setting != nullptr) found.push_back(*setting);
+    std::ranges::stable_partition(
+        found, [](const Variable& one) { return mentions(one.name, {"quorum"}); });
+    return found.empty() ? std::nullopt : std::optional(found.front());
+}
+
+/// The variables of the comparisons in which the quorum meets a tally.
+std::set<const Variable*> compared_with(Survey& survey, const Variable& quorum) {
+    term::Store& store = survey.store;
+    std::set<Term> comparisons;
+    for (const Run& run : survey.session.runs()) {
+        for (const Term part :
+             is_call(run.door) ? term::subterms(store, run.path.conditions) : std::vector<Term>{}) {
+            if (store.op(part) == term::Op::Lt) comparisons.insert(survey.rewound(part));
+        }
+    }
+    std::set<const Variable*> found;
+    for (const Term comparison : comparisons) {
+        const std::vector<const Variable*> used = variables_in(survey, comparison);
+        const auto is_tally = [&](const Variable* one) {
+            return std::ranges::contains(tallies_of(survey), one->name, &Variable::name);
+        };
+        // The optimiser may move a constant by one.
+        const auto is_near = [&](Term side) {
+            return side.is_constant() && quorum.value.is_constant() &&
+                   store.value(side) - store.value(quorum.value) + 1 <= Word{2};
+        };
+        const bool has_quorum =
+            survey.contains(comparison, quorum.value) ||
+            std::ranges::contains(used, quorum.name, &Variable::name) ||
+            std::ranges::any_of(term::subterms(store, {&comparison, 1}), [&](Term part) {
+                return std::ranges::any_of(store.operands(part), is_near);
+            });
+        if (has_quorum && std::ranges::any_of(used, is_tally)) found.insert_range(used);
+    }
+    return found;
+}
+
+/// What is stored with the proposal outranks what is compared, since that may be the very fault.
+void find_whole(Survey& survey, Threshold& threshold, const std::set<const Variable*>& compared) {
+    const auto is_total = [](const Variable& one) {
+        return one.is_number() && mentions(one.last_name(), {"supply", "total*", "electorate",
+                                                             "membercount", "eligible"});
+    };
+    for (const Variable* field : fields_of_proposals(survey)) {
+        if (!field->keys.empty() && is_total(*field)) return void(threshold.whole = *field);
+    }
+    for (const Run* run : survey.actions()) {
+        for (const Event* call : events_of(*run, Event::Kind::call)) {
+            if (selector_of(survey.session.scene(*run), *call) == past_supply)
+                return void(threshold.snapshot = snapshot_of(survey));
+        }
+    }
+    std::vector<const Variable*> others;
+    for (const Variable& other : variables_of(survey)) {
+        const bool may_be =
+            compared.empty() ? is_total(other) && other.keys.empty() : compared.contains(&other);
+        if (may_be && other.name != threshold.quorum.name && other.keys.size() < 2 &&
+            !std::ranges::contains(tallies_of(survey), other.name, &Variable::name))
+            others.push_back(&other);
+    }
+    if (others.size() == 1) threshold.whole = *others.front();
+}
+
+}  // namespace
+
+std::string Threshold::text() const {
+    std::string text;
+    for (const Variable& tally : tallies) text += (text.empty() ? "" : " + ") + tally.name;
+    text += " is at least " + quorum.name;
+    if (whole) return text + " of " + whole->name + ", rounded down";
+    if (snapshot != nullptr) return text + " of the supply at " + snapshot->name + ", rounded down";
+    return text;
+}
+
+std::optional<Threshold> threshold_of(Survey& survey) {
+    const std::optional<Variable> quorum = find_quorum(survey);
+    if (!quorum) return std::nullopt;
+    const std::set<const Variable*> compared = compared_with(survey, *quorum);
+    Threshold threshold{
+        .quorum = *quorum, .tallies = tallies_of(survey), .is_compared = !compared.empty()};
+    if (quorum->home != Variable::Home::getter)
+        threshold.denominator = denominator_of(survey, quorum->name);
+    if (threshold.denominator) find_whole(survey, threshold, compared);
+    if (const Variable* setting = find_setting(survey);
+        setting != nullptr && !quorum->keys.empty() && !threshold.denominator)
+        threshold.setting = setting;
+    std::erase_if(threshold.tallies, [&](const Variable& tally) {
+        return compared.empty() ? mentions(tally.last_name(), {"no", "nay", "against", "abstain*"})
+                                : !std::ranges::contains(compared, tally.name, &Variable::name);
+    });
+    return threshold;
+}
+
+}  // namespace assay::check::properties
