@@ -40,6 +40,8 @@ bool takes_amount(Op op) {
 struct Profile {
     bool nonlinear = false;
     bool bitwise = false;
+    /// A field is cut from a word that is one of several, as packed storage is after a write.
+    bool packed = false;
     uint64_t cells = 0;
 };
 
@@ -57,6 +59,7 @@ Profile profile_of(const Circuit& circuit) {
             const uint64_t dividend = width(in[0]) + (in.size() == 3 ? width(in[1]) : 0);
             profile.cells += divides(op) ? 2 * dividend * dividend : width(in[0]) * width(in[1]);
         }
+        profile.packed |= op == Op::Slice && circuit.op(in[0]) == Op::Ite;
         if (op == Op::Exp) profile.cells += max_cells / 2;
         const bool is_logic = op == Op::And || op == Op::Or || op == Op::Xor;
         profile.bitwise |=
@@ -132,12 +135,13 @@ Plan make_plan(const Circuit& circuit, const Bounds& bounds, unsigned splits) {
     const Profile profile = profile_of(circuit);
     const bool is_hard = profile.nonlinear || profile.bitwise;
     const bool bits_first = profile.bitwise && profile.cells <= cheap_cells;
+    const bool is_packed = profile.packed && profile.cells <= cheap_cells;
     Plan plan;
     // Decomposition tends to finish at once or not at all.
     if (profile.nonlinear) plan.turns.push_back(z3_turn(Engine::Algebraic, 10ms));
     const Engine integers = profile.nonlinear ? Engine::Nonlinear : Engine::Linear;
     plan.turns.push_back(is_hard ? z3_turn(integers, bits_first ? 25ms : 50ms)
-                                 : z3_turn(integers, 1s));
+                                 : z3_turn(integers, is_packed ? 100ms : 1s));
 
     if (search <= max_search) {
         // It has its one turn when the others have had about as long as it will take.
@@ -157,6 +161,8 @@ Plan make_plan(const Circuit& circuit, const Bounds& bounds, unsigned splits) {
 
     if (bits_first) {
         plan.turns.push_back(z3_turn(Engine::BitBlast, 400ms));
+    } else if (is_packed && !is_hard) {
+        plan.turns.push_back(z3_turn(Engine::BitBlast, 200ms));
     } else if (profile.cells <= max_cells) {
         plan.turns.push_back(z3_turn(Engine::BitBlast, profile.bitwise ? 100ms : 30ms,
                                      profile.cells <= cheap_cells ? 1 : 4));
