@@ -113,12 +113,18 @@ private:
                 monitor_ = std::move(monitor);
         }
         options.monitor = monitor_.get();
-        const project::Policy* policy = options_.policy;
-        survey_.emplace(project_, contract_,
-                        policy != nullptr ? policy->bindings_of(contract_) : project::Bindings{},
-                        options);
-        if (home != nullptr) settle(survey_->session.subject(), *home);
-        return *survey_;
+        return begin(survey_, options);
+    }
+
+    Survey& begin(std::optional<Survey>& survey, const contract::Options& options) const {
+        survey.emplace(project_, contract_, bindings(), options);
+        if (home != nullptr) settle(survey->session.subject(), *home);
+        return *survey;
+    }
+
+    [[nodiscard]] project::Bindings bindings() const {
+        return options_.policy != nullptr ? options_.policy->bindings_of(contract_)
+                                          : project::Bindings{};
     }
 
     void add(const Property& property) {
@@ -127,9 +133,18 @@ private:
         const std::stop_token& stop = options_.effort.stop;
         Result result;
         try {
-            const Reading reading = stop.stop_requested() ? Reading{} : property.read(survey());
+            const bool may_simplify = property.simplify != nullptr && !stop.stop_requested();
+            const auto monitor = may_simplify ? property.simplify(survey()) : nullptr;
+            std::optional<Survey> simpler;
+            if (monitor) {
+                const contract::Options options{.effort = options_.effort,
+                                                .monitor = monitor.get()};
+                begin(simpler, options);
+            }
+            Survey& chosen = simpler ? *simpler : survey();
+            const Reading reading = stop.stop_requested() ? Reading{} : property.read(chosen);
             if (reading.claim || !reading.weakest.empty() || reading.applies) {
-                result = decide(survey(), reading);
+                result = decide(chosen, reading);
                 result.bindings = reading.bindings;
             } else if (!stop.stop_requested()) {
                 audit_.inapplicable.push_back(

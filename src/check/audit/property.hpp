@@ -53,6 +53,8 @@ struct Property {
     /// If there is one, it is called before anything is explored. Only one may give a monitor.
     std::unique_ptr<contract::Monitor> (*prepare)(const project::Project&, const project::Contract&,
                                                   contract::Options&) = nullptr;
+    /// If there is one, and it gives a monitor, the contract is explored anew with that.
+    std::unique_ptr<contract::Monitor> (*simplify)(Survey&) = nullptr;
 };
 
 /// In the order in which they are decided and reported.

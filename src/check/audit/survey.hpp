@@ -40,6 +40,7 @@ public:
     const project::Project& project;
     const project::Contract& contract;
     const Effort effort;
+
     contract::Session session;
     symbolic::Theory& theory;
     term::Store& store;

@@ -4,6 +4,7 @@
 
 #include "check/contract/recorder.hpp"
 #include "check/contract/scene_parts.hpp"
+#include "term/walk.hpp"
 
 namespace assay::check::contract {
 namespace {
@@ -52,6 +53,7 @@ size_t Entrance::limit_of(const Run& run) const {
 Entrances::Entrances(Runs& runs) : runs_(runs), subject_(runs.subject) {
     all_.push_back(entrance_for(Reach::none, {}));
     std::map<std::tuple<const project::Function*, Door::Kind, size_t>, size_t> loops;
+    std::map<std::pair<Reach, std::vector<Lock>>, size_t> indices;
     for (const Run& run : runs.all()) {
         for (const Event& event : run.events) {
             if (event.kind == Event::Kind::gap && event.tag == skipped_turns) {
@@ -63,8 +65,9 @@ Entrances::Entrances(Runs& runs) : runs_(runs), subject_(runs.subject) {
             if (!lets_in(event)) continue;
             std::vector<Lock> locks;
             if (event.reach != Reach::total) locks = locks_at(run, event.before);
-            const size_t index = index_for(event.reach, std::move(locks));
-            of_call_.emplace(&event, index);
+            const auto [known, is_new] = indices.try_emplace({event.reach, locks});
+            if (is_new) known->second = index_for(event.reach, std::move(locks));
+            of_call_.emplace(&event, known->second);
         }
     }
 }
@@ -113,7 +116,14 @@ bool Entrances::admits(const Lock& lock, const Run& run) {
         Scene& scene = runs_.scene(run);
         const Term word = lock.is_transient ? scene.transient(run.entry, lock.slot)
                                             : scene.storage(run.entry, lock.slot);
+        // The rest of the path may be hard, and seldom has a bearing.
         std::vector<Term> query = run.path.conditions;
+        const auto is_about_lock = [&](Term part) {
+            return subject_.leaf_of(part) != nullptr && store.operand(part, 0) == lock.slot;
+        };
+        std::erase_if(query, [&](Term condition) {
+            return std::ranges::none_of(term::subterms(store, {&condition, 1}), is_about_lock);
+        });
         const Term is_equal =
             store.eq(store.bit_and(word, store.constant(lock.mask)), store.constant(lock.value));
         query.push_back(lock.differs ? store.is_zero(is_equal) : is_equal);

@@ -45,9 +45,10 @@ Hunt::Hunt(Runs& runs, Entrances& entrances, Held& held, std::span<Held* const> 
         if (door.is_view() && std::ranges::none_of(held.failures, fails_at_door)) continue;
         const size_t earlier_goals = goals_.size();
         for (const Run* run : runs.exact(door)) {
+            // The time is up, so no history will be looked for.
+            if (subject_.limits.reached()) return;
             // Runs come shortest first, and a long one costs as much as all its turns.
-            const bool has_enough =
-                goals_.size() - earlier_goals >= enough_goals || subject_.limits.reached();
+            const bool has_enough = goals_.size() - earlier_goals >= enough_goals;
             if (has_enough && subject_.options.monitor != nullptr &&
                 std::ranges::count(run->events, Event::Kind::instruction, &Event::kind) > few_turns)
                 continue;

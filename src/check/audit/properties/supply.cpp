@@ -1,4 +1,5 @@
 // The balances sum to the total supply.
+#include "check/audit/fragments.hpp"
 #include "check/audit/ledgers.hpp"
 
 namespace assay::check::properties {
@@ -48,8 +49,22 @@ Reading read(Survey& survey) {
     reading.claim = {.text = "Between transactions, " + in_prose(texts),
                      .invariant = all_hold,
                      .is_between_transactions = true};
+
     reading.reason = "the sum can differ, but the total is a guess; bind `total_supply`";
     return reading;
+}
+
+std::unique_ptr<contract::Monitor> simplify(Survey& survey) {
+    // Fragments show too little for other roles than the getters' to be found.
+    const auto balances = getter(survey, "balanceOf(address)");
+    const auto total = getter(survey, "totalSupply()");
+    if (!balances || !total) return nullptr;
+    std::vector<std::string> names;
+    for (const Variable& variable : variables_of(survey)) {
+        if (variable.value == balances->value || variable.value == total->value)
+            names.push_back(variable.name);
+    }
+    return names.empty() ? nullptr : cut_into_fragments(survey, names);
 }
 
 }  // namespace
@@ -60,7 +75,9 @@ Property supply() {
             {"high",
              "Debit exactly what is credited, change the total by any difference, and read each "
              "balance after the write before it, since two accounts may be one."},
-            read};
+            read,
+            nullptr,
+            simplify};
 }
 
 }  // namespace assay::check::properties

@@ -150,3 +150,30 @@ contract WrappingClock {
 
     function tick() external { time = uint32(block.timestamp % 2 ** 32); }
 }
+
+/// Its `play` has a thousand paths, so it is proved in fragments.
+abstract contract Branching {
+    mapping(address => uint256) public balanceOf;
+    uint256 public totalSupply;
+    uint256 score;
+
+    function play(uint256 moves) external {
+        count(moves & 1); count(moves & 2); count(moves & 4); count(moves & 8); count(moves & 16);
+        count(moves & 32); count(moves & 64); count(moves & 128); count(moves & 256);
+        reward();
+        count(moves & 512);
+    }
+
+    function count(uint256 move) private { if (move != 0) score = move; }
+    function reward() internal virtual;
+}
+
+/// @custom:expect supply proved
+contract SoundGame is Branching {
+    function reward() internal override { balanceOf[msg.sender] += 1; totalSupply += 1; }
+}
+
+/// @custom:expect supply refuted
+contract InflatingGame is Branching {
+    function reward() internal override { totalSupply++; }
+}
