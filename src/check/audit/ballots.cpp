@@ -82,8 +82,9 @@ Term field_of(Survey& survey, const Variable& field, Term id) {
 
 Term field_at(Survey& survey, Scene& scene, const Snapshot& moment, const Variable& field,
               Term id) {
-    return field.keys.empty() ? survey.at(scene, moment, field.value)
-                              : stored_entry(survey, scene, moment, field, id);
+    if (field.keys.empty() || !field.place)
+        return survey.at(scene, moment, field_of(survey, field, id));
+    return stored_entry(survey, scene, moment, field, id);
 }
 
 std::vector<Term> proposals_in(Survey& survey, const Run& run) {

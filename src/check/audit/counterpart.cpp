@@ -59,6 +59,11 @@ private:
             }
         }
         for (const Argument& argument : arguments_of(door.function)) {
+            // The length of an array is the word before its first item.
+            Argument length = argument;
+            length.steps.erase(std::ranges::find_if(length.steps, &Argument::Step::stride),
+                               length.steps.end());
+            set(length.in(general_).word, length.in(concrete_).word);
             for (unsigned i = 0; i < (argument.is_in_array() ? most_items : 1); ++i) {
                 set(argument.in(general_, term::small(i)).word,
                     argument.in(concrete_, term::small(i)).word);
@@ -117,6 +122,7 @@ Judge through_counterparts(Survey& survey, Judge judge) {
     return [&survey, judge = std::move(judge)](Scene& scene, Statement& statement) {
         if (!scene.run.is_concrete) return judge(scene, statement);
         const Run* general = counterpart_of(survey, scene.run);
+
         if (general == nullptr) return;
         Scene& seen = survey.session.scene(*general);
         Valuation value_of(survey, seen, scene);

@@ -41,8 +41,10 @@ public:
         find_entrances();
         if (queue_.entrances.empty()) return std::nullopt;
         find_companions();
+        drop_postponers();
         for (const Run* run : survey_.actions()) {
-            if (!queue_.is_entrance(run->door)) learn_action(*run);
+            if (!queue_.is_entrance(run->door) && !std::ranges::contains(postponers_, run->door))
+                learn_action(*run);
         }
         const auto is_idle = [&](const Variable* variable) {
             return std::ranges::contains(queue_.live, variable) ||
@@ -101,6 +103,30 @@ private:
         }
     }
 
+    /// To move the time of what is queued already is not to queue it anew.
+    void drop_postponers() {
+        for (const Queue::Entrance& entrance : queue_.entrances) {
+            const auto only_moves = [&](const Run* run) {
+                const auto is_changed = [&](const Variable* field) {
+                    return !changes_in(survey_, *field, *run).empty();
+                };
+                const auto was_set = [&](const Change& change) {
+                    return survey_.is_certain(*run, change.before) ||
+                           survey_.is_certain(*run, store_.lt(change.before, change.after));
+                };
+                return std::ranges::none_of(queue_.companions, is_changed) &&
+                       std::ranges::all_of(changes_in(survey_, eta_, *run), was_set);
+            };
+            if (!names_waiting(name_of(entrance.door)) &&
+                std::ranges::all_of(survey_.actions(entrance.door), only_moves))
+                postponers_.push_back(entrance.door);
+        }
+        if (postponers_.size() == queue_.entrances.size()) postponers_.clear();
+        std::erase_if(queue_.entrances, [&](const Queue::Entrance& entrance) {
+            return std::ranges::contains(postponers_, entrance.door);
+        });
+    }
+
     [[nodiscard]] bool is_pending(const Variable& variable) const {
         return mentions(variable.name, {"pending", "queued", "proposed", "next", "scheduled"}) ||
                variable.name.starts_with(eta_.name.substr(0, eta_.name.find('.')) + ".");
@@ -127,6 +153,12 @@ private:
         });
     }
 
+    /// Whether it is a flag for the account that was queued.
+    [[nodiscard]] bool is_granted(const Variable& flag) const {
+        return flag.type == "bool" && flag.has_keys({"address"}) && eta_.has_keys({"address"}) &&
+               !mentions(flag.name, {"cancel*", "done", "executed", "claimed", "withdrawn"});
+    }
+
     /// Those to which it gives a new value, bookkeeping aside.
     std::vector<const Variable*> set_by(const Run& run) {
         const auto is_set = [&](const Change& change) {
@@ -137,7 +169,9 @@ private:
         for (const Variable& variable : variables_of(survey_)) {
             if (&variable != &eta_ && !is_pending(variable) &&
                 !mentions(variable.name, {"last*"}) &&
-                std::ranges::any_of(changes_in(survey_, variable, run), is_set))
+                std::ranges::any_of(changes_in(survey_, variable, run), [&](const Change& change) {
+                    return is_set(change) || (change.after == term::one && is_granted(variable));
+                }))
                 set.push_back(&variable);
         }
         return set;
@@ -217,12 +251,18 @@ private:
         return delays;
     }
 
-    /// As in `block.timestamp + 2 days`.
+    /// As in `block.timestamp + 2 days`, or `block.timestamp - queuedAt >= 2 days`.
     std::vector<Variable> literal_delays(std::span<const Term> timings) {
         std::optional<Term> least;
         for (const Term part : term::subterms(store_, timings)) {
-            if (store_.op(part) != Op::Add) continue;
-            const Term amount = store_.operand(part, 1);
+            if (store_.op(part) != Op::Add && store_.op(part) != Op::Lt) continue;
+            Term amount = store_.operand(part, 1);
+            if (store_.op(part) == Op::Lt) {
+                // The time that has passed is compared with it, or with one less.
+                const bool is_first = store_.op(store_.operand(part, 0)) == Op::Sub;
+                if (!is_first && store_.op(amount) != Op::Sub) continue;
+                if (!is_first) amount = store_.add(store_.operand(part, 0), term::one);
+            }
             if (amount.is_constant() && store_.value(amount).fits_uint64() &&
                 (survey_.has_time(part) || uses(part, eta_)) &&
                 (!least || store_.lt(amount, *least) == term::one))
@@ -234,6 +274,7 @@ private:
     Survey& survey_;
     term::Store& store_;
     Queue queue_;
+    std::vector<Door> postponers_;
     const Variable& eta_;
 };
 

@@ -61,11 +61,19 @@ std::optional<Variable> find_quorum(Survey& survey) {
     if (auto computed =
             getter(survey, "uint", {"quorum", "quorumvote", "getquorum", "currentquorum"}))
         found.push_back(*std::move(computed));
-    // A governor's takes a time, which it need not use.
-    if (auto timed = getter(survey, "quorum(uint256)");
-        timed && !survey.contains(timed->value, timed->keys.front().placeholder)) {
-        timed->keys.clear();
-        found.push_back(*std::move(timed));
+    for (const project::Function& function : survey.contract.functions) {
+        if (function.inputs.size() != 1 || !is_named_quorum(function.name)) continue;
+        auto computed = getter(survey, function);
+        if (!computed || !computed->is_number()) continue;
+        // It takes a proposal's id, or as a governor's does, a time that it need not use.
+        const auto is_field = [&](const Variable* used) {
+            return std::ranges::contains(fields_of_proposals(survey), used) && !used->keys.empty();
+        };
+        if (!survey.contains(computed->value, computed->keys.front().placeholder))
+            computed->keys.clear();
+        if (computed->keys.empty() ||
+            std::ranges::any_of(variables_in(survey, computed->value), is_field))
+            found.push_back(*std::move(computed));
     }
     if (setting != nullptr) found.push_back(*setting);
     std::ranges::stable_partition(
@@ -83,6 +91,7 @@ std::set<const Variable*> compared_with(Survey& survey, const Variable& quorum) 
             if (store.op(part) == term::Op::Lt) comparisons.insert(survey.rewound(part));
         }
     }
+    const std::vector<const Variable*> sources = variables_in(survey, quorum.value);
     std::set<const Variable*> found;
     for (const Term comparison : comparisons) {
         const std::vector<const Variable*> used = variables_in(survey, comparison);
@@ -96,7 +105,7 @@ std::set<const Variable*> compared_with(Survey& survey, const Variable& quorum) 
         };
         const bool has_quorum =
             survey.contains(comparison, quorum.value) ||
-            std::ranges::contains(used, quorum.name, &Variable::name) ||
+            std::ranges::find_first_of(used, sources) != used.end() ||
             std::ranges::any_of(term::subterms(store, {&comparison, 1}), [&](Term part) {
                 return std::ranges::any_of(store.operands(part), is_near);
             });
@@ -152,7 +161,7 @@ std::optional<Threshold> threshold_of(Survey& survey) {
         threshold.denominator = denominator_of(survey, quorum->name);
     if (threshold.denominator) find_whole(survey, threshold, compared);
     if (const Variable* setting = find_setting(survey);
-        setting != nullptr && !quorum->keys.empty() && !threshold.denominator)
+        setting != nullptr && !quorum->keys.empty() && quorum->place && !threshold.denominator)
         threshold.setting = setting;
     std::erase_if(threshold.tallies, [&](const Variable& tally) {
         return compared.empty() ? mentions(tally.last_name(), {"no", "nay", "against", "abstain*"})

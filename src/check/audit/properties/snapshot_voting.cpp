@@ -34,18 +34,19 @@ std::vector<Vote> votes_in(Survey& survey, const Run& run) {
 
 /// The caller, or an account under which the run notes the vote.
 Term is_voter(Survey& survey, Scene& scene, Term account) {
-    Term is_it = term::zero;
+    std::optional<Term> is_it;
     for (const Variable& receipt : variables_of(survey)) {
         if (receipt.keys.size() != 2) continue;
         for (const std::vector<Term>& keys :
              keys_used(survey, receipt, scene.run, Event::Kind::write)) {
             for (size_t i = 0; i < keys.size(); ++i) {
                 if (receipt.keys[i].type == "address")
-                    is_it = scene.store.either(is_it, scene.store.eq(keys[i], account));
+                    is_it = scene.store.either(is_it.value_or(term::zero),
+                                               scene.store.eq(keys[i], account));
             }
         }
     }
-    return is_it == term::zero ? scene.store.eq(account, scene.run.sender) : is_it;
+    return is_it.value_or(scene.store.eq(account, scene.run.sender));
 }
 
 /// The block's number or its time, if the snapshot is one of those.
@@ -248,6 +249,14 @@ public:
             const std::vector<const Variable*> used = variables_in(survey_, condition);
             for (const Variable* mark : used) {
                 for (const Variable* counter : used) {
+                    if (counter->keys.empty() && mark->keys.size() == 2) {
+                        const bool is_first = mark->keys.front().type == "address";
+                        const Term entry = entry_of(
+                            survey_, *mark, {is_first ? voter_ : id_, is_first ? id_ : voter_});
+                        hints.push_back(hint(
+                            survey_, mark->name + " is empty beyond " + counter->name,
+                            store_.implies(store_.lt(counter->value, id_), store_.is_zero(entry))));
+                    }
                     if (!mark->has_keys({"address"}) || !counter->keys.empty()) continue;
                     hints.push_back(
                         hint(survey_, mark->name + " is at most " + counter->name,

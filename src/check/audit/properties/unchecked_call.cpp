@@ -1,7 +1,6 @@
 // When an outgoing call reverts or a token returns false, the function reverts or records the
 // failure in storage. A record is a write that the function does not make when the call works.
 #include <algorithm>
-#include <ranges>
 
 #include "check/audit/counterpart.hpp"
 #include "check/audit/effects.hpp"
@@ -68,14 +67,13 @@ std::vector<const Run*> where_it_works(Survey& survey, const Run& run, size_t po
     std::vector<const Run*> all;
     for (const Run& other : survey.session.runs()) all.push_back(&other);
     if (!std::ranges::contains(all, &run)) all = survey.session.exact_runs(run.door);
-    for (const Run& other :
-         all | std::views::transform([](const Run* one) -> const Run& { return *one; })) {
-        if (other.door != run.door || !lasts(other) || other.events.size() <= position) continue;
+    for (const Run* other : all) {
+        if (other->door != run.door || !lasts(*other) || other->events.size() <= position) continue;
         if (!std::ranges::equal(std::span(run.events).first(position + 1),
-                                std::span(other.events).first(position + 1), is_same))
+                                std::span(other->events).first(position + 1), is_same))
             continue;
-        const Term failure = fails(survey.session.scene(other), other.events[position]);
-        if (!survey.is_certain(other, failure)) others.push_back(&other);
+        const Term failure = fails(survey.session.scene(*other), other->events[position]);
+        if (!survey.is_certain(*other, failure)) others.push_back(other);
     }
     return others;
 }
