@@ -69,8 +69,14 @@ deploy_linked() {
 send --create "$(code_of Half)"
 deploy_linked "$address"
 on_chain 0 "the immutable base is 0xff" --creation-tx "$transaction"
-cast code "$address" >code.hex
+on_chain 0 "ran the certified constructor"
+code=$(cast code "$address")
+echo "$code" >code.hex
 gives 3 "only a node can tell" --key key.pub --bytecode code.hex
+# Immutables that no constructor set.
+address=0x0000000000000000000000000000000000012345
+cast rpc anvil_setCode "$address" "$code" >receipt
+on_chain 3 "that the constructor set its immutables"
 deploy_linked "$plain"
 on_chain 1 "is not src/All.sol:Half"
 

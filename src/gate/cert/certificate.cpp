@@ -23,7 +23,8 @@ constexpr const char* predicate_type = "urn:assay:certificate";
 constexpr std::array<std::string_view, 3> blank_kinds{"immutable", "library", "own-address"};
 constexpr std::array<std::string_view, 3> blank_coverage{
     "proved for every value that the constructor can set",
-    "proved with this library's certified code at the address", "the address of this library"};
+    "proved with this library's certified code at one address, which stands for any",
+    "the address of this library"};
 
 std::string digest_of(ByteView bytes) { return to_hex(crypto::keccak256(bytes)).substr(2); }
 

@@ -4,6 +4,7 @@
 #include "base/hex.hpp"
 #include "chain/proxies.hpp"
 #include "chain/rpc/client.hpp"
+#include "chain/source_error.hpp"
 #include "crypto/keccak.hpp"
 #include "gate/cert/matching.hpp"
 
@@ -22,6 +23,10 @@ struct Creation {
     std::optional<Address> address;
     Bytes code;
 };
+
+bool has_immutables(const CertifiedContract& contract) {
+    return std::ranges::contains(contract.runtime.blanks, Blank::Kind::immutable, &Blank::kind);
+}
 
 class Chain {
 public:
@@ -71,6 +76,21 @@ public:
         append(preimage, crypto::keccak256(creation->code));
         creation->address = to_address(crypto::keccak256(preimage));
         return creation;
+    }
+
+    /// Only nodes with Otterscan's calls, such as anvil, know which transaction made a contract.
+    std::optional<Hash> find_creation(const Address& address) try {
+        const auto found =
+            node_.call({"ots_getContractCreator", fmt::format(R"(["{}"])", to_hex(address)), true},
+                       [](const Json& creator) {
+                           std::optional<Hash> hash;
+                           if (!creator.is_null()) hash = creator["hash"].as<Hash>();
+                           return hash;
+                       });
+        const auto creation = found ? creation_in(*found) : std::nullopt;
+        return creation && creation->address == address ? found : std::nullopt;
+    } catch (const chain::SourceError&) {
+        return std::nullopt;
     }
 
 private:
@@ -169,14 +189,20 @@ private:
     }
 
     void check_creation(const CertifiedContract& contract, Verification& found) {
-        if (!deployment_.creation_transaction) {
+        std::optional<Hash> transaction = deployment_.creation_transaction;
+        if (!transaction && has_immutables(contract)) {
+            transaction = chain_.find_creation(deployment_.address);
+            if (!transaction)
+                found.doubt("that the constructor set its immutables, which --creation-tx checks");
+        }
+        if (!transaction) {
             found.unchecked.emplace_back(
-                "the starting state and any immutables: the proofs hold only if the certified "
-                "constructor set them, which --creation-tx checks");
+                "the starting state: the proofs hold only if the certified constructor set it, "
+                "which --creation-tx checks");
             return;
         }
-        const std::string name = "the transaction " + to_hex(*deployment_.creation_transaction);
-        const auto creation = chain_.creation_in(*deployment_.creation_transaction);
+        const std::string name = "the transaction " + to_hex(*transaction);
+        const auto creation = chain_.creation_in(*transaction);
         if (!creation) return found.fail("the node knows nothing of " + name);
         if (!creation->has_succeeded) return found.fail(name + " failed");
         if (!creation->address)
@@ -201,6 +227,10 @@ private:
         for (const CertifiedContract* contract :
              is_proxy_certified ? contracts_named(certificate_, "") : candidates_) {
             if (!check_code(*contract, address, code, what, found)) continue;
+            if (has_immutables(*contract)) {
+                found.doubt("that the constructor set the implementation's immutables: verify " +
+                            to_hex(address) + " too");
+            }
             if (!contract->is_proved_from_empty_storage) {
                 found.doubt("the starting state: behind a proxy, no constructor runs, and " +
                             contract->id + " was not proved from empty storage");
