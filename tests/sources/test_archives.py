@@ -9,7 +9,7 @@ import unittest
 from pathlib import Path
 from typing import Any
 
-from harness import SHARED, Case, contents, generate
+from harness import ROOT, SHARED, Case, contents, generate
 from kills import campaign, command
 
 LAST = 121
@@ -17,6 +17,17 @@ LAST = 121
 
 def rooted(result: Any) -> list[int]:
     return [block["number"] for block in result["blocks"] if "stateRoot" in block["checked"]]
+
+
+class BlockFiles(Case):
+    def test_one_fork_does_not_excuse_a_repeated_time(self) -> None:
+        chain = ROOT / "examples" / "chain"
+        parent, child = (json.loads((chain / f"3000000{n}.json").read_text()) for n in (2, 3))
+        child["block"]["timestamp"] = parent["block"]["timestamp"]
+        (self.folder / "block.json").write_text(json.dumps(child))
+        flags = ["--witnesses", chain / "witnesses", "--fork", "BPO2"]
+        block = self.fails("replay", self.folder / "block.json", *flags)
+        self.assertIn("does not follow its parent", block.get("error", ""))
 
 
 class Generated(Case):
@@ -79,10 +90,11 @@ class Generated(Case):
         false = self.of(self.with_false_root(40))
         self.assertEqual(self.fails(*false)["mismatches"][0]["field"], "stateRoot")
         out = ["--dataset", "blocks", "--format", "jsonl", "--out", self.folder / "out"]
+        out += ["--root-every", 30, "--chunk", 10]
         self.assertEqual(self.fails(*false, *self.stored[-2:], *out)["number"], 40)
         rows = b"".join(contents(self.folder / "out").values())
-        self.assertRegex(rows, rb'"block_number": ?39\b')
-        self.assertNotRegex(rows, rb'"block_number": ?40\b')
+        self.assertRegex(rows, rb'"block_number": ?29\b')
+        self.assertNotRegex(rows, rb'"block_number": ?(3[1-9]|40)\b')
         self.refuses("did not match the header of block 40", *self.stored)
 
     def test_a_root_that_is_computed_beside_the_replay_can_fail(self) -> None:

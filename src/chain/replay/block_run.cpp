@@ -93,9 +93,10 @@ void BlockRun::check_parent(const Header& parent, const Hash& parent_hash, const
     const evm::Rules& parent_rules = schedule_.fork_of(parent).rules;
     const evm::Exit fault = evm_.validate_header(rules_, parent_rules, header, parent);
     // anvil repeats timestamps, and its base fee goes its own way at the start and after a
-    // rollback.
+    // rollback. Under another chain id, it is known only as a node that has one fork.
     const bool is_development =
-        schedule_.activations.size() == 1 || schedule_.chain_id == anvil_chain_id;
+        (result_.state == StateTrust::from_node && schedule_.activations.size() == 1) ||
+        schedule_.chain_id_of(block_) == anvil_chain_id;
     const bool is_anvils =
         fault == evm::Exit::invalid_base_fee || header.timestamp == parent.timestamp;
     if (is_development && is_anvils && header.number == parent.number + 1_n) return;

@@ -260,7 +260,19 @@ private:
         log_.result().notes.push_back(fmt::format(
             "the state root last matched at block {}; the cause lies somewhere after it",
             state_.checked_through));
+        retract_unchecked();
         return false;
+    }
+
+    /// Any block since the last root that matched may have run on a false state.
+    void retract_unchecked() {
+        if (options_.observer == nullptr) return;
+        try {
+            options_.observer->retract(state_.checked_through + 1);
+        } catch (const InputError& error) {
+            // The mismatch must still be reported.
+            log_.result().notes.emplace_back(error.what());
+        }
     }
 
     void start_root(BlockResult result, const Hash& stated) {
@@ -277,7 +289,6 @@ private:
         if (check_root(root.result, root.stated, root.computed.get()))
             return record(std::move(root.result));
         is_spoilt_ = true;
-        if (options_.observer != nullptr) options_.observer->retract(root.result.number);
         log_.add({std::move(root.result), nullptr});
         throw Halt{};
     }

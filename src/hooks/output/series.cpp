@@ -189,7 +189,7 @@ void Series::retract(uint64_t first) {
     }
     if (first_lost == first) return;
     throw InputError(
-        fmt::format("a reorganisation at block {} removed a file of {} that began at block {}; "
+        fmt::format("withdrawing block {} removed a file of {} that began at block {}; "
                     "replay from there again",
                     first, totals_.dataset, first_lost));
 }
