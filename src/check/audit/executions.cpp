@@ -71,9 +71,18 @@ bool Executions::is_proposed(const Run& run, Term term) const {
 
 std::optional<size_t> Executions::action_in(const Run& run) const {
     Scene& scene = survey_.session.scene(run);
+    const auto is_refund = [&](const Event& call) {
+        const Term amount = selector_of(scene, call) == selectors::transfer
+                                ? argument_of(scene, call, 1)
+                                : call.value;
+        return std::ranges::any_of(
+            variables_in(survey_, survey_.rewound(amount)),
+            [](const Variable* used) { return mentions(used->last_name(), {"bond", "deposit"}); });
+    };
     std::set<const Event*> actions;
     for (const Event& call : run.events) {
-        if (is_outward(call) && (names_executing(run.door) || is_proposed(run, call.target)))
+        if (is_outward(call) &&
+            ((names_executing(run.door) && !is_refund(call)) || is_proposed(run, call.target)))
             actions.insert(&call);
     }
     // What is paid back to a voter, or taken from one, is not what was proposed.

@@ -137,6 +137,8 @@ void find_whole(Survey& survey, Threshold& threshold, const std::set<const Varia
             !std::ranges::contains(tallies_of(survey), other.name, &Variable::name))
             others.push_back(&other);
     }
+    if (others.size() > 1)
+        std::erase_if(others, [&](const Variable* other) { return !is_total(*other); });
     if (others.size() == 1) threshold.whole = *others.front();
 }
 

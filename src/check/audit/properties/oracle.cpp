@@ -70,7 +70,10 @@ public:
         if (cache == nullptr || !is_cache_plain || !lasts(run)) return;
         const Run* general = run.is_concrete ? counterpart_of(survey_, run) : &run;
         if (general == nullptr || !acts_on(*cache, *general)) return;
-        for (const auto& [holds, fault] : demands(scene, kept_at(scene, run.entry), is_lenient)) {
+        auto all = demands(scene, kept_at(scene, run.entry), is_lenient);
+        // The bounds may be at the scale of what is stored.
+        if (is_lenient && is_scaled_) all.resize(2);
+        for (const auto& [holds, fault] : all) {
             statement.checks.push_back(
                 {.holds = store_.implies(scene.ghost(run.entry, is_kept_), holds),
                  .failure = run.door.name() + " acts on a stored answer that is " + fault});
@@ -142,12 +145,12 @@ private:
 
     [[nodiscard]] bool acts_on(const Variable& variable, const Run& run) const {
         Scene& scene = survey_.session.scene(run);
+        const auto read = keys_used(survey_, variable, run, Event::Kind::read);
         return is_call(run.door) && !run.door.is_view() &&
-               changes_in(survey_, variable, run).empty() &&
-               !keys_used(survey_, variable, run, Event::Kind::read).empty() &&
+               changes_in(survey_, variable, run).empty() && !read.empty() &&
                (quotes_in(scene).empty() ||
                 !is_priced_with(scene, quotes_in(scene).front().answer)) &&
-               is_priced_with(scene, variable.value);
+               is_priced_with(scene, entry_of(survey_, variable, read.front()));
     }
 
     /// Whether all that it does with the answer is to store it.
@@ -170,7 +173,13 @@ private:
                                            });
             };
             const std::vector<Change> changes = changes_of(survey_, variable);
-            if (!variable.keys.empty() || std::ranges::none_of(changes, stores_answer) ||
+            const bool is_by_asset = variable.has_keys({"address"}) &&
+                                     mentions(variable.name, {"price", "answer", "rate"}) &&
+                                     std::ranges::none_of(changes, [](const Change& change) {
+                                         return change.keys.front() == change.run->sender;
+                                     });
+            if ((!variable.keys.empty() && !is_by_asset) ||
+                std::ranges::none_of(changes, stores_answer) ||
                 std::ranges::none_of(survey_.actions(),
                                      [&](const Run* run) { return acts_on(variable, *run); }))
                 continue;
@@ -187,6 +196,9 @@ private:
                            quotes_in(survey_.session.scene(*change.run)).size() == 1;
                 });
             cache = &variable;
+            is_cache_plain &= variable.keys.empty();
+            const term::Op op = store_.op(changes.front().after);
+            is_scaled_ = op == Op::Mul || op == Op::Div || op == Op::Sdiv;
             for (const Variable& time : variables_of(survey_)) {
                 if (&time != cache && time.keys.empty() &&
                     !changes_in(survey_, time, *changes.front().run).empty())
@@ -213,6 +225,7 @@ private:
 
     Survey& survey_;
     term::Store& store_;
+    bool is_scaled_ = false;
     /// What is stored along with the answer.
     std::vector<const Variable*> times_;
     contract::Ghost is_kept_;

@@ -27,7 +27,14 @@ public:
         for (const Change& change : changes_of(survey, threshold_.quorum)) {
             if (threshold_.setting != nullptr && !change.after.is_constant())
                 setters_.push_back(change.run->door);
+            is_narrowed_ |= threshold_.setting != nullptr &&
+                            change.after != threshold_.setting->value &&
+                            change.after == store_.slice(threshold_.setting->value, 0,
+                                                         threshold_.quorum.place->field.width);
         }
+        uncut_ = {"uncut quorum", [this](Scene& scene, const Segment& segment, Term before) {
+                      return uncut_after(scene, segment, before);
+                  }};
         is_set_ = {"set", [this](Scene& scene, const Segment&, Term before) {
                        if (!std::ranges::contains(setters_, scene.run.door)) return before;
                        for (const auto& keys :
@@ -51,6 +58,10 @@ public:
             };
             check(store_.either(is_met(scene, run.entry, id), is_met(scene, *moment, id)),
                   "with fewer votes than " + threshold_.quorum.name);
+            if (is_narrowed_) {
+                check(store_.le(scene.ghost(run.entry, uncut_), votes_at(scene, *moment, id)),
+                      "whose quorum was cut short as it was stored");
+            }
             if (setters_.empty()) continue;
             const Term is_moot =
                 store_.is_zero(survey_.at(scene, run.entry, threshold_.setting->value));
@@ -95,6 +106,11 @@ public:
                 [this](Scene& scene, const Snapshot& moment) {
                     return store_.is_zero(votes_at(scene, moment, id_));
                 });
+        }
+        if (is_narrowed_) {
+            add("no quorum is cut short", term::one, [this](Scene& scene, const Snapshot& moment) {
+                return store_.is_zero(scene.ghost(moment, uncut_));
+            });
         }
         if (!amenders_.empty()) {
             add("no votes are carried over", term::one,
@@ -174,6 +190,18 @@ private:
         }
     }
 
+    /// The setting, if the proposal was given less.
+    Term uncut_after(Scene& scene, const Segment& segment, Term before) const {
+        if (!std::ranges::contains(setters_, scene.run.door)) return before;
+        const Term setting = survey_.at(scene, *segment.to, threshold_.setting->value);
+        const Term is_cut =
+            store_.ne(setting, store_.slice(setting, 0, threshold_.quorum.place->field.width));
+        for (const auto& keys :
+             keys_used(survey_, threshold_.quorum, scene.run, Event::Kind::write))
+            before = store_.ite(store_.both(is_id(scene, keys.front()), is_cut), setting, before);
+        return before;
+    }
+
     /// The votes in the tally that were cast for something else.
     Term carried_after(Scene& scene, const Segment& segment, Term before) const {
         const Term earlier = votes_at(scene, *segment.from, id_);
@@ -228,6 +256,8 @@ private:
     /// Those that give a proposal a quorum of its own.
     std::vector<Door> setters_;
     contract::Ghost is_set_;
+    bool is_narrowed_ = false;
+    contract::Ghost uncut_;
 };
 
 Claim claim_for(const std::shared_ptr<const Quorum>& quorum) {

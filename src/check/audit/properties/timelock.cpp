@@ -30,39 +30,35 @@ std::optional<Argument> detail_named(const Door& door, const std::string& name) 
     return std::nullopt;
 }
 
+bool hashes_any_length(Survey& survey, const Run& run) {
+    term::Store& store = survey.store;
+    return std::ranges::any_of(term::subterms(store, run.path.conditions), [&](Term part) {
+        return store.op(part) == term::Op::Apply && !survey.theory.hashes.is_hash(part) &&
+               store.info(store.function(part)).name.starts_with("keccak");
+    });
+}
+
 /// Whether the run's argument is tied to what was queued, by the key or by a stored value.
 bool is_pinned(Survey& survey, const Run& run, Term key, const Argument& detail) {
     term::Store& store = survey.store;
-    symbolic::Hashes& hashes = survey.theory.hashes;
     Scene& scene = survey.session.scene(run);
-    const Term word = detail.in(scene).word;
     if (detail.type == nullptr) {
-        const auto hashes_bytes = [&](Term part) {
-            return store.op(part) == term::Op::Apply && !hashes.is_hash(part) &&
-                   store.info(store.function(part)).name.starts_with("keccak");
-        };
         const auto is_passed_on = [&](const Event& call) {
             return is_outward(call) && !call.data.size.is_constant();
         };
-        return std::ranges::none_of(run.events, is_passed_on) ||
-               std::ranges::any_of(term::subterms(store, run.path.conditions), hashes_bytes);
+        return std::ranges::none_of(run.events, is_passed_on);
     }
+    const Term word = detail.in(scene).word;
     if (word.is_constant() || key == word) return true;
     if (store.op(word) == term::Op::Variable && survey.contains(key, word)) {
         const Term other = store.variable("another argument", bit_length(store.facts(word).max));
-        const Term same_key = hashes.equal(scene.path(), key, survey.with(key, {{word, other}}));
+        const Term same_key =
+            survey.theory.hashes.equal(scene.path(), key, survey.with(key, {{word, other}}));
         return survey.is_certain(run, store.implies(same_key, store.eq(word, other)));
     }
-    const std::vector<Term> parts = term::subterms(store, {&word, 1});
+    const Term variable = term::subterms(store, {&word, 1}).front();
     return std::ranges::any_of(run.path.conditions, [&](Term condition) {
-        // Bytes are hashed as a whole, and the term does not show what is among them.
-        const auto is_opaque = [&](Term part) {
-            return store.op(part) == term::Op::Variable && store.name(part).starts_with("input");
-        };
-        return !survey.reads_in(condition).empty() &&
-               (survey.contains(condition, parts.front()) ||
-                (!hashes.is_hash(key) &&
-                 std::ranges::any_of(term::subterms(store, {&condition, 1}), is_opaque)));
+        return !survey.reads_in(condition).empty() && survey.contains(condition, variable);
     });
 }
 
@@ -83,8 +79,18 @@ public:
                     const Term due = later(queue_.now(*segment.to), delay_at(scene, *segment.to));
                     return store_.ite(queues_it(scene, segment), due, before);
                 }};
-        for (const Run* run : survey.actions()) {
-            if (std::ranges::contains(queue_.executes, run->door)) find_loose_details(*run);
+        for (const Door& door : queue_.executes) {
+            bool is_opaque = false;
+            for (const Run* run : survey.actions(door)) {
+                const bool hides_input = hashes_any_length(survey, *run);
+                if (!hides_input) find_loose_details(*run);
+                is_opaque |= hides_input;
+            }
+            // Only a hash of a fixed length shows what it covers.
+            for (const Run* run :
+                 is_opaque ? survey.session.exact_runs(door) : std::vector<const Run*>{}) {
+                if (run->succeeds()) find_loose_details(*run);
+            }
         }
     }
     Timelock(const Timelock&) = delete;
