@@ -12,7 +12,8 @@ namespace assay::cli {
 class ChainFlags {
 public:
     Usage added_to(Usage usage, bool is_required = true) {
-        usage.options.push_back({"--rpc", &url_, "The node; no other is asked", "URL", is_required});
+        usage.options.push_back(
+            {"--rpc", &url_, "The node; no other is asked", "URL", is_required});
         usage.options.push_back(
             {"--fork", &fork_, "The rules of a chain that is neither mainnet nor anvil's", "NAME"});
         usage.options.append_range(flags_.options());

@@ -34,7 +34,8 @@ public:
               {"--key", &key_file_, "The key that signs the certificate; not a wallet's", "FILE"},
               {"--cert", &certificate_file_, "A new file for the certificate", "FILE"},
               {"--policy", &gate_.policy, "Read this in place of the project's assay.toml", "FILE"},
-              {"--lean", &gate_.uses_lean, "Check the Lean proofs in proofs/, which runs their code"},
+              {"--lean", &gate_.uses_lean,
+               "Check the Lean proofs in proofs/, which runs their code"},
               {"--solc", &gate_.solc, "The compiler (default: solc on the PATH)", "FILE"}}}));
     }
 
@@ -63,15 +64,16 @@ public:
         if (certificate_file_) write_atomically(*certificate_file_, sealed);
         const auto sent = deploy::send(order_, deployment, *chain_.url());
         if (!sent) {
-            std::cout << "cast failed. Look at the account before you try again, as it may have sent.\n"
-                      << report::printable_lines(sent.error()) << '\n';
+            std::cout
+                << "cast failed. Look at the account before you try again, as it may have sent.\n"
+                << report::printable_lines(sent.error()) << '\n';
             return exit_undecided;
         }
         std::cout << fmt::format("Sent {}, for {}\n", to_hex(*sent), to_hex(deployment.address))
                   << std::flush;
-        const gate::Verification verification = gate::verify_deployment(
-            certificate, chain_.node().client(),
-            {deployment.address, *sent, deployment.contract->id});
+        const gate::Verification verification =
+            gate::verify_deployment(certificate, chain_.node().client(),
+                                    {deployment.address, *sent, deployment.contract->id});
         std::cout << report::verification_text(verification, colour);
         if (verification.outcome == gate::Verification::Outcome::mismatch) return exit_failed;
         return verification.is_verified() ? exit_passed : exit_undecided;
@@ -92,7 +94,8 @@ private:
             throw InputError("--key and --cert go together");
         }
         if (certificate_file_ && std::filesystem::exists(*certificate_file_)) {
-            throw InputError(*certificate_file_ + ": it exists, and may certify a deployed contract");
+            throw InputError(*certificate_file_ +
+                             ": it exists, and may certify a deployed contract");
         }
         gate_.path = path_;
         gate_.effort = effort_.settle({});
@@ -106,14 +109,15 @@ private:
 
     bool confirms(const deploy::Deployment& deployment) {
         std::cout << fmt::format(
-            "\n{} will be at {}\n  on chain {}, through {}\n  from {}, with {} wei and about {} gas\n",
+            "\n{} will be at {}\n  on chain {}, through {}\n  from {}, with {} wei and about {} "
+            "gas\n",
             report::printable(deployment.contract->id), project::with_checksum(deployment.address),
             to_decimal(deployment.chain_id), chain_.node().name(),
             project::with_checksum(order_.sender), to_decimal(order_.value), deployment.gas_used);
         for (size_t i = 0; i < order_.arguments.size(); ++i) {
-            std::cout << report::printable(fmt::format("  {} = {}",
-                                                       deployment.contract->constructor_inputs[i].name,
-                                                       order_.arguments[i]))
+            std::cout << report::printable(fmt::format(
+                             "  {} = {}", deployment.contract->constructor_inputs[i].name,
+                             order_.arguments[i]))
                       << '\n';
         }
         if (is_confirmed_) return true;

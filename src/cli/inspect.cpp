@@ -50,7 +50,7 @@ public:
             std::cout << report::to_dot(inspection, names);
         } else {
             std::cout << (disassembles_ ? report::disassembly_of : report::summary_of)(inspection,
-                                                                                     names);
+                                                                                       names);
         }
         return exit_passed;
     }
@@ -69,8 +69,9 @@ private:
 
     Bytes load(std::optional<inspect::Proxy>& proxy) {
         if (chain_.url() || block_) throw InputError("--rpc and --block go with an address");
-        const bool is_hex = subject_.find_first_not_of("0123456789abcdefABCDEF", hex_prefix_size(subject_)) ==
-                            std::string::npos;
+        const bool is_hex =
+            subject_.find_first_not_of("0123456789abcdefABCDEF", hex_prefix_size(subject_)) ==
+            std::string::npos;
         std::error_code too_long;
         if (!is_hex || std::filesystem::exists(subject_, too_long)) {
             artifact_ = project::load_artifact(subject_, loading_);

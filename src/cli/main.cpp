@@ -81,6 +81,15 @@ int run(int argc, char** argv) {
     evm->get_subcommand("t8n")->alias("transition");
     try {
         parser.parse(argc, argv);
+    } catch (const CLI::ExtrasError&) {
+        // Only a flag's name is repeated, since the rest may hold a key.
+        std::string names;
+        for (const std::string& word : parser.remaining(true)) {
+            const bool is_flag = word.starts_with('-');
+            if (is_flag) names += " " + word.substr(0, word.find_first_of("= "));
+        }
+        throw InputError(names.empty() ? "there are too many arguments; see --help"
+                                       : "this was not expected:" + names + "; see --help");
     } catch (const CLI::ParseError& error) {
         return parser.exit(error) == 0 ? exit_passed : exit_bad_input;
     }

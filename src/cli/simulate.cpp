@@ -17,11 +17,13 @@ public:
         return chain_.added_to(
             {"simulate",
              "Run transactions on a chain's state without sending them, and warn of harm",
-             {{"STEP", &steps_, "A transaction's hash, a signed one in hex, or a JSON file of steps"},
+             {{"STEP", &steps_,
+               "A transaction's hash, a signed one in hex, or a JSON file of steps"},
               {"--from", &from_, "The sender of one more step, which is not signed", "ADDRESS"},
               {"--to", &to_, "Its recipient; without one, it creates a contract", "ADDRESS"},
               {"--value", &value_, "Its wei, or as in \"1.5 ether\"", "AMOUNT"},
-              {"--data", &data_, "Its calldata, or as in \"approve(address,uint256) 0x… 5\"", "DATA"},
+              {"--data", &data_, "Its calldata, or as in \"approve(address,uint256) 0x… 5\"",
+               "DATA"},
               {"--block", &block_, "Start after this block (default: the newest)", "N"},
               {"--before", &before_, "Start just before this past transaction", "HASH"},
               {"--code", &codes_, "Replace code with hex, or that of a file or artifact",
@@ -78,7 +80,8 @@ private:
         for (const std::string& step : steps_) {
             plan_.requests.append_range(simulate::read_requests(step));
         }
-        if (!from_ && (to_ || value_ || data_)) throw InputError("--to, --value and --data need --from");
+        if (!from_ && (to_ || value_ || data_))
+            throw InputError("--to, --value and --data need --from");
         if (from_) {
             chain::Transaction& transaction = plan_.requests.emplace_back().transaction;
             transaction.sender = read_option("--from", *from_, parse_address);
@@ -98,9 +101,11 @@ private:
             given.push_back(read_option("--code", text, [&](std::string_view whole) -> Override {
                 const auto [address, code] = split_option(whole, '=', "ADDRESS=CODE");
                 const bool is_hex = hex_prefix_size(code) != 0 && !code.contains('.');
-                return {.address = parse_address(address),
-                        .code = is_hex ? parse_hex(code)
-                                       : project::load_artifact(code, loading_).contract->runtime.bytes};
+                return {
+                    .address = parse_address(address),
+                    .code = is_hex
+                                ? parse_hex(code)
+                                : project::load_artifact(code, loading_).contract->runtime.bytes};
             }));
         }
         for (const std::string& text : slots_) {

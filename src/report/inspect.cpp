@@ -86,8 +86,9 @@ std::string summary_of(const Inspection& inspection, const Signatures& names) {
     }
     text += "\nFunctions\n";
     for (const Function& function : inspection.functions) {
-        text += printable_lines(fmt::format("  {:10}  {:10}  {}", selector_of(function),
-                                            mutability_of(function), signature_of(function, names)));
+        text +=
+            printable_lines(fmt::format("  {:10}  {:10}  {}", selector_of(function),
+                                        mutability_of(function), signature_of(function, names)));
         text += '\n';
     }
     if (!inspection.has_all_selectors) text += "  There may be more.\n";
@@ -100,14 +101,16 @@ std::string summary_of(const Inspection& inspection, const Signatures& names) {
             lines += fmt::format("    {}: {}\n", name_of(function, names),
                                  fmt::join(callers_of(guards->second), ", or "));
         }
-        text += fmt::format("  {}{}", power_name, lines.empty() ? ": no route found\n" : "\n" + lines);
+        text +=
+            fmt::format("  {}{}", power_name, lines.empty() ? ": no route found\n" : "\n" + lines);
     }
     std::vector<std::string> incomplete;
     for (const Function& function : inspection.functions) {
         if (!function.is_complete) incomplete.push_back(name_of(function, names));
     }
     if (!incomplete.empty()) {
-        text += fmt::format("  Not every jump could be followed in {}.\n", fmt::join(incomplete, ", "));
+        text +=
+            fmt::format("  Not every jump could be followed in {}.\n", fmt::join(incomplete, ", "));
     }
     return text + "  These are routes through the code, not proofs. `assay audit` decides.\n";
 }

@@ -95,12 +95,12 @@ Json json_of(const StepReport& step) {
             with_asset(asset, {{"account", to_hex(account)}, {"change", amount.get_str()}}));
     }
     for (const auto& [approval, text] : step.approvals) {
-        json["approvals"].push_back(with_asset(approval.asset,
-                                               {{"owner", to_hex(approval.owner)},
-                                                {"spender", to_hex(approval.spender)},
-                                                {"forAll", approval.is_for_all},
-                                                {"before", to_decimal(approval.before)},
-                                                {"after", to_decimal(approval.after)}}));
+        json["approvals"].push_back(
+            with_asset(approval.asset, {{"owner", to_hex(approval.owner)},
+                                        {"spender", to_hex(approval.spender)},
+                                        {"forAll", approval.is_for_all},
+                                        {"before", to_decimal(approval.before)},
+                                        {"after", to_decimal(approval.after)}}));
     }
     for (const simulate::StorageChange& change : step.storage) {
         json["storage"].push_back({{"address", to_hex(change.address)},
@@ -119,11 +119,11 @@ Json json_of(const StepReport& step) {
     for (const check::NamedValue& value : step.values) json["values"][value.name] = value.value;
     if (step.slippage) {
         const simulate::Slippage& slippage = step.slippage->first;
-        json["slippage"] = with_asset(slippage.asset,
-                                      {{"limits", slippage.limits_input ? "input" : "output"},
-                                       {"amount", slippage.amount.get_str()},
-                                       {"limit", slippage.limit ? Json(slippage.limit->get_str()) : Json()},
-                                       {"worstLoss", slippage.worst_loss().get_str()}});
+        json["slippage"] = with_asset(
+            slippage.asset, {{"limits", slippage.limits_input ? "input" : "output"},
+                             {"amount", slippage.amount.get_str()},
+                             {"limit", slippage.limit ? Json(slippage.limit->get_str()) : Json()},
+                             {"worstLoss", slippage.worst_loss().get_str()}});
     }
     return json;
 }

@@ -23,9 +23,16 @@ def test_sends_nothing_on_no_ship(node, tmp_path):
 
 
 def test_takes_no_key_and_no_other_node(node):
-    for wallet in (["--private-key", "0xsecret"], ["0xsecret"], ["--rpc-url=secret"]):
+    for wallet in (
+        ["--private-key", "0xsecret"],
+        ["0xsecret"],
+        ["--rpc-url=secret"],
+        ["--mnemonic secret"],
+    ):
         done = assay("deploy", TOKEN, "--rpc", node.url, "--from", node.carol, "--", *wallet)
         assert (done.returncode, "secret" in done.stderr) == (2, False)
+    done = assay("deploy", TOKEN, "--rpc", node.url, "--from", node.carol, "--private-key=secret")
+    assert ("--private-key" in done.stderr, "secret" in done.stderr) == (True, False)
 
 
 def test_sends_on_ship_once_confirmed_and_the_watcher_sees_the_code_replaced(node, tmp_path):

@@ -24,12 +24,18 @@ def test_a_draining_approval_is_flagged_and_a_plain_transfer_is_not(node):
     approve = f"approve(address,uint256) {node.bob}"
     drain = step(node, node.alice, node.coin, f"{approve} 2**256-1", status=1)
     assert kinds(drain) == ["unlimited-approval"]
-    assert step(node, node.alice, node.coin, f"{approve} 5")["approvals"][0]["after"] == "5"
+    assert kinds(step(node, node.alice, node.coin, f"{approve} 5", status=1)) == [
+        "personal-approval"
+    ]
+    usual = step(node, node.alice, node.coin, f"approve(address,uint256) {node.desk} 5")
+    assert usual["approvals"][0]["after"] == "5"
+    assert kinds(step(node, node.alice, node.carol, f"{approve} 5", status=1)) == ["no-code"]
 
     sent = step(node, node.alice, node.coin, f"transfer(address,uint256) {node.bob} 7")
     assert (changes(sent, node.alice), changes(sent, node.bob)) == ({node.coin: -7}, {node.coin: 7})
     assert len(sent["storage"]) == 2
     paid = step(node, node.alice, node.bob, "0x", "--value", "1.5 ether")
+    assert kinds(step(node, node.alice, node.bob, "0x6869", "--value", 1)) == []
     assert (changes(paid, node.bob), paid["gasUsed"]) == ({None: 3 * ETHER // 2}, 21_000)
 
 
@@ -39,6 +45,22 @@ def test_sees_a_theft_that_logs_nothing_and_hides_from_simulators(node):
     theft = step(node, node.alice, node.desk, "claim()", status=1)
     assert kinds(theft) == ["assets-leave"]
     assert changes(theft, node.alice) == {node.coin: -500 * ETHER}
+
+
+def test_guards_an_earlier_sender_and_refuses_another_chains_request(node, tmp_path):
+    allow = {"function": "approve(address,uint256)", "args": [node.bob, 9]}
+    take = {"function": "transferFrom(address,address,uint256)", "args": [node.alice, node.bob, 9]}
+    steps = [
+        {"from": node.alice, "to": node.coin} | allow,
+        {"from": node.bob, "to": node.coin} | take,
+    ]
+    bundle = tmp_path / "bundle.json"
+    bundle.write_text(json.dumps(steps))
+    assert kinds(report("simulate", bundle, "--rpc", node.url, status=1)["steps"][1]) == [
+        "assets-leave"
+    ]
+    bundle.write_text(json.dumps(steps[0] | {"chainId": "0x89"}))
+    assert "is for chain 137" in assay("simulate", bundle, "--rpc", node.url).stderr
 
 
 def test_warns_of_a_new_owner_or_implementation(node):

@@ -67,6 +67,15 @@ def test_reads_immutables_and_conditions_and_says_what_it_cannot_watch(node):
     assert "Cases.sol:6 is not watched" in notes
 
 
+def test_sees_a_watched_account_lose_its_tokens(node):
+    node.call(node.alice, node.coin, "approve", node.bob, 5)
+    theft = node.call(node.bob, node.coin, "transferFrom", node.alice, node.bob, 5)
+    node.mine()
+    held = ["--call", f"held={node.coin} balanceOf(address)(uint256) {node.alice}"]
+    (alert,) = alerts_of(node, node.height(), node.alice, *held, "--where", "held >= old(held)")
+    assert alert["transaction"] == theft
+
+
 def test_tells_of_each_planted_sandwich_and_no_other():
     with anvil() as url:
         made = traffic.generate(url, 60)

@@ -125,6 +125,7 @@ std::expected<HttpReply, std::string> HttpClient::post(const HttpRequest& reques
     curl_easy_setopt(curl, CURLOPT_USERAGENT, "assay");
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, list);
     curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, "");
+    // NOLINTNEXTLINE(*-stringview-data-usage): its size is given next.
     curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request.json.data());
     curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, curl_off_t(request.json.size()));
     curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, long(request.timeout.count()));

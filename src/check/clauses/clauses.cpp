@@ -48,6 +48,7 @@ public:
 
     std::vector<Result> results() && {
         std::vector<Result> all;
+        all.reserve(entries_.size());
         for (auto& [key, entry] : entries_) all.push_back(*std::move(entry.result));
         return all;
     }

@@ -134,10 +134,12 @@ void check_order(const Order& order) {
             std::ranges::find(wallet_flags, flag, &std::pair<std::string_view, bool>::first);
         if (known == wallet_flags.end()) {
             // What is no flag may be a key, and so is not repeated.
-            throw InputError(
-                fmt::format("{} is not passed on to cast, as assay handles no key; choose from {}",
-                            flag.starts_with("--") ? flag : "an argument after --",
-                            fmt::join(wallet_flags | std::views::keys, ", ")));
+            throw InputError(fmt::format(
+                "{} is not passed on to cast, as assay handles no key; choose from {}",
+                flag.starts_with("--")
+                    ? flag.substr(0, flag.find_first_not_of("-abcdefghijklmnopqrstuvwxyz"))
+                    : "an argument after --",
+                fmt::join(wallet_flags | std::views::keys, ", ")));
         }
         if (known->second && flag == order.wallet[i]) ++i;
     }
@@ -173,10 +175,12 @@ std::expected<Hash, std::string> send(const Order& order, const Deployment& depl
                                      "--nonce", std::to_string(transaction.nonce.value),
                                      "--chain", to_decimal(deployment.chain_id),
                                      "--value", to_decimal(transaction.value)};
-    bool is_path = false;
     for (const std::string& word : order.wallet) {
-        command.push_back(is_path ? std::filesystem::absolute(word).string() : word);
-        is_path = word == "--keystore" || word == "--password-file";
+        const size_t equals = word.starts_with("--") ? word.find('=') : std::string::npos;
+        if (equals != std::string::npos) command.push_back(word.substr(0, equals));
+        const std::string rest = word.substr(equals + 1);
+        const bool is_path = command.back() == "--keystore" || command.back() == "--password-file";
+        command.push_back(is_path ? std::filesystem::absolute(rest).string() : rest);
     }
     command.append_range(std::array<std::string, 2>{"--create", to_hex(transaction.data)});
     const project::Completion done = run_cast(std::move(command), url);

@@ -83,8 +83,13 @@ std::optional<Word> extent_of(const Approval& approval, Simulator& simulator, ev
     const Word spender = to_word(approval.spender);
     if (approval.asset.id) return std::nullopt;
     if (approval.keeper) {
-        return simulator.ask(state, *approval.keeper, "allowance(address,address,address)",
-                             {owner, to_word(token), spender});
+        const auto kept =
+            simulator.call(state, *approval.keeper, "allowance(address,address,address)",
+                           {owner, to_word(token), spender});
+        if (!kept || kept->size() < 2 * sizeof(Word)) return std::nullopt;
+        const bool has_expired =
+            Word::load(&(*kept)[sizeof(Word)]) < simulator.block().header.timestamp.value;
+        return has_expired ? Word{} : Word::load(kept->data());
     }
     return simulator.ask(
         state, token,

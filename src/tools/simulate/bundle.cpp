@@ -114,6 +114,7 @@ Request read_request(const Json& json) {
         transaction.gas = Natural{json.value_or<uint64_t>("gas", 0)};
         transaction.data = calldata_in(json);
     }
+    json.read("chainId", request.chain_id);
     json.read("time", request.time);
     if (const auto state = json.find("state")) {
         for (const auto& account : state->members()) {
@@ -158,6 +159,7 @@ Bytes encode_arguments(std::string_view signature, std::span<const std::string> 
 }
 
 std::vector<Request> read_requests(const std::string& argument) {
+    if (argument.contains("://")) throw InputError("a STEP is no URL; name the node with --rpc");
     std::error_code too_long;
     const bool is_file =
         hex_prefix_size(argument) == 0 || std::filesystem::exists(argument, too_long);

@@ -17,6 +17,8 @@ struct Request {
     /// The sender of a signed one is not recovered yet.
     chain::Transaction transaction{};
     bool is_signed = false;
+    /// Where an unsigned one says which chain it is for.
+    std::optional<Word> chain_id{};
     // These come before it, and last.
     std::vector<Override> overrides{};
     std::optional<uint64_t> time{};

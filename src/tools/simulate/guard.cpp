@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <ranges>
+
 #include "base/hex.hpp"
 #include "chain/proxies.hpp"
 #include "project/abi.hpp"
@@ -19,14 +21,21 @@ public:
     Guard(Simulator& simulator, Step& step) : simulator_(simulator), step_(step) {}
 
     void check_approval(const Approval& approval) {
-        if (approval.after <= approval.before || approval.asset.id) return;
+        if (approval.after <= approval.before) return;
         const Address& token = *approval.asset.token;
         const Word supply = simulator_.ask(step_.after, token, "totalSupply()").value_or(0);
         // Some tokens keep 96 bits, and take all ones for no limit.
-        const bool is_unlimited = approval.is_for_all || bit_length(approval.after) >= 128 ||
-                                  approval.after == (Word{1} << 96) - 1 ||
-                                  (!supply.is_zero() && approval.after > supply);
-        if (!is_unlimited) return;
+        const bool is_unlimited =
+            approval.is_for_all || bit_length(approval.after) >= 128 ||
+            approval.after == (Word{1} << 96) - 1 ||
+            (!approval.asset.id && !supply.is_zero() && approval.after >= supply);
+        if (!is_unlimited) {
+            if (!is_personal(approval.spender)) return;
+            return warn("personal-approval",
+                        fmt::format("{}, which is no contract, may take {}'s token {} at will",
+                                    with_checksum(approval.spender), with_checksum(approval.owner),
+                                    with_checksum(token)));
+        }
         warn("unlimited-approval",
              fmt::format("{} may take all of the token {} that {} has or ever gets",
                          with_checksum(approval.spender), with_checksum(token),
@@ -69,6 +78,19 @@ public:
         if (new_beacon && new_beacon != old_beacon) warn_of_code(name, to_address(*new_beacon));
     }
 
+    /// It succeeds and does nothing, as on the wrong chain, where it might do much.
+    void check_target() {
+        const chain::Transaction& transaction = step_.transaction;
+        const bool looks_like_call = transaction.data.size() % sizeof(Word) == 4;
+        if (transaction.is_creation || !looks_like_call || step_.calls().empty() ||
+            step_.calls().front().is_precompile ||
+            step_.after.account(transaction.to).value_or(evm::Account{}).code) {
+            return;
+        }
+        warn("no-code",
+             with_checksum(transaction.to) + " has no code here, so the call does nothing");
+    }
+
     void check_records() {
         const Word admin_slot = chain::slot_named("eip1967.proxy.admin") - 1;
         for (const auto& [contract, key, before, after] : step_.changes().slots) {
@@ -84,6 +106,11 @@ public:
                      fmt::format("{} gets the role {} in {}",
                                  with_checksum(to_address(log.topics[2])), to_hex(log.topics[1]),
                                  with_checksum(log.address)));
+            } else if (is_event(log, "EnabledModule(address)", 1, 1) ||
+                       is_event(log, "EnabledModule(address)", 2) ||
+                       is_event(log, "ChangedThreshold(uint256)", 1, 1)) {
+                warn("owner-change", "the modules or the threshold of the Safe " +
+                                         with_checksum(log.address) + " change");
             } else if (is_event(log, "DiamondCut((address,uint8,bytes4[])[],address,bytes)", 1)) {
                 warn("implementation-change",
                      "the facets of " + with_checksum(log.address) + " change");
@@ -109,6 +136,13 @@ private:
         warnings.push_back({std::move(kind), std::move(message)});
     }
 
+    /// Whether a private key controls it.
+    [[nodiscard]] bool is_personal(const Address& address) const {
+        const evm::Account account = step_.after.account(address).value_or(evm::Account{});
+        const auto pointer = chain::fixed_proxy(account.code_bytes());
+        return !account.code || (pointer && pointer->kind != chain::minimal_proxy);
+    }
+
     void warn_of_code(const std::string& name, const Address& target) {
         warn("implementation-change",
              fmt::format("{} will run the code of {}", name, with_checksum(target)));
@@ -123,7 +157,7 @@ private:
     /// What the transaction says on its face that it sends, which any wallet shows.
     [[nodiscard]] Holdings plainly_sent() const {
         const chain::Transaction& transaction = step_.transaction;
-        if (transaction.data.empty() || transaction.is_creation) {
+        if (transaction.data.empty() || transaction.is_creation || is_personal(transaction.to)) {
             return {{Asset{}, to_integer(transaction.value)}};
         }
         const auto arguments = [&](std::string_view signature) {
@@ -144,7 +178,14 @@ private:
                 arguments("safeTransferFrom(address,address,uint256,uint256,bytes)")) {
             return {{{token, sent->at(2).word}, to_integer(sent->at(3).word)}};
         }
-        return {};
+        Holdings batch;
+        if (const auto sent =
+                arguments("safeBatchTransferFrom(address,address,uint256[],uint256[],bytes)")) {
+            for (const auto& [id, amount] : std::views::zip(sent->at(2).items, sent->at(3).items)) {
+                batch[{token, id.word}] += to_integer(amount.word);
+            }
+        }
+        return batch;
     }
 
     Simulator& simulator_;
@@ -166,6 +207,7 @@ std::vector<Warning> find_warnings(Simulator& simulator, Step& step,
     }
     for (const Address& contract : changed_contracts(step)) guard.check_control(contract);
     guard.check_records();
+    guard.check_target();
     return std::move(guard.warnings);
 }
 

@@ -8,7 +8,7 @@
 namespace assay::simulate {
 
 struct Warning {
-    /// "unlimited-approval", "assets-leave", "owner-change" or "implementation-change"
+    /// One of those that docs/simulate.md lists, such as "unlimited-approval".
     std::string kind;
     std::string message;
 };

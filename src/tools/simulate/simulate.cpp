@@ -67,7 +67,7 @@ std::string extent_of(const Approval& approval, Simulator& simulator, Step& step
     return describe_amount(simulator, step, approval.asset, lang::to_integer(approval.after));
 }
 
-StepReport report_on(Step& step, Simulator& simulator, std::set<Address> wallets,
+StepReport report_on(Step& step, Simulator& simulator, const std::set<Address>& wallets,
                      const Decoder& decoder) {
     StepReport report{.sender = step.transaction.sender};
     if (!step.is_valid()) {
@@ -83,7 +83,6 @@ StepReport report_on(Step& step, Simulator& simulator, std::set<Address> wallets
     report.is_free = step.is_free;
     report.trace = decoder.trace_of(step);
 
-    wallets.insert(report.sender);
     std::map<Address, Holdings> assets = asset_changes(simulator, step, wallets);
     for (const auto& [account, holdings] : assets) {
         for (const auto& [asset, amount] : holdings) {
@@ -164,6 +163,12 @@ Simulation simulate(chain::Node& node, const chain::Schedule& schedule, Plan pla
             chain::recover_senders({&request.transaction, 1}, simulator.rules())) {
             throw InputError(fmt::format("the signature of step {} is invalid", index + 1));
         }
+        if (request.chain_id && request.chain_id != schedule.chain_id) {
+            throw InputError(fmt::format("step {} is for chain {}, and the node's is {}", index + 1,
+                                         to_decimal(*request.chain_id),
+                                         to_decimal(*schedule.chain_id)));
+        }
+        plan.wallets.insert(request.transaction.sender);
         for (const Override& given : request.overrides) simulator.state().apply(given);
         if (request.time) simulator.set_time(*request.time);
         const auto step = request.is_signed ? simulator.run(request.transaction)

@@ -15,7 +15,7 @@ struct Plan {
     /// the first request if that was mined, and otherwise that after the newest block.
     std::optional<uint64_t> block;
     std::optional<Hash> before;
-    /// Whose assets to guard, beside each step's sender.
+    /// Whose assets to guard, beside those of each step's sender and the earlier ones'.
     std::set<Address> wallets;
     std::vector<hooks::Probe> probes;
     /// Conditions that must hold after each step.

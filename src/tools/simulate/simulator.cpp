@@ -138,11 +138,17 @@ std::unique_ptr<Step> Simulator::run_unsigned(chain::Transaction transaction) {
     if (!unpaid->is_valid()) return unpaid;
 
     const Natural ample = transaction.gas;
-    if (!has_gas) transaction.gas = min(ample, Natural{unpaid->rehearsal.receipt.gas_used} * 2_n);
-    transaction.max_fee_per_gas = transaction.max_priority_fee_per_gas = base_fee + usual_tip;
-    std::unique_ptr<Step> paid = run(transaction, nullptr, (ample - transaction.gas).value);
+    const Natural used{unpaid->rehearsal.receipt.gas_used};
+    // The second is for a sender that has little to spare.
+    for (const auto& [gas, tip] :
+         {std::pair(used * 2_n, usual_tip), std::pair(used * 5_n / 4_n, Word{1})}) {
+        if (!has_gas) transaction.gas = min(ample, gas);
+        transaction.max_fee_per_gas = transaction.max_priority_fee_per_gas = base_fee + tip;
+        std::unique_ptr<Step> paid = run(transaction, nullptr, (ample - transaction.gas).value);
+        if (paid->is_valid()) return paid;
+    }
     unpaid->is_free = true;
-    return std::move(paid->is_valid() ? paid : unpaid);
+    return unpaid;
 }
 
 std::optional<Bytes> Simulator::call(evm::Source& state, const Address& contract,

@@ -10,10 +10,16 @@
 namespace assay::watch {
 namespace {
 
+/// To name it counts, since that is all that the theft of its tokens does.
 bool touches(const simulate::Step& step, const Address& address) {
-    return std::ranges::any_of(step.calls(), [&](const hooks::Call& call) {
-        return call.to == address || call.from == address;
-    });
+    return std::ranges::any_of(step.calls(),
+                               [&](const hooks::Call& call) {
+                                   return call.to == address || call.from == address ||
+                                          std::ranges::contains_subrange(call.input, address);
+                               }) ||
+           std::ranges::any_of(step.logs, [&](const evm::Log& log) {
+               return std::ranges::contains(log.topics, to_word(address));
+           });
 }
 
 }  // namespace

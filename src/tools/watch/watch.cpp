@@ -4,6 +4,7 @@
 
 #include <ranges>
 
+#include "base/hex.hpp"
 #include "chain/commitments.hpp"
 #include "chain/rpc/follower.hpp"
 #include "chain/rpc/prestate.hpp"
@@ -19,6 +20,8 @@ using simulate::Simulator;
 
 /// How long the pool may keep us from looking for a new block.
 constexpr auto longest_turn = 2s;
+/// A node that gives a block's header this often, and never its state, has pruned that state.
+constexpr unsigned most_failures = 5;
 
 /// Silence about a block would say that it is harmless.
 Alert doubt(const chain::HashedHeader& header, const std::string& why) {
@@ -66,7 +69,8 @@ public:
 
 private:
     [[nodiscard]] bool is_over(uint64_t next) const {
-        return node_.client().options().stop.stop_requested() || next > options_.last.value_or(next);
+        return node_.client().options().stop.stop_requested() ||
+               next > options_.last.value_or(next);
     }
 
     void raise(const std::vector<Alert>& alerts) const {
@@ -87,8 +91,14 @@ private:
             stand_on(header);
             alerts.append_range(look_at_code(alerts));
             raise(alerts);
+            failures_ = 0;
             return true;
         } catch (const chain::SourceError& error) {
+            if (++failures_ >= most_failures && !is_over(header.number())) {
+                failures_ = 0;
+                raise({doubt(header, error.what())});
+                return true;
+            }
             follower_.go_back_to(header.number(), error.what());
             return false;
         }
@@ -100,7 +110,8 @@ private:
         std::optional<chain::HashedHeader> parent;
         chain::BlockFile file =
             fetcher_.fetch(evm_, header, parent, chain::FetchMethod::automatic).file;
-        if (!parent) return {doubt(header, "it has another fork's header, or an invalid signature")};
+        if (!parent)
+            return {doubt(header, "it has another fork's header, or an invalid signature")};
         Simulator simulator(node_, schedule_, *parent);
         simulator.offer(file.prestate);
         simulator.begin(std::move(file.block));
@@ -115,10 +126,12 @@ private:
             simulator.keep(*step);
         }
         for (const hooks::Sandwich& sandwich : finder.sandwiches()) {
-            if (auto alert = examiner_.examine(sandwich, simulator.block())) alerts.push_back(*alert);
+            if (auto alert = examiner_.examine(sandwich, simulator.block()))
+                alerts.push_back(*alert);
         }
         if (gas != header.header.gas_used.value) {
-            alerts.push_back(doubt(header, "on the node's state it does not use the gas it states"));
+            alerts.push_back(
+                doubt(header, "on the node's state it does not use the gas it states"));
         }
         return alerts;
     }
@@ -131,7 +144,10 @@ private:
             const auto flaw =
                 examiner_.flaw_in_code(contract.address, next_block_->state(), *next_block_);
             if (std::exchange(flaws[contract.address], flaw) == flaw || !flaw) continue;
-            if (std::ranges::contains(raised, *flaw, &Alert::message)) continue;
+            const auto is_same = [&](const Alert& alert) {
+                return alert.contract == contract.address && alert.message == *flaw;
+            };
+            if (std::ranges::any_of(raised, is_same)) continue;
             alerts.push_back({.kind = "code",
                               .message = *flaw,
                               .block = next_block_->block().header.number.value - 1,
@@ -151,7 +167,8 @@ private:
             }
             std::erase_if(told_, [&](const auto& told) { return !waiting.contains(told.first); });
             std::ranges::partition(queues, [&](const auto& queue) {
-                return std::ranges::any_of(queue, [&](const auto& one) { return names_watched(one); });
+                return std::ranges::any_of(queue,
+                                           [&](const auto& one) { return names_watched(one); });
             });
             const Clock::time_point deadline = Clock::now() + longest_turn;
             for (const auto& queue : queues) {
@@ -187,7 +204,8 @@ private:
             for (Alert& alert : examiner_.examine(*step, 0, *next_block_)) {
                 alert.is_pending = true;
                 alert.transaction = hash;
-                if (told_.emplace(hash, alert.message).second) options_.on_alert(alert);
+                if (told_.emplace(hash, to_hex(*alert.contract) + alert.message).second)
+                    options_.on_alert(alert);
             }
             state.apply(step->changes());
         }
@@ -209,6 +227,7 @@ private:
     std::set<Hash> tried_;
     std::set<std::pair<Hash, std::string>> told_;
     bool has_lost_pool_ = false;
+    unsigned failures_ = 0;
 };
 
 }  // namespace
