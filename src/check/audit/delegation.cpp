@@ -9,13 +9,13 @@
 namespace assay::check::properties {
 namespace {
 
-void add_pointer(Survey& survey, Delegation& found, std::string name, Term formula) {
+void add_pointer(Survey& survey, Delegation& found, const std::string& name, Term formula) {
     if (survey.reads_in(formula).empty()) return;
     formula =
         survey.for_any_arguments(survey.with(formula, {{survey.caller, survey.any_account()}}));
     if (std::ranges::contains(found.pointers, formula, &Delegation::Pointer::formula)) return;
     const std::vector<const Variable*> used = variables_in(survey, formula);
-    found.pointers.push_back({used.empty() ? std::move(name) : used.front()->name, formula});
+    found.pointers.push_back({used.empty() ? name : used.front()->name, formula});
 }
 
 /// Those that a proxy in front of the contract would read.
