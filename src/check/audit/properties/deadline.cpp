@@ -14,6 +14,8 @@ struct Deadline {
     Door door;
     Argument argument;
     bool is_block_number = false;
+    /// It is stored and never checked, so it may be meant for later calls.
+    bool is_doubtful = false;
 };
 
 bool is_named_deadline(const std::string& name) {
@@ -68,38 +70,37 @@ std::vector<Deadline> find_deadlines(Survey& survey) {
             }
         }
     }
-    std::erase_if(numbers, [&](const Deadline& number) {
-        const auto& [door, argument, is_block_number] = number;
-        if (bound != nullptr) return argument.name != bound->name;
-        if (!is_named_deadline(argument.name) && !enforced.contains(argument.name)) return true;
-        if (is_enforced(survey, door, argument)) return false;
-
-        // What has expired may still be cleared away.
-        return is_stored(survey, door, argument) ||
-               mentions(name_of(door),
-                        {"cancel*", "invalidate*", "revoke*", "refund*", "reclaim*", "expire*"});
-    });
-    if (bound != nullptr && numbers.empty()) {
+    std::vector<Deadline> deadlines;
+    for (Deadline& number : numbers) {
+        const std::string& name = number.argument.name;
+        if (bound != nullptr ? name != bound->name
+                             : !is_named_deadline(name) && !enforced.contains(name))
+            continue;
+        if (bound == nullptr && !is_enforced(survey, number.door, number.argument)) {
+            const std::string door = name_of(number.door);
+            // What has expired may still be cleared away.
+            if (mentions(door,
+                         {"cancel*", "invalidate*", "revoke*", "refund*", "reclaim*", "expire*"}))
+                continue;
+            number.is_doubtful = is_stored(survey, number.door, number.argument);
+            if (number.is_doubtful &&
+                mentions(door, {"set", "update", "extend", "create", "start", "open", "init*",
+                                "configure", "launch", "list", "approve", "grant", "propose"}))
+                continue;
+        }
+        deadlines.push_back(number);
+    }
+    if (bound != nullptr && deadlines.empty()) {
         throw InputError(bound->place + ": no function of " + survey.contract.name +
                          " takes a number named `" + bound->name + "`");
     }
-    return numbers;
+    return deadlines;
 }
 
-Reading read(Survey& survey) {
-    const std::vector<Deadline> deadlines = find_deadlines(survey);
-    if (deadlines.empty()) return does_not_apply("no function takes a deadline");
-    Reading reading;
-    Term index = term::zero;
-    for (const auto& [door, argument, is_block_number] : deadlines) {
-        reading.bindings.push_back(
-            {"deadline", argument.type->canonical(), argument.path + " of " + name_of(door)});
-        if (argument.is_in_array() && index == term::zero)
-            index = survey.session.rigid("i", index_bits);
-    }
+Claim claim_for(const std::vector<Deadline>& deadlines, Term index) {
     const auto judge = [deadlines, index](Scene& scene, Statement& statement) {
         const Run& run = scene.run;
-        for (const auto& [door, argument, is_block_number] : deadlines) {
+        for (const auto& [door, argument, is_block_number, is_doubtful] : deadlines) {
             if (door != run.door || !run.succeeds()) continue;
             const auto [deadline, exists] = argument.in(scene, scene.at(run.entry, index));
             const Term now = is_block_number ? run.entry.number : run.entry.timestamp;
@@ -112,9 +113,28 @@ Reading read(Survey& survey) {
     const auto has_deadline = [deadlines](const Door& door) {
         return std::ranges::contains(deadlines, door, &Deadline::door);
     };
-    reading.claim = {.text = "A call reverts if its deadline has passed",
-                     .of_run = judge,
-                     .concerns = has_deadline};
+    return {.text = "A call reverts if its deadline has passed",
+            .of_run = judge,
+            .concerns = has_deadline};
+}
+
+Reading read(Survey& survey) {
+    const std::vector<Deadline> deadlines = find_deadlines(survey);
+    if (deadlines.empty()) return does_not_apply("no function takes a deadline");
+    Reading reading;
+    Term index = term::zero;
+    for (const auto& [door, argument, is_block_number, is_doubtful] : deadlines) {
+        reading.bindings.push_back(
+            {"deadline", argument.type->canonical(), argument.path + " of " + name_of(door)});
+        if (argument.is_in_array() && index == term::zero)
+            index = survey.session.rigid("i", index_bits);
+    }
+    reading.claim = claim_for(deadlines, index);
+    std::vector<Deadline> certain = deadlines;
+    if (std::erase_if(certain, [](const Deadline& one) { return one.is_doubtful; }) > 0) {
+        reading.weakest = {claim_for(certain, index)};
+        reading.reason = "a deadline that has passed can be stored, which may be meant";
+    }
     return reading;
 }
 

@@ -99,9 +99,8 @@ void add_credits(Survey& survey, const Door& door, const Variable& ledger,
     std::vector<Term> debited;
     for (const Change& change : changes_of(survey, ledger)) {
         const Run& run = *change.run;
-        const auto slot = run.door == door && change.write->depth == 0
-                              ? survey.formula_of(run, change.write->slot)
-                              : std::nullopt;
+        const auto slot =
+            run.door == door ? survey.formula_of(run, change.write->slot) : std::nullopt;
         if (!slot) continue;
         if (can_fall(survey, change)) {
             debited.push_back(*slot);
@@ -110,7 +109,7 @@ void add_credits(Survey& survey, const Door& door, const Variable& ledger,
         const auto is_theirs = [&](Term key) {
             return is_recipient(survey, door, *survey.formula_of(run, key));
         };
-        if (std::ranges::none_of(change.keys, is_theirs)) continue;
+        if (change.write->depth > 0 || std::ranges::none_of(change.keys, is_theirs)) continue;
         add_outlet(outlets,
                    {Outlet::Kind::ledger, ledger.name, *slot, std::nullopt, ledger.place->field},
                    run, survey.store.sub(change.after, change.before));

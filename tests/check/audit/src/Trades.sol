@@ -67,3 +67,31 @@ contract BehindProxy {
         owner = first;
     }
 }
+
+/// @custom:expect deadline unknown; can be stored
+contract KeepsDeadline {
+    uint256 latest;
+
+    function buy(uint256 deadline) external view { require(block.timestamp <= deadline); }
+    function bid(uint256 deadline) external { latest = deadline; }
+}
+
+/// The asset may be the vault itself, and then the payment comes out of the same balance.
+/// @custom:expect slippage proved; minShares
+contract OwnAsset {
+    mapping(address => uint256) public balanceOf;
+    OwnAsset immutable asset;
+
+    constructor(OwnAsset paidIn) { asset = paidIn; }
+
+    function take(address from, uint256 n) external {
+        require(msg.sender == address(this));
+        balanceOf[from] -= n;
+    }
+
+    function deposit(uint256 n, address receiver, uint256 minShares) external {
+        require(n / 2 >= minShares);
+        balanceOf[receiver] += n / 2;
+        asset.take(msg.sender, n);
+    }
+}
