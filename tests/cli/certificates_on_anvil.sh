@@ -76,7 +76,7 @@ gives 3 "only a node can tell" --key key.pub --bytecode code.hex
 # Immutables that no constructor set.
 address=0x0000000000000000000000000000000000012345
 cast rpc anvil_setCode "$address" "$code" >receipt
-on_chain 3 "that the constructor set its immutables"
+on_chain 0 "unchecked  the starting state and any immutables"
 deploy_linked "$plain"
 on_chain 1 "is not src/All.sol:Half"
 

@@ -89,15 +89,14 @@ TEST(Certificate, AllowsAnImmutableOnlyOneValue) {
 
     Bytes code = contract.runtime.bytes;
     code[32] = code[66] = 7;
-    // The code alone does not show that the constructor can set this value.
-    EXPECT_EQ(verify_code(certificate, code).outcome, Verification::Outcome::undecided);
+    EXPECT_TRUE(verify_code(certificate, code).is_verified());
     for (uint8_t& byte : code) {
         byte ^= 1;
-        EXPECT_FALSE(verify_code(certificate, code).faults.empty()) << &byte - code.data();
+        EXPECT_FALSE(verify_code(certificate, code).is_verified()) << &byte - code.data();
         byte ^= 1;
     }
     code.push_back(0);
-    EXPECT_FALSE(verify_code(certificate, code).faults.empty());
+    EXPECT_FALSE(verify_code(certificate, code).is_verified());
     EXPECT_TRUE(verify_code(certificate, Bytes{1, 2, 3, 9}).is_verified());
     EXPECT_FALSE(verify_code(certificate, Bytes{1, 2}).is_verified());
 }

@@ -192,13 +192,11 @@ private:
         std::optional<Hash> transaction = deployment_.creation_transaction;
         if (!transaction && has_immutables(contract)) {
             transaction = chain_.find_creation(deployment_.address);
-            if (!transaction)
-                found.doubt("that the constructor set its immutables, which --creation-tx checks");
         }
         if (!transaction) {
             found.unchecked.emplace_back(
-                "the starting state: the proofs hold only if the certified constructor set it, "
-                "which --creation-tx checks");
+                "the starting state and any immutables: the proofs hold only if the certified "
+                "constructor set them, which --creation-tx checks");
             return;
         }
         const std::string name = "the transaction " + to_hex(*transaction);
@@ -228,8 +226,9 @@ private:
              is_proxy_certified ? contracts_named(certificate_, "") : candidates_) {
             if (!check_code(*contract, address, code, what, found)) continue;
             if (has_immutables(*contract)) {
-                found.doubt("that the constructor set the implementation's immutables: verify " +
-                            to_hex(address) + " too");
+                found.unchecked.push_back(
+                    "that the constructor set the implementation's immutables: verify " +
+                    to_hex(address) + " too");
             }
             if (!contract->is_proved_from_empty_storage) {
                 found.doubt("the starting state: behind a proxy, no constructor runs, and " +

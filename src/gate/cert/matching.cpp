@@ -98,11 +98,6 @@ Verification verify_code(const Certificate& certificate, ByteView code,
             fmt::format("the {} code, with the hash {},", deployed ? "deployed" : "creation", hash),
             *fillings, verification);
         for (const auto& [blank, value] : *fillings) {
-            if (blank->kind == Blank::Kind::immutable) {
-                verification.doubt(
-                    fmt::format("that the constructor can give {} this value: only a node can tell",
-                                blank->name));
-            }
             if (blank->kind != Blank::Kind::library) continue;
             verification.doubt(
                 fmt::format("the code at {}, which it runs as {}: only a node can tell",
@@ -110,7 +105,8 @@ Verification verify_code(const Certificate& certificate, ByteView code,
         }
         if (deployed)
             verification.unchecked.emplace_back(
-                "the starting state: the proofs hold only if the certified constructor set it");
+                "the starting state and any immutables: the proofs hold only if the certified "
+                "constructor set them");
         return verification;
     }
     verification.fail(fmt::format("the code, with the hash {}, is not {}", hash,
