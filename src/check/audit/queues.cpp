@@ -32,6 +32,21 @@ bool are_akin(const std::string& delay, const std::string& other) {
     });
 }
 
+/// Whether it is such as `MINIMUM_DELAY` beside `delay`, which it only bounds.
+bool bounds_setting(Survey& survey, const Variable& least) {
+    const auto is_shared = [&](const std::string& word) {
+        return word.size() == 1 || mentions(least.name, {word});
+    };
+    return mentions(least.name, {"min", "minimum"}) &&
+           std::ranges::any_of(variables_of(survey), [&](const Variable& setting) {
+               return setting.is_number() && setting.keys.empty() &&
+                      mentions(setting.name,
+                               {"delay", "timelock", "notice", "period", "cooldown"}) &&
+                      !mentions(setting.name, {"min", "minimum"}) &&
+                      std::ranges::all_of(words_in(setting.name), is_shared);
+           });
+}
+
 class Finder {
 public:
     Finder(Survey& survey, const Variable& eta)
@@ -230,6 +245,7 @@ private:
             const std::string& name = variable.name;
             if (!variable.is_number() || !variable.keys.empty() || &variable == &eta_ ||
                 std::ranges::contains(queue_.payload, &variable) ||
+                bounds_setting(survey_, variable) ||
                 mentions(name, {"max*", "grace", "voting", "pending", "expir*", "window", "new",
                                 "eta", "until", "end", "at"}))
                 continue;

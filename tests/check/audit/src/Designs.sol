@@ -53,6 +53,16 @@ contract WrongDelay {
     }
 }
 
+/// @custom:expect timelock refuted; before delay
+contract WaitsTheMinimum {
+    uint256 constant MINIMUM_DELAY = 1 days;
+    uint256 delay = 2 days;
+    uint256 eta;
+
+    function queue() external { eta = block.timestamp + MINIMUM_DELAY; }
+    function execute() external { require(eta != 0 && block.timestamp >= eta); delete eta; }
+}
+
 /// @custom:expect timelock proved; reviewPeriod
 contract WaitsForBlocks {
     uint256 constant reviewPeriod = 100;
