@@ -110,6 +110,7 @@ void Hunt::add_goals(const Run& run, bool is_nested) {
 Plan Hunt::plan_for(const Needs& needs, const std::function<bool(const Run&)>& is_allowed) {
     Plan plan;
     for (const Run* run : moves_) {
+        if (subject_.limits.reached()) break;
         if (needs.is_served_by(*run) && is_allowed(*run)) plan.options.push_back(option_for(*run));
     }
     return plan;
