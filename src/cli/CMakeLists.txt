@@ -17,8 +17,6 @@ assay_layer(cli
 add_executable(assay main.cpp)
 target_link_libraries(assay PRIVATE assay_cli CLI11::CLI11)
 target_compile_definitions(assay PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
-# Optimising the argument parser takes longer than it could ever save.
-target_compile_options(assay PRIVATE -O0)
 add_dependencies(assay assay_parquet)
 install(TARGETS assay)
 

@@ -97,6 +97,7 @@ private:
     void settle_overrides() {
         using simulate::Override;
         std::vector<Override> given;
+        given.reserve(codes_.size() + slots_.size() + balances_.size());
         for (const std::string& text : codes_) {
             given.push_back(read_option("--code", text, [&](std::string_view whole) -> Override {
                 const auto [address, code] = split_option(whole, '=', "ADDRESS=CODE");
