@@ -71,6 +71,8 @@ def tidy(build: Path, files: list[Path]) -> bool:
     """Runs clang-tidy on the units that cover the files, except those that passed as they are."""
     database = json.loads((build / "compile_commands.json").read_text())
     commands = {Path(entry["file"]).resolve(): entry["command"] for entry in database}
+    # What Lean prints may not exist yet.
+    commands = {unit: command for unit, command in commands.items() if unit.suffix == ".cpp"}
     units = [file for file in files if file in commands]
     for header in files:
         if not any(header in inputs(unit) for unit in units):

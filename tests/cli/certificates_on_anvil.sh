@@ -5,6 +5,7 @@ assay=$1
 cp -r tests/cli/gate "$2/project"
 cd "$2"
 
+touch anvil.log
 anvil --host 127.0.0.1 --port 0 >anvil.log &
 node=$!
 trap 'kill "$node"' EXIT

@@ -3,6 +3,7 @@
 set -euo pipefail
 built=$1
 
+touch "$built/anvil.log"
 anvil --host 127.0.0.1 --port 0 >"$built/anvil.log" &
 node=$!
 trap 'kill "$node"' EXIT
