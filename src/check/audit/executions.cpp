@@ -4,13 +4,22 @@
 
 #include "check/audit/counterpart.hpp"
 #include "check/audit/effects.hpp"
+#include "check/contract/leaper.hpp"
+#include "check/contract/subject.hpp"
 
 namespace assay::check::properties {
 namespace {
 
 bool names_executing(const Door& door) { return mentions(name_of(door), {"execute*", "enact*"}); }
 
+/// Then it does not show where its values came from, so any of them may have been proposed.
+bool has_leapt(Survey& survey, const Run& run) {
+    return run.is_general && contract::leaps_in(survey.session.subject().options.monitor, run.door);
+}
+
 bool is_given(Survey& survey, const Change& change) {
+    if (contract::has_forgotten(survey.store, change.after))
+        return !survey.contains(change.after, change.before);
     const auto value = survey.formula_of(*change.run, change.after);
     if (!value || survey.has_time(*value) || survey.contains(change.after, change.before) ||
         !survey.has_input(
@@ -54,12 +63,15 @@ const Snapshot* Executions::moment_in(const Run& run) const {
     if (std::ranges::contains(markers_, run.door))
         return marks_as_done(*general) ? &run.end : nullptr;
     const std::optional<size_t> action = action_in(*general);
+    // Skipped turns may have acted at any time, so only the start is sure to come before.
+    if (action && run.events[*action].kind == Event::Kind::gap) return &run.entry;
     return action ? &run.events[*action].before : nullptr;
 }
 
 bool Executions::is_proposed(const Run& run, Term term) const {
     const auto names_it = [&](Term id) { return !id.is_constant() && survey_.contains(id, term); };
     if (term.is_constant()) return false;
+    if (term != run.sender && has_leapt(survey_, run)) return true;
     const bool is_id = std::ranges::contains(proposals_in(survey_, run), term);
     if (term != run.sender && (!is_id || tallies_of(survey_).front().has_keys({"address"})) &&
         survey_.reads_in(term).empty() && std::ranges::any_of(proposals_in(survey_, run), names_it))
@@ -84,6 +96,7 @@ std::optional<size_t> Executions::action_in(const Run& run) const {
         if (is_outward(call) &&
             ((names_executing(run.door) && !is_refund(call)) || is_proposed(run, call.target)))
             actions.insert(&call);
+        if (call.kind == Event::Kind::gap && has_leapt(survey_, run)) actions.insert(&call);
     }
     // What is paid back to a voter, or taken from one, is not what was proposed.
     for (const Payment& payment : payments_of(scene)) {

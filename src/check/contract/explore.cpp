@@ -6,6 +6,7 @@
 #include "check/contract/assertions.hpp"
 #include "check/contract/home.hpp"
 #include "check/contract/immutables.hpp"
+#include "check/contract/leaper.hpp"
 #include "check/contract/loop_closer.hpp"
 #include "check/contract/remainder.hpp"
 #include "check/dead_ends.hpp"
@@ -85,6 +86,10 @@ public:
         if (model_.door.kind == Door::Kind::fallback) {
             const Wish wish{.kind = Wish::Kind::calldata, .contract = &subject_.contract};
             return make_arbitrary(domain, wish, 1).data;
+        }
+        if (leaps_in(monitor, model_.door)) {
+            return symbolic::any_calldata(subject_.theory, "any calldata",
+                                          store_.constant(function->selector));
         }
         const Wish wish{.types = function ? function->inputs : subject_.contract.constructor_inputs,
                         .lengths = lengths};
@@ -492,7 +497,7 @@ Exploration explore(Subject& subject) {
         const bool is_dynamic = deploys ? has_dynamic(subject.contract.constructor_inputs)
                                         : door.function && has_dynamic(door.function->inputs);
         if (whole.is_inexact || (deploys && is_dynamic)) found.inexact.push_back(door);
-        if (is_dynamic && !is_own_call) {
+        if (is_dynamic && !is_own_call && !leaps_in(whole.monitor, door)) {
             found.assumptions.emplace_back(door, "arrays and strings are in the standard encoding");
         }
         if (door.function == nullptr) return;

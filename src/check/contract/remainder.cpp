@@ -1,7 +1,9 @@
 #include "check/contract/remainder.hpp"
 
 #include <algorithm>
+#include <map>
 
+#include "check/contract/journal.hpp"
 #include "generated/opcodes.hpp"
 
 namespace assay::check::contract {
@@ -45,6 +47,83 @@ void apply(uint8_t opcode, ByteView immediate, Stack& stack) {
     }
 }
 
+using Place = std::pair<size_t, Stack>;
+
+bool covers(const Place& wide, const Place& narrow) {
+    const auto fits = [](int64_t a, int64_t b) { return a == any || a == b; };
+    return wide.first == narrow.first && std::ranges::equal(wide.second, narrow.second, fits);
+}
+
+/// Straight code, entered with one stack.
+struct Block {
+    std::set<const Place*> next;
+    /// It does what a run records, or returns. It has no `next`.
+    bool is_heard = false;
+    bool leads_to_heard = false;
+    bool leads_to_loop = true;
+};
+using Flow = std::map<Place, Block>;
+
+std::optional<Flow> silent_flow(const symbolic::Code& whole, const Place& first) {
+    const ByteView code = whole.bytes();
+    Flow flow{{first, {}}};
+    for (std::vector open{flow.begin()}; !open.empty();) {
+        if (flow.size() > most_places) return std::nullopt;
+        auto [pc, stack] = open.back()->first;
+        Block& block = open.back()->second;
+        open.pop_back();
+        const auto go_to = [&](size_t target) {
+            const auto [found, is_new] = flow.try_emplace({target, stack});
+            if (is_new) open.push_back(found);
+            block.next.insert(&found->first);
+        };
+        while (true) {
+            if (pc >= code.size()) return std::nullopt;
+            const uint8_t opcode = code[pc];
+            const generated::OpcodeInfo& info = generated::opcode_table[opcode];
+            block.is_heard = has_effect(opcode) || is_eventful(opcode) ||
+                             opcode == op::STATICCALL || opcode == op::STOP || opcode == op::RETURN;
+            if (block.is_heard || halts(opcode) || stack.size() < info.stack_need) break;
+            const size_t after = pc + 1 + info.immediate_size;
+            const bool jumps = opcode == op::JUMP || opcode == op::JUMPI;
+            const int64_t target = jumps ? stack.back() : 0;
+            if (target < 0 || after >= code.size()) return std::nullopt;
+            apply(opcode, code.subspan(pc + 1, info.immediate_size), stack);
+            if (jumps && whole.is_landing(target)) go_to(target);
+            if (opcode == op::JUMP) break;
+            if (jumps || code[after] == op::JUMPDEST) {
+                go_to(after);
+                break;
+            }
+            pc = after;
+        }
+    }
+    return flow;
+}
+
+void find_leads(Flow& flow) {
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
+        for (auto& [place, block] : flow) {
+            bool heard = block.is_heard;
+            bool loop = false;
+            for (const Place* next : block.next) {
+                heard |= flow.at(*next).leads_to_heard;
+                loop |= flow.at(*next).leads_to_loop;
+            }
+            has_changed |= std::exchange(block.leads_to_heard, heard) != heard;
+            has_changed |= std::exchange(block.leads_to_loop, loop) != loop;
+        }
+    }
+}
+
+bool comes_back(const Flow& flow, const Place& first) {
+    return std::ranges::any_of(flow | std::views::values, [&](const Block& block) {
+        return std::ranges::any_of(block.next,
+                                   [&](const Place* next) { return covers(*next, first); });
+    });
+}
+
 }  // namespace
 
 std::optional<Remainder> harmless_remainder(const term::Store& store, const symbolic::Frame& frame,
@@ -85,6 +164,42 @@ std::optional<Remainder> harmless_remainder(const term::Store& store, const symb
         }
     }
     return remainder;
+}
+
+std::optional<std::vector<Landing>> past_silent_loops(term::Store& store,
+                                                      const symbolic::Frame& frame) {
+    // A number below `any` stands for the word that is now at that place of the stack.
+    Place first{frame.pc, {}};
+    for (size_t i = 0; i < frame.height; ++i) {
+        const auto constant = symbolic::small_constant(store, frame.stack[i]);
+        first.second.push_back(constant ? static_cast<int64_t>(*constant)
+                                        : any - 1 - static_cast<int64_t>(i));
+    }
+    std::optional<Flow> flow = silent_flow(*frame.code, first);
+    if (!flow || !comes_back(*flow, first)) return std::nullopt;
+    find_leads(*flow);
+    if (!flow->at(first).leads_to_loop) return std::nullopt;
+    std::set<Place> exits;
+    for (const Block& block : *flow | std::views::values) {
+        for (const Place* next : block.next) {
+            const Block& to = flow->at(*next);
+            if (block.leads_to_loop && !to.leads_to_loop && to.leads_to_heard) exits.insert(*next);
+        }
+    }
+    std::vector<Landing> landings;
+    for (const Place& exit : exits) {
+        const auto is_wider = [&](const Place& other) {
+            return other != exit && covers(other, exit);
+        };
+        if (std::ranges::any_of(exits, is_wider)) continue;
+        Landing& landing = landings.emplace_back(exit.first);
+        for (const int64_t word : exit.second) {
+            auto& known = landing.stack.emplace_back();
+            if (word > any) known = store.constant(static_cast<uint64_t>(word));
+            if (word < any) known = frame.stack[any - 1 - word];
+        }
+    }
+    return landings;
 }
 
 }  // namespace assay::check::contract

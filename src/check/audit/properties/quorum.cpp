@@ -5,6 +5,7 @@
 #include "check/audit/executions.hpp"
 #include "check/audit/property.hpp"
 #include "check/audit/thresholds.hpp"
+#include "check/contract/leaper.hpp"
 
 namespace assay::check::properties {
 namespace {
@@ -309,6 +310,11 @@ Reading read(Survey& survey) {
     return reading;
 }
 
+std::unique_ptr<contract::Monitor> simplify(Survey& survey) {
+    if (tallies_of(survey).empty()) return nullptr;
+    return contract::leap_over_loops(survey.session.runs());
+}
+
 }  // namespace
 
 Property quorum() {
@@ -317,7 +323,9 @@ Property quorum() {
             {"critical",
              "Compare the tally with the quorum when the proposal is executed, or once no vote can "
              "change any more."},
-            read};
+            read,
+            nullptr,
+            simplify};
 }
 
 }  // namespace assay::check::properties

@@ -182,3 +182,31 @@ contract WrapsOnLength {
         unchecked { charged = payees.length * each; }
     }
 }
+
+/// Its calls come in a `bytes[]`, so it is proved by leaping over loops.
+abstract contract Batches {
+    uint256 constant QUORUM = 2;
+    mapping(bytes32 => uint256) approvals;
+
+    function approve(bytes32 id) external { approvals[id]++; }
+    function isExempt(uint256 count) internal pure virtual returns (bool);
+
+    function execute(bytes[] memory calls) external {
+        require(approvals[keccak256(abi.encode(calls))] >= QUORUM || isExempt(calls.length));
+        for (uint256 i; i < calls.length; ++i) {
+            (bool ok,) = address(0xbeef00).call(calls[i]);
+            require(ok);
+        }
+    }
+}
+
+/// @custom:expect quorum proved; approvals
+contract SoundBatches is Batches {
+    function isExempt(uint256) internal pure override returns (bool) { return false; }
+}
+
+/// No search goes so far, but neither may a proof overlook it.
+/// @custom:expect quorum unknown; execute breaks it
+contract LongBatchesExempt is Batches {
+    function isExempt(uint256 count) internal pure override returns (bool) { return count == 77; }
+}
