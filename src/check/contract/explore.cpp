@@ -8,6 +8,8 @@
 #include "check/contract/immutables.hpp"
 #include "check/contract/leaper.hpp"
 #include "check/contract/loop_closer.hpp"
+#include "check/contract/outline.hpp"
+#include "check/contract/padding.hpp"
 #include "check/contract/remainder.hpp"
 #include "check/dead_ends.hpp"
 #include "check/ether.hpp"
@@ -40,29 +42,6 @@ constexpr Word any_address = (Word{1} << symbolic::address_bits) - 1;
 
 bool has_dynamic(std::span<const AbiType> types) {
     return std::ranges::any_of(types, &AbiType::is_dynamic);
-}
-
-/// That the words of a static value, from `offset` on, have the padding that a decoder demands.
-Term is_clean(Domain& domain, const AbiType& type, const Data& data, size_t& offset) {
-    term::Store& store = domain.store;
-    using enum AbiType::Kind;
-    if (type.kind == tuple || type.kind == fixed_array) {
-        Term all = term::one;
-        for (size_t i = 0; i < (type.kind == tuple ? type.components.size() : type.size); ++i) {
-            const AbiType& part = type.components[type.kind == tuple ? i : 0];
-            all = store.both(all, is_clean(domain, part, data, offset));
-        }
-        return all;
-    }
-    const Term word = word_at(domain, data, store.constant(offset));
-    offset += symbolic::word_size;
-    if (type.kind == signed_integer) {
-        return store.eq(word, store.sign_extend(word, term::small((type.size / 8) - 1)));
-    }
-    if (type.kind == fixed_bytes || type.kind == function) {
-        return store.is_zero(store.shl(word, term::small(8 * type.size)));
-    }
-    return store.eq(word, store.slice(word, 0, type.size));
 }
 
 /// Explores one kind of call of one door.
@@ -142,6 +121,45 @@ public:
     }
 
     std::vector<Run> run() { return run(std::bind_front(&Visit::any_input, this)); }
+
+    /// Runs for any input, though it has arrays of arrays: those with short arrays in detail, and
+    /// all in outline. Nothing if there is no faithful outline.
+    std::optional<std::vector<Run>> run_with_outline() {
+        static const Lengths few_items{.arrays = {0, 1, 2}};
+        const project::Function* function = model_.door.function;
+        if (function == nullptr || monitor != nullptr || !has_nested_arrays(function->inputs))
+            return std::nullopt;
+        const auto any_bytes = [&](Domain&) {
+            return symbolic::any_calldata(subject_.theory, "outline",
+                                          store_.constant(function->selector));
+        };
+        Recorder recorder(subject_, model_.door, model_.sender, any_bytes, nullptr);
+        recorder.outlines = true;
+        const symbolic::Message first = message();
+        auto endings =
+            close_call(subject_, recorder, door_settings(), first_state(first.caller), first);
+        if (!endings) return std::nullopt;
+        runs_.clear();
+        for (symbolic::Ending& ending : *endings) take(recorder, std::move(ending));
+        std::vector<Run> outline = std::move(runs_);
+        for (Run& run : outline) {
+            if (run.stop) return std::nullopt;
+            run.is_general = true;
+            run.stop = Stop{Stop::Kind::bounded, items_beyond_outline, few_items.arrays.back()};
+        }
+
+        lengths = &few_items;
+        std::vector<Run> runs = run();
+        lengths = nullptr;
+        std::erase_if(runs, [](const Run& run) {
+            return run.stop && run.stop->flag == "--default-array-lengths";
+        });
+        if (!is_faithful(subject_, outline, runs)) return std::nullopt;
+        runs.append_range(std::move(outline));
+        is_inexact = true;
+        calls_itself |= recorder.calls_itself;
+        return runs;
+    }
 
     Monitor* monitor = nullptr;
     const Lengths* lengths = nullptr;
@@ -228,13 +246,18 @@ private:
         return model_.door.is_view() ? most_watched_exits_of_view : most_watched_exits;
     }
 
-    void follow(Recorder& recorder) {
+    [[nodiscard]] symbolic::Settings door_settings() const {
         symbolic::Settings settings = subject_.settings();
         // One door with too many paths must leave time for the others.
         settings.limits =
             symbolic::within(settings.limits, (settings.limits.deadline - solve::Clock::now()) / 3);
         settings.shows_instructions = true;
         settings.hashes_any_length = !is_for_search;
+        return settings;
+    }
+
+    void follow(Recorder& recorder) {
+        const symbolic::Settings settings = door_settings();
         symbolic::Explorer explorer(subject_.theory, settings, &recorder);
         const symbolic::Message first = message();
         explorer.start(first_state(first.caller), first);
@@ -491,7 +514,8 @@ Exploration explore(Subject& subject) {
         whole.model().is_own_call = is_own_call;
         if (is_own_call) whole.model().sender = subject.self;
         Visit malformed = whole;
-        found.runs.append_range(whole.run());
+        auto outlined = whole.run_with_outline();
+        found.runs.append_range(outlined ? *std::move(outlined) : whole.run());
         calls_itself |= whole.calls_itself;
         const bool deploys = door.kind == Door::Kind::deployment;
         const bool is_dynamic = deploys ? has_dynamic(subject.contract.constructor_inputs)

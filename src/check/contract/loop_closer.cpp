@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "check/contract/memory_footprint.hpp"
+#include "check/contract/outline.hpp"
 #include "symbolic/havoc.hpp"
 #include "symbolic/merge.hpp"
 #include "symbolic/strangers.hpp"
@@ -18,6 +19,7 @@ using term::zero;
 
 constexpr size_t deepest_nest = 8;
 constexpr size_t most_endings = 400;
+constexpr size_t most_endings_of_outline = 4000;
 constexpr unsigned most_widenings = 24;
 
 /// A word of the stack. Without a stride, it is any word of its width.
@@ -88,6 +90,12 @@ public:
         throw symbolic::CannotClose{};
     }
 
+    std::vector<Ending> follow(State state, const symbolic::Message& message) {
+        domain_.state = std::move(state);
+        domain_.open_frame(message);
+        return explore(domain_.state, {});
+    }
+
 private:
     /// Neither this nor a monitor sees what the turns that the other skips can change.
     static bool is_monitored(const State& state) {
@@ -102,6 +110,7 @@ private:
         symbolic::Symbols& symbols = subject_.theory.symbols;
         // Each turn costs gas, of which there is less than this.
         const Term turns = symbols.variable("turns of " + name, UINT64_MAX);
+        if (recorder_.outlines) forget_memory(domain_);
         loop.forgotten = loop.memory.forget(domain_, name);
         for (size_t i = 0; i < loop.cells.size(); ++i) {
             const auto& [stride, bits] = loop.cells[i];
@@ -128,8 +137,9 @@ private:
     std::vector<Ending> explore(State general, const std::vector<Loop*>& open) {
         std::vector<Ending> endings;
         std::vector<State> pending{std::move(general)};
+        const size_t most = recorder_.outlines ? most_endings_of_outline : most_endings;
         while (!pending.empty()) {
-            if (endings.size() + pending.size() > most_endings) throw symbolic::CannotClose{};
+            if (endings.size() + pending.size() > most) throw symbolic::CannotClose{};
             domain_.state = std::move(pending.back());
             pending.pop_back();
             domain_.pending.clear();
@@ -191,6 +201,7 @@ private:
         if (!loop.forgets_return_data && !is_same(general.return_data, domain_.get_return_data())) {
             return loop.forgets_return_data = true;
         }
+        if (recorder_.outlines) return false;
         return loop.memory.widen(domain_, loop.entry.machine.frame, general, loop.forgotten, {});
     }
 
@@ -239,12 +250,9 @@ private:
     symbolic::Domain domain_;
 };
 
-}  // namespace
-
-std::optional<std::vector<Ending>> close_loop(Subject& subject, Recorder& recorder,
-                                              const symbolic::Settings& settings, State paused) {
+std::optional<std::vector<Ending>> if_closed(const std::function<std::vector<Ending>()>& close) {
     try {
-        return Closer(subject, recorder, settings).close(std::move(paused), {});
+        return close();
     } catch (const symbolic::CannotClose&) {
         return std::nullopt;
     } catch (const symbolic::OutOfTime&) {
@@ -252,6 +260,21 @@ std::optional<std::vector<Ending>> close_loop(Subject& subject, Recorder& record
     } catch (const Stop&) {
         return std::nullopt;
     }
+}
+
+}  // namespace
+
+std::optional<std::vector<Ending>> close_loop(Subject& subject, Recorder& recorder,
+                                              const symbolic::Settings& settings, State paused) {
+    return if_closed(
+        [&] { return Closer(subject, recorder, settings).close(std::move(paused), {}); });
+}
+
+std::optional<std::vector<Ending>> close_call(Subject& subject, Recorder& recorder,
+                                              const symbolic::Settings& settings, State state,
+                                              const symbolic::Message& message) {
+    return if_closed(
+        [&] { return Closer(subject, recorder, settings).follow(std::move(state), message); });
 }
 
 }  // namespace assay::check::contract

@@ -21,4 +21,10 @@ std::optional<std::vector<symbolic::Ending>> close_loop(Subject& subject, Record
                                                         const symbolic::Settings& settings,
                                                         symbolic::State paused);
 
+/// The same for a whole call, each of whose loops is closed after one turn.
+std::optional<std::vector<symbolic::Ending>> close_call(Subject& subject, Recorder& recorder,
+                                                        const symbolic::Settings& settings,
+                                                        symbolic::State state,
+                                                        const symbolic::Message& message);
+
 }  // namespace assay::check::contract

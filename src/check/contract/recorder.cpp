@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "check/contract/outline.hpp"
 #include "check/contract/tables.hpp"
 #include "check/ether.hpp"
 #include "generated/opcodes.hpp"
@@ -119,7 +120,11 @@ void Recorder::before_instruction(Domain& domain) {
     }
     const Options& options = subject_.options;
     const auto& watched = deploys() ? options.watched_in_constructor : options.watched;
-    if (machine.is_havocked && !watched.contains(frame.pc)) {
+    if (outlines && depth_of(frame) == 0) {
+        machine.is_havocked = true;
+        while (!watched.contains(frame.pc) && skip_data_instruction(domain)) {
+        }
+    } else if (machine.is_havocked && !watched.contains(frame.pc)) {
         skip_vague_load(domain, deploys() && are_strings(subject_.contract.constructor_inputs));
     }
     if (depth_of(frame) == 0 || frame.code == subject_.code) {

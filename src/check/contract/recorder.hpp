@@ -60,6 +60,8 @@ public:
 
     /// Whether a call of the contract by itself is followed once, though its function is not known.
     bool follows_any_self_call = false;
+    /// Whether data is forgotten as in outline.hpp.
+    bool outlines = false;
 
     /// Whether some path has hashed data of symbolic length.
     bool has_streams = false;

@@ -5,6 +5,7 @@
 #include "check/audit/effects.hpp"
 #include "check/audit/property.hpp"
 #include "check/audit/queues.hpp"
+#include "check/contract/outline.hpp"
 
 namespace assay::check::properties {
 namespace {
@@ -21,6 +22,11 @@ std::vector<Argument> details_of(const Door& door) {
         offset += input.head_size();
     }
     return details;
+}
+
+std::span<const project::AbiType> inputs_of(const Door& door) {
+    if (door.function == nullptr) return {};
+    return door.function->inputs;
 }
 
 std::optional<Argument> detail_named(const Door& door, const std::string& name) {
@@ -82,14 +88,19 @@ public:
         for (const Door& door : queue_.executes) {
             bool is_opaque = false;
             for (const Run* run : survey.actions(door)) {
-                const bool hides_input = hashes_any_length(survey, *run);
+                const bool hides_input =
+                    contract::is_outline(*run) || hashes_any_length(survey, *run);
                 if (!hides_input) find_loose_details(*run);
                 is_opaque |= hides_input;
+                if (contract::is_outline(*run))
+                    marked_ids_.insert_range(ids_in(*run, Event::Kind::write));
             }
             // Only a hash of a fixed length shows what it covers.
             for (const Run* run :
                  is_opaque ? survey.session.exact_runs(door) : std::vector<const Run*>{}) {
-                if (run->succeeds()) find_loose_details(*run);
+                if (!run->succeeds()) continue;
+                find_loose_details(*run);
+                if (contract::has_nested_arrays(inputs_of(door))) find_loose_items(*run);
             }
         }
     }
@@ -112,6 +123,8 @@ public:
                           store_.le(scene.ghost(run.entry, due_), queue_.now(run.entry))),
               " acts before " + queue_.delays_of(run.door).front().name +
                   " has passed since that action was last queued");
+        if (!is_lenient_ && std::ranges::contains(loose_batches_, run.door))
+            check(term::zero, " makes a call that the action's key does not cover");
         for (const auto& [door, detail, queued] : loose_) {
             if (door != run.door) continue;
             // One that is pinned only in part may be anything, where the queue is not told it.
@@ -200,13 +213,20 @@ private:
 
     /// The keys of what the run carries out. It may look at the time of another action.
     [[nodiscard]] std::vector<std::vector<Term>> ids_in(const Run& run) const {
-        std::vector<std::vector<Term>> ids;
-        for (const Event::Kind how : {Event::Kind::write, Event::Kind::read}) {
-            ids = keys_used(survey_, eta_, run, how);
-            for (const Variable* field : queue_.companions)
-                ids.append_range(keys_used(survey_, *field, run, how));
-            if (!ids.empty()) break;
-        }
+        std::vector<std::vector<Term>> ids = ids_in(run, Event::Kind::write);
+        if (!ids.empty()) return ids;
+        ids = ids_in(run, Event::Kind::read);
+        if (run.succeeds()) return ids;
+        // A turn of a loop belongs to the action that is marked once the loop is over.
+        std::vector<std::vector<Term>> marked = ids;
+        std::erase_if(marked, [&](const auto& keys) { return !marked_ids_.contains(keys); });
+        return marked.empty() ? ids : marked;
+    }
+
+    [[nodiscard]] std::vector<std::vector<Term>> ids_in(const Run& run, Event::Kind how) const {
+        std::vector<std::vector<Term>> ids = keys_used(survey_, eta_, run, how);
+        for (const Variable* field : queue_.companions)
+            ids.append_range(keys_used(survey_, *field, run, how));
         return ids;
     }
 
@@ -238,6 +258,23 @@ private:
                              : before;
             };
         }
+    }
+
+    /// The key of a batch must cover whom it calls, with what ether and what data.
+    void find_loose_items(const Run& run) {
+        const std::vector<std::vector<Term>> ids = ids_in(run);
+        const Term key = ids.empty() || ids.front().empty() ? term::zero : ids.front().front();
+        Scene& scene = survey_.session.scene(run);
+        const auto is_loose = [&](Term part) {
+            return store_.op(part) == term::Op::Variable && !survey_.contains(key, part);
+        };
+        const auto has_loose_part = [&](const Event& call) {
+            if (!is_outward(call)) return false;
+            const std::array parts{call.target, call.value, scene.word(call.data, term::zero)};
+            return std::ranges::any_of(term::subterms(store_, parts), is_loose);
+        };
+        if (queue_.calls_anyone && std::ranges::any_of(run.events, has_loose_part))
+            loose_batches_.push_back(run.door);
     }
 
     Term queues_it(Scene& scene, const Segment& segment) const {
@@ -286,6 +323,7 @@ private:
         }
         for (const Event& call : run.events) {
             if (!queue_.calls_anyone || !is_outward(call)) continue;
+            if (contract::has_forgotten_word(store_, call.target)) acts = term::one;
             for (const Argument& argument : arguments_of(run.door.function)) {
                 if (argument.is_address() && argument.in(scene).word == call.target)
                     acts = term::one;
@@ -306,6 +344,8 @@ private:
     contract::Ghost is_queued_;
     contract::Ghost due_;
     std::list<Loose> loose_;
+    std::vector<Door> loose_batches_;
+    std::set<std::vector<Term>> marked_ids_;
 };
 
 using Timelocks = std::vector<std::shared_ptr<const Timelock>>;
@@ -336,8 +376,12 @@ Reading read(Survey& survey) {
             reading.bindings.push_back({"queue", "function", door.name()});
             for (const Variable& delay : delays) reading.bindings.push_back(delay.as("delay"));
         }
-        for (const Door& door : queue.executes)
+        for (const Door& door : queue.executes) {
             reading.bindings.push_back({"execute", "function", door.name()});
+            if (!contract::has_nested_arrays(inputs_of(door))) continue;
+            reading.assumptions.push_back("the key of a batch in " + door.name() +
+                                          " covers all its calls (checked for up to 2)");
+        }
     }
     if (strict.empty()) return not_found(survey, "it queues nothing behind a delay");
     reading.claim = claim_for(strict);

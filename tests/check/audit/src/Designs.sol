@@ -210,3 +210,34 @@ contract SoundBatches is Batches {
 contract LongBatchesExempt is Batches {
     function isExempt(uint256 count) internal pure override returns (bool) { return count == 77; }
 }
+
+abstract contract BatchScheduler {
+    uint256 constant DELAY = 2 days;
+    mapping(bytes32 => uint256) readyAt;
+
+    function idOf(address to, bytes[] calldata calls) internal pure returns (bytes32) {
+        return keccak256(abi.encode(to, calls));
+    }
+    function isUrgent(uint256) internal pure virtual returns (bool) { return false; }
+
+    function schedule(address to, bytes[] calldata calls) external {
+        readyAt[idOf(to, calls)] = block.timestamp + DELAY;
+    }
+    function execute(address to, bytes[] calldata calls) external {
+        bytes32 id = idOf(to, calls);
+        require(readyAt[id] != 0 && (block.timestamp >= readyAt[id] || isUrgent(calls.length)));
+        delete readyAt[id];
+        for (uint256 i = 0; i < calls.length; ++i) {
+            (bool ok,) = to.call(calls[i]);
+            require(ok);
+        }
+    }
+}
+
+/// @custom:expect timelock proved; DELAY
+contract AnyBatch is BatchScheduler {}
+
+/// @custom:expect timelock bounded; DELAY
+contract LongBatchRunsEarly is BatchScheduler {
+    function isUrgent(uint256 count) internal pure override returns (bool) { return count > 9; }
+}
