@@ -12,6 +12,7 @@
 #include "check/audit/property.hpp"
 #include "check/contract/home.hpp"
 #include "check/contract/monitor.hpp"
+#include "check/contract/outline.hpp"
 #include "check/locator.hpp"
 
 namespace assay::check {
@@ -20,6 +21,17 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using properties::Property;
 using properties::Reading;
+
+/// Most claims about a run know its deeds by where their values came from, which an outline
+/// forgets. So they would pass over it, and must stay bounded instead.
+void distrust_outlines(contract::Claim& claim) {
+    if (!claim.of_run) return;
+    claim.of_run = [judge = claim.of_run](contract::Scene& scene, contract::Statement& statement) {
+        if (!contract::is_outline(scene.run) || !properties::lasts(scene.run))
+            return judge(scene, statement);
+        statement.checks.push_back({.holds = term::zero});
+    };
+}
 using properties::Survey;
 
 std::vector<Property> selected(const std::vector<std::string>& ids) {
@@ -142,7 +154,8 @@ private:
                 begin(simpler, options);
             }
             Survey& chosen = simpler ? *simpler : survey();
-            const Reading reading = stop.stop_requested() ? Reading{} : property.read(chosen);
+            Reading reading = stop.stop_requested() ? Reading{} : property.read(chosen);
+            if (reading.claim && property.id != "timelock") distrust_outlines(*reading.claim);
             if (reading.claim || !reading.weakest.empty() || reading.applies) {
                 result = decide(chosen, reading);
                 result.bindings = reading.bindings;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "check/contract/outline.hpp"
 #include "check/contract/remainder.hpp"
 #include "generated/opcodes.hpp"
 #include "symbolic/strangers.hpp"
@@ -173,7 +174,7 @@ std::unique_ptr<Monitor> leap_over_loops(std::span<const Run> runs) {
     bool is_needed = false;
     for (const Run& run : runs) {
         if (run.door.function == nullptr || !run.stop) continue;
-        is_needed |= run.outcome == Outcome::stopped && !run.door.is_view();
+        is_needed |= (run.outcome == Outcome::stopped || is_outline(run)) && !run.door.is_view();
         if (!std::ranges::contains(doors, run.door)) doors.push_back(run.door);
     }
     return is_needed ? std::make_unique<Leaper>(std::move(doors)) : nullptr;
