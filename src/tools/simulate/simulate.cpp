@@ -126,6 +126,7 @@ void evaluate(const Plan& plan, std::span<const hooks::Condition> conditions, ho
 Simulation simulate(chain::Node& node, const chain::Schedule& schedule, Plan plan,
                     const Decoder& decoder) {
     std::vector<hooks::Condition> conditions;
+    conditions.reserve(plan.expectations.size());
     for (const std::string& text : plan.expectations) {
         conditions.emplace_back(text, plan.probes, std::span<const hooks::Column>{}, "--expect");
     }
