@@ -64,5 +64,7 @@ def campaign(folder: Path, kills: int, blocks: int) -> tuple[int, int]:
 if __name__ == "__main__":
     count = int(sys.argv[1]) if len(sys.argv) > 1 else 100
     with tempfile.TemporaryDirectory() as scratch:
-        used, partway = campaign(Path(scratch), count, 1500)
+        used, partway = campaign(Path(scratch), count, 8000)
+    # The store commits twice a second, so a chain that replays too quickly never tests resuming.
+    assert partway > 0, "no kill came after a commit"
     print(f"{count} kills on {used} stores ({partway} resumed past a commit): all end the same")
