@@ -3,6 +3,7 @@ if(BUILD_TESTING)
 endif()
 
 set(ASSAY_THREAD_SANITIZED "" CACHE STRING "The layers that ThreadSanitizer instruments")
+set(ASSAY_FUZZED "" CACHE STRING "The layers whose coverage guides libFuzzer")
 
 # Makes the current folder of src/ the library assay_NAME, and tests/NAME the program test_NAME.
 #   USES     layers and libraries that its headers include
@@ -23,6 +24,9 @@ function(assay_layer name)
     target_link_libraries(assay_${name} PUBLIC ${ARG_USES} PRIVATE ${ARG_PRIVATE})
     if(name IN_LIST ASSAY_THREAD_SANITIZED)
       target_compile_options(assay_${name} PRIVATE -O1 -g1 -fsanitize=thread)
+    endif()
+    if(name IN_LIST ASSAY_FUZZED)
+      target_compile_options(assay_${name} PRIVATE -fsanitize=fuzzer-no-link)
     endif()
   else()
     add_library(assay_${name} INTERFACE)
