@@ -42,6 +42,13 @@ public:
         return chain_.added_to(std::move(usage), false);
     }
 
+    [[nodiscard]] std::vector<Example> examples() const override {
+        return {{"Every deployable contract of the project in this folder", "assay audit"},
+                {"One property of one contract, with more time",
+                 "assay audit src/Vault.sol --property solvency --timeout 120"},
+                {"A deployed contract", R"(assay audit "$ADDRESS" --rpc "$ETH_RPC_URL")"}};
+    }
+
     ExitStatus run() override {
         const Interrupt interrupt;
         options_.effort = effort_.settle(interrupt.token());

@@ -65,6 +65,12 @@ public:
               {"-v,--verbose", &is_verbose_, "Show whole traces"}}}));
     }
 
+    [[nodiscard]] std::vector<Example> examples() const override {
+        return {{"Write the Solidity and its bytecode, once proved",
+                 "assay build token.spec --out build"},
+                {"Only read the Solidity", "assay build token.spec --print"}};
+    }
+
     ExitStatus run() override {
         const Interrupt interrupt;
         if (only_prints_ && json_) throw InputError("give --print or --json, not both");

@@ -22,6 +22,10 @@ public:
                 {{"FILE", &file_, "Where to write it; neither file may exist", "", true}}};
     }
 
+    [[nodiscard]] std::vector<Example> examples() const override {
+        return {{"Write signing.key and signing.key.pub", "assay cert keygen signing.key"}};
+    }
+
     ExitStatus run() override {
         const std::string id = gate::PrivateKey::generate(file_).id();
         const std::string name = report::printable(file_);
@@ -57,6 +61,14 @@ public:
              {"--contract", &contract_, "Accept only this one of the certified contracts", "NAME"},
              {"--statement", &shows_statement_, "Print the signed statement, and nothing else"},
              {"--json", &json_, "Print one JSON document, and nothing else"}}};
+    }
+
+    [[nodiscard]] std::vector<Example> examples() const override {
+        return {{"Is this the code that was certified?",
+                 "assay cert verify certificate.json --key signing.key.pub --bytecode code.hex"},
+                {"Is it what runs at this address?",
+                 "assay cert verify certificate.json --key signing.key.pub "
+                 R"(--rpc "$ETH_RPC_URL" --address "$ADDRESS")"}};
     }
 
     ExitStatus run() override {

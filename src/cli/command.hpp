@@ -1,4 +1,4 @@
-// How a command declares itself. CLI11 is slow to compile, so only main.cpp includes it.
+// How a command declares itself. CLI11 is slow to compile, so only parser.cpp includes it.
 #pragma once
 
 #include <memory>
@@ -24,12 +24,20 @@ struct Option {
     /// What the help calls the value, such as "FILE".
     std::string value_name{};
     bool required = false;
+    /// The values that a shell offers. The command itself checks what it is given.
+    std::vector<std::string> choices{};
 };
 
 struct Usage {
     std::string name;
     std::string summary;
     std::vector<Option> options;
+};
+
+struct Example {
+    std::string purpose;
+    /// As it is typed into a shell, from "assay" on.
+    std::string line;
 };
 
 class Command {
@@ -39,11 +47,14 @@ public:
     /// The options point into this object, and are filled in before `run`.
     virtual Usage usage() = 0;
 
+    /// What `--help` shows first.
+    [[nodiscard]] virtual std::vector<Example> examples() const = 0;
+
     /// Throws InputError on bad input.
     virtual ExitStatus run() = 0;
 };
 
-// One for each file of this folder; main.cpp lists them.
+// One for each file of this folder; shell/menu.cpp lists them.
 std::unique_ptr<Command> ledger_command();
 std::unique_ptr<Command> prove_command();
 std::unique_ptr<Command> audit_command();
@@ -63,5 +74,7 @@ std::unique_ptr<Command> run_command();
 std::unique_ptr<Command> gate_command();
 std::unique_ptr<Command> keygen_command();
 std::unique_ptr<Command> verify_command();
+std::unique_ptr<Command> doctor_command();
+std::unique_ptr<Command> completions_command();
 
 }  // namespace assay::cli

@@ -39,6 +39,12 @@ public:
               {"--solc", &gate_.solc, "The compiler (default: solc on the PATH)", "FILE"}}}));
     }
 
+    [[nodiscard]] std::vector<Example> examples() const override {
+        return {{"Sign with an account of Foundry's keystore",
+                 "assay deploy . --contract Token --arg 1000000 "
+                 R"(--rpc "$ETH_RPC_URL" --from "$SENDER" -- --account deployer)"}};
+    }
+
     ExitStatus run() override {
         settle_options();
         // Without the user's key, the certificate serves only the checks that follow.

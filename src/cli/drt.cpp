@@ -38,6 +38,13 @@ public:
              {"--json", &json_, "Print one JSON document, and nothing else"}}};
     }
 
+    [[nodiscard]] std::vector<Example> examples() const override {
+        return {{"Compare a Python program with its model",
+                 "assay drt --schema schema.json --model ./model --impl 'python3 main.py'"},
+                {"Try a saved failure again",
+                 "assay drt --replay failure.json --model ./model --impl 'python3 main.py'"}};
+    }
+
     ExitStatus run() override {
         const bool only_audits = project_ && commands_.model.empty() &&
                                  commands_.implementation.empty() && !schema_ && !replay_;

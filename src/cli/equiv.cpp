@@ -46,6 +46,12 @@ public:
         return reports_.added_to(usage);
     }
 
+    [[nodiscard]] std::vector<Example> examples() const override {
+        return {{"Two versions of a contract", "assay equiv src/Old.sol:Vault src/New.sol:Vault"},
+                {"One function of a source and of bytecode",
+                 "assay equiv src/Token.sol:Token deployed.hex --function transfer"}};
+    }
+
     ExitStatus run() override {
         const Interrupt interrupt;
         options_.effort = effort_.settle(interrupt.token());

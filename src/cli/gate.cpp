@@ -39,6 +39,12 @@ public:
               {"--json", &json_, "Print one JSON document, and nothing else"}}}));
     }
 
+    [[nodiscard]] std::vector<Example> examples() const override {
+        return {{"Decide on the project in this folder", "assay gate"},
+                {"Sign a certificate on SHIP, and write a report",
+                 "assay gate --key signing.key --cert certificate.json --html report.html"}};
+    }
+
     ExitStatus run() override {
         const Interrupt interrupt;
         const std::optional<gate::PrivateKey> key = read_key();

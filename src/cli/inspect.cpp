@@ -27,6 +27,13 @@ public:
             false);
     }
 
+    [[nodiscard]] std::vector<Example> examples() const override {
+        return {
+            {"The instructions of some bytecode", "assay inspect 0x602a5f5260205ff3 --disassemble"},
+            {"The functions and powers of a deployed contract",
+             R"(assay inspect "$ADDRESS" --rpc "$ETH_RPC_URL")"}};
+    }
+
     ExitStatus run() override {
         if (int{disassembles_} + int{draws_} + int{json_} > 1) {
             throw InputError("give one of --disassemble, --dot and --json");

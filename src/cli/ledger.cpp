@@ -16,6 +16,11 @@ public:
                  {"--json", &json_, "Print the claims and the matrix as one JSON document"}}};
     }
 
+    [[nodiscard]] std::vector<Example> examples() const override {
+        return {{"What a result of this build rests on", "assay ledger"},
+                {"The same for each fork and instruction", "assay ledger --coverage"}};
+    }
+
     ExitStatus run() override {
         if (json_) {
             std::cout << report::ledger_json();

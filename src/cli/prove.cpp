@@ -66,6 +66,14 @@ public:
         return usage;
     }
 
+    [[nodiscard]] std::vector<Example> examples() const override {
+        return {{"Every test and clause of the project in this folder", "assay prove"},
+                {"Some tests of one file, with more time",
+                 "assay prove test/Vault.t.sol --match-test roundTrip --timeout 300"},
+                {"Keep each counterexample as a test that Forge runs",
+                 "assay prove --forge-tests test/assay"}};
+    }
+
     ExitStatus run() override {
         const Interrupt interrupt;
         options_.effort = effort_.settle(interrupt.token());

@@ -61,6 +61,15 @@ public:
         return hooks_.extend(usage);
     }
 
+    [[nodiscard]] std::vector<Example> examples() const override {
+        return {{"A hundred blocks from a node, kept as files",
+                 R"(assay replay "$ETH_RPC_URL" --blocks 20000000:20000099 --save blocks)"},
+                {"Their logs and calls, as Parquet",
+                 "assay replay blocks --dataset logs,traces --out data"},
+                {"A chain from its genesis, resuming where it stopped",
+                 "assay replay era1 --genesis mainnet.json --store state"}};
+    }
+
     ExitStatus run() override {
         // A limit on the size of files is then a full disk, with a message, and not a crash.
         std::signal(SIGXFSZ, SIG_IGN);

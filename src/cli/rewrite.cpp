@@ -45,6 +45,12 @@ public:
               {"--json", &json_, "Print one JSON document, and nothing else"}}});
     }
 
+    [[nodiscard]] std::vector<Example> examples() const override {
+        return {
+            {"Print a diff that is proved to change no behaviour",
+             R"(assay rewrite src/Vault.sol --goal optimise --endpoint "$API_URL" --model "$MODEL")"}};
+    }
+
     ExitStatus run() override {
         const Interrupt interrupt;
         settle_options(interrupt.token());

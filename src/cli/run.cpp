@@ -90,6 +90,11 @@ public:
         return {"run", "Run code in one call, with no transaction around it", options};
     }
 
+    [[nodiscard]] std::vector<Example> examples() const override {
+        return {{"Return the word 42", "assay evm run 602a5f5260205ff3"},
+                {"Trace a call", "assay evm run --codefile code.hex --input 0x18160ddd --trace"}};
+    }
+
     ExitStatus run() override {
         Setting setting = read_setting();
         const Bytes code = read_hex("CODE", code_, code_file_);

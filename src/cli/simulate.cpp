@@ -40,6 +40,14 @@ public:
               {"--json", &json_, "Print one JSON document, and nothing else"}}});
     }
 
+    [[nodiscard]] std::vector<Example> examples() const override {
+        return {{"What would this approval expose?",
+                 R"(assay simulate --rpc "$ETH_RPC_URL" --from "$SENDER" --to "$TOKEN" )"
+                 R"(--data "approve(address,uint256) $SPENDER 100")"},
+                {"A bundle, decoded with this project's ABIs",
+                 R"(assay simulate bundle.json --rpc "$ETH_RPC_URL" --project .)"}};
+    }
+
     ExitStatus run() override {
         settle_steps();
         settle_overrides();

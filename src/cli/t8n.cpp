@@ -90,6 +90,11 @@ public:
              {"--trace.callframes", &trace_.frames, "Include the start of each frame in traces"}}};
     }
 
+    [[nodiscard]] std::vector<Example> examples() const override {
+        return {{"Apply txs.json to alloc.json in the block of env.json",
+                 "assay evm t8n --state.fork Osaka --output.basedir out"}};
+    }
+
     ExitStatus run() override {
         const chain::TransitionOptions options = read_options();
         evm::Evm evm;

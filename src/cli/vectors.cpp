@@ -62,6 +62,11 @@ public:
                 options};
     }
 
+    [[nodiscard]] std::vector<Example> examples() const override {
+        return {{"The cases of one fork, a line for each",
+                 "assay evm " + name_ + " fixtures --fork Osaka --human"}};
+    }
+
     ExitStatus run() override {
         if (paths_.empty()) return run_batch();
         const std::vector<chain::CaseResult> results = run_sources(paths_);

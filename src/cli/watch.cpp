@@ -37,6 +37,11 @@ public:
               {"--solc", &loading_.solc, "The compiler (default: solc on the PATH)", "FILE"}}});
     }
 
+    [[nodiscard]] std::vector<Example> examples() const override {
+        return {{"Tell when a transaction breaks one of a contract's clauses",
+                 R"(assay watch "$TOKEN=src/Token.sol:Token" --rpc "$ETH_RPC_URL")"}};
+    }
+
     ExitStatus run() override {
         const Interrupt interrupt;
         settle_options();
