@@ -33,6 +33,18 @@ struct Location {
     std::string text;
 };
 
+/// The block in which tests start. The defaults are Forge's, and foundry.toml may give others.
+struct TestBlock {
+    Word chain_id = 31337;
+    Word number = 1;
+    Word timestamp = 1;
+    Word base_fee{};
+    Word gas_price{};
+    Word coinbase{};
+    Word difficulty{};
+    Word prev_randao{};
+};
+
 struct Project {
     /// The absolute folder from which the paths of sources count.
     std::string root;
@@ -43,6 +55,9 @@ struct Project {
     std::vector<std::string> warnings;
     /// Whether foundry.toml makes a target's revert fail an invariant test.
     bool fails_on_revert = false;
+    /// Whether it lets `vm.expectRevert` catch a revert of the test's own frame.
+    bool allows_internal_expect_revert = false;
+    TestBlock test_block{};
     /// The syntax trees (syntax.hpp).
     std::shared_ptr<const Syntax> syntax;
 
