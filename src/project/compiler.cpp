@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <sstream>
 
 #include "base/error.hpp"
+#include "project/bundled.hpp"
 #include "project/host.hpp"
 
 namespace assay::project {
@@ -12,8 +15,30 @@ namespace {
 
 namespace fs = std::filesystem;
 
+std::optional<fs::path> choose(std::optional<std::string> named,
+                               const std::string& wanted_version) {
+    if (!named) named = environment_variable("FOUNDRY_SOLC");
+    const std::string installed_name = "solc-" + named.value_or(wanted_version);
+    for (const fs::path& installed : compilers_installed_by_forge()) {
+        if (installed.filename() == installed_name) return installed;
+    }
+    auto program = find_program(named.value_or("solc"));
+    if (program || !named) return program;
+    throw InputError(fmt::format("{}: no such compiler, or it is not executable", *named));
+}
+
+/// Of a program named as in "solc-0.8.30".
+std::array<unsigned, 3> version_in_name(const fs::path& program) {
+    std::array<unsigned, 3> version{};
+    std::istringstream name(program.filename().native().substr(std::string_view("solc-").size()));
+    for (unsigned& part : version) (name >> part).ignore();
+    return version;
+}
+
+}  // namespace
+
 // A version manager's wrapper stays the same while the compiler behind it changes, so this asks.
-Compiler identify(const fs::path& program) {
+Compiler identify_compiler(const fs::path& program) {
     constexpr std::string_view label = "Version: ";
     const Completion answer = run({.program = program, .arguments = {"--version"}});
     const size_t found = answer.output.find(label);
@@ -28,18 +53,19 @@ Compiler identify(const fs::path& program) {
             .fingerprint = version + program_fingerprint(program)};
 }
 
-}  // namespace
-
 std::optional<Compiler> find_compiler(std::optional<std::string> named,
                                       const std::string& wanted_version) {
-    if (!named) named = environment_variable("FOUNDRY_SOLC");
-    const std::string installed_name = "solc-" + named.value_or(wanted_version);
-    for (const fs::path& installed : compilers_installed_by_forge()) {
-        if (installed.filename() == installed_name) return identify(installed);
-    }
-    if (const auto program = find_program(named.value_or("solc"))) return identify(*program);
-    if (!named) return std::nullopt;
-    throw InputError(fmt::format("{}: no such compiler, or it is not executable", *named));
+    return choose(std::move(named), wanted_version).transform(identify_compiler);
+}
+
+std::vector<fs::path> compilers_to_try(const std::optional<std::string>& named) {
+    const auto chosen = choose(named, "");
+    const bool is_named = named || environment_variable("FOUNDRY_SOLC");
+    if (chosen && (is_named || !is_bundled(*chosen))) return {*chosen};
+    std::vector<fs::path> programs = compilers_installed_by_forge();
+    std::ranges::stable_sort(programs, std::greater{}, version_in_name);
+    if (chosen) programs.push_back(*chosen);
+    return programs;
 }
 
 std::vector<fs::path> compilers_installed_by_forge() {

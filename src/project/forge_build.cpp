@@ -232,12 +232,12 @@ private:
             }
         }
         if (programs_.empty()) {
-            throw InputError(root.string() +
-                             ": no Solidity compiler found; put solc on the PATH, pass --solc "
-                             "FILE, or run `forge build` once to download it");
+            throw InputError(root.string() + ": no Solidity compiler found; pass --solc FILE, " +
+                             how_to_get_solc);
         }
         const auto forge = find_program("forge");
-        if (!forge) throw InputError(root.string() + ": forge is not on the PATH; install Foundry");
+        if (!forge)
+            throw InputError(root.string() + ": forge is not on the PATH; " + how_to_get_foundry);
         forge_ = *forge;
         programs_ += program_fingerprint(forge_);
     }

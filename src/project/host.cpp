@@ -14,6 +14,7 @@
 
 #include "base/error.hpp"
 #include "base/file.hpp"
+#include "project/bundled.hpp"
 #include "project/confinement.hpp"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): macOS has it in no header
@@ -66,7 +67,7 @@ std::optional<fs::path> find_program(const std::string& name) {
         fs::path candidate = fs::path(std::string_view(entry)) / name;
         if (candidate.is_absolute() && is_program(candidate)) return candidate;
     }
-    return std::nullopt;
+    return find_program(bundled_folder() / name);
 }
 
 namespace {

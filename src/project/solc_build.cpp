@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/error.hpp"
 #include "project/build.hpp"
@@ -27,30 +28,29 @@ std::vector<std::string> package_remappings(const fs::path& folder) {
 
 class SolcBuild final : public Build {
 public:
-    SolcBuild(const fs::path& file, Compiler solc)
-        : file_(file), solc_(std::move(solc)), remappings_(package_remappings(file.parent_path())) {
+    SolcBuild(const fs::path& file, std::vector<fs::path> compilers)
+        : file_(file),
+          compilers_(std::move(compilers)),
+          programs_(identify_compiler(compilers_.front()).fingerprint),
+          remappings_(package_remappings(file.parent_path())) {
+        for (const fs::path& spare : compilers_ | std::views::drop(1))
+            programs_ += program_fingerprint(spare);
         root = file.parent_path();
     }
 
     [[nodiscard]] Fingerprint fingerprint() const override {
-        std::string setup = solc_.fingerprint + file_.filename().string() + "\n";
+        std::string setup = programs_ + file_.filename().string() + "\n";
         for (const std::string& remapping : remappings_) setup += remapping + "\n";
         return {.setup = setup, .sources = read(file_)};
     }
 
     [[nodiscard]] std::string compile(const std::vector<std::string>& /*sources*/) const override {
-        // The file goes by its absolute path: solc drops any ".." that climbs out of a relative
-        // one.
-        const Completion done = run({.program = solc_.program,
-                                     .arguments = {"--standard-json", "--allow-paths", "/"},
-                                     .folder = root,
-                                     .input = solc_request(*this, file_, remappings_),
-                                     .stop = stop});
-        if (done.status != 0) {
-            throw InputError(fmt::format("{}: {} ended with status {}\n{}", file_.string(),
-                                         solc_.program.string(), done.status, done.errors));
+        std::string output;
+        for (const fs::path& compiler : compilers_) {
+            output = output_of(compiler);
+            if (!output.contains("Source file requires different compiler version")) break;
         }
-        return digest_solc_output(*this, done.output, file_);
+        return digest_solc_output(*this, output, file_);
     }
 
     [[nodiscard]] Source::Role role_of(const fs::path& source) const override {
@@ -60,8 +60,24 @@ public:
     }
 
 private:
+    [[nodiscard]] std::string output_of(const fs::path& compiler) const {
+        // The file goes by its absolute path: solc drops any ".." that climbs out of a relative
+        // one.
+        Completion done = run({.program = compiler,
+                               .arguments = {"--standard-json", "--allow-paths", "/"},
+                               .folder = root,
+                               .input = solc_request(*this, file_, remappings_),
+                               .stop = stop});
+        if (done.status != 0) {
+            throw InputError(fmt::format("{}: {} ended with status {}\n{}", file_.string(),
+                                         compiler.string(), done.status, done.errors));
+        }
+        return std::move(done.output);
+    }
+
     fs::path file_;
-    Compiler solc_;
+    std::vector<fs::path> compilers_;
+    std::string programs_;
     std::vector<std::string> remappings_;
 };
 
@@ -69,12 +85,12 @@ private:
 
 std::unique_ptr<Build> plan_solc_build(const fs::path& file,
                                        const std::optional<std::string>& solc) {
-    const auto compiler = find_compiler(solc);
-    if (!compiler) {
-        throw InputError(file.string() +
-                         ": no Solidity compiler found; put solc on the PATH, or pass --solc FILE");
+    std::vector<fs::path> compilers = compilers_to_try(solc);
+    if (compilers.empty()) {
+        throw InputError(file.string() + ": no Solidity compiler found; pass --solc FILE, " +
+                         how_to_get_solc);
     }
-    return std::make_unique<SolcBuild>(file, *compiler);
+    return std::make_unique<SolcBuild>(file, std::move(compilers));
 }
 
 }  // namespace assay::project
