@@ -1,14 +1,18 @@
 #include "base/atomic_file.hpp"
 
+#include <pwd.h>
+#include <unistd.h>
 #include <zstd.h>
 
+#include <array>
 #include <cerrno>
-#include <cstdlib>
 #include <fstream>
 #include <random>
 #include <system_error>
 
 #include "base/error.hpp"
+
+#include "base/environment.hpp"
 
 namespace assay {
 
@@ -37,12 +41,17 @@ std::string compress(std::string_view content) {
 }
 
 fs::path user_cache_folder() {
-    const auto variable = [](const char* name) {
-        const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
-        return fs::path(value != nullptr ? value : "");
-    };
-    const fs::path named = variable("XDG_CACHE_HOME");
-    return (named.empty() ? "/" / variable("HOME") / ".cache" : named) / "assay";
+    if (const auto named = environment_variable("XDG_CACHE_HOME"))
+        return fs::path(*named) / "assay";
+    auto home = environment_variable("HOME");
+    if (!home) {
+        passwd entry{};
+        passwd* user = nullptr;
+        std::array<char, 4096> strings{};
+        getpwuid_r(geteuid(), &entry, strings.data(), strings.size(), &user);
+        if (user != nullptr) home = user->pw_dir;
+    }
+    return "/" / fs::path(home.value_or("")) / ".cache/assay";
 }
 
 }  // namespace assay

@@ -13,8 +13,9 @@ set_target_properties(assay_parquet PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJEC
 install(TARGETS assay_parquet DESTINATION ${CMAKE_INSTALL_LIBDIR}/assay)
 
 # The module lies beside the program in a build folder, and among the libraries once installed.
+# Someone else's program finds it by its run path.
 set(origin "$<IF:$<PLATFORM_ID:Darwin>,@executable_path,$ORIGIN>")
 set(module $<TARGET_FILE_NAME:assay_parquet>)
 file(RELATIVE_PATH libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_source_files_properties(output/formats.cpp PROPERTIES COMPILE_DEFINITIONS
-  "ASSAY_PARQUET_PLACES=\"${origin}/${module}\",\"${origin}/${libraries}/assay/${module}\"")
+  "ASSAY_PARQUET_PLACES=\"${origin}/${module}\",\"${origin}/${libraries}/assay/${module}\",\"${module}\"")

@@ -4,7 +4,8 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
+
+#include "base/environment.hpp"
 
 namespace assay::chain {
 namespace {
@@ -15,16 +16,11 @@ constexpr std::array system_files{
     "/etc/ssl/ca-bundle.pem",                             // openSUSE
     "/etc/ssl/cert.pem"};                                 // macOS
 
-std::optional<std::string> setting(const char* name) {
-    const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
-    if (value == nullptr || *value == '\0') return std::nullopt;
-    return value;
-}
-
 }  // namespace
 
 Authorities system_authorities() {
-    Authorities trusted{.file = setting("SSL_CERT_FILE"), .folders = setting("SSL_CERT_DIR")};
+    Authorities trusted{.file = environment_variable("SSL_CERT_FILE"),
+                        .folders = environment_variable("SSL_CERT_DIR")};
     const auto* present = std::ranges::find_if(
         system_files, [](const char* file) { return access(file, R_OK) == 0; });
     if (!trusted.file && present != system_files.end()) trusted.file = *present;

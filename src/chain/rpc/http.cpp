@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "chain/rpc/authorities.hpp"
 
 namespace assay::chain {
 namespace {
@@ -104,7 +105,14 @@ std::string without_secret(std::string text, std::string_view secret) {
 }
 
 HttpClient::HttpClient(Url url)
-    : url_(std::move(url)), handle_(curl_easy_init(), curl_easy_cleanup) {}
+    : url_(std::move(url)), handle_(curl_easy_init(), curl_easy_cleanup) {
+    const Authorities trusted = system_authorities();
+    if (trusted.folders) curl_easy_setopt(handle_.get(), CURLOPT_CAPATH, trusted.folders->c_str());
+    if (trusted.folders || trusted.file) {
+        curl_easy_setopt(handle_.get(), CURLOPT_CAINFO,
+                         trusted.file ? trusted.file->c_str() : nullptr);
+    }
+}
 
 std::expected<HttpReply, std::string> HttpClient::post(const HttpRequest& request) {
     curl_slist* list = curl_slist_append(nullptr, "Content-Type: application/json");
