@@ -22,7 +22,7 @@ def checks : List Check := [
   ⟨"A replayed block matches its header; this is checked on every run.",
    "tests/chain/mainnet_test.cpp", "EveryBlockMatches"⟩,
   ⟨"A counterexample fails on the concrete EVM; this is checked before each one is shown.",
-   "src/check/confirm.hpp", "confirm"⟩,
+   "src/check/confirm/confirm.hpp", "confirm"⟩,
   ⟨"A concrete run of a random program lies on one explored path, with the same outcome.",
    "tests/symbolic/differential_test.cpp", "FixedGas"⟩,
   ⟨"The symbolic domain, fed constants, gives the state that the state tests expect.",
@@ -114,7 +114,7 @@ def trusted : List Entry := [
     its claim and those names.", "src/check/audit"),
   ("A statement put to Lean is the query that was left open.", "src/check/lean"),
   ("A proof that starts from a chain's state takes the node's word for that state.",
-   "src/chain/rpc/node_state.cpp, src/symbolic/forked.cpp, src/check/forked_chain.cpp, \
+   "src/chain/rpc/node_state.cpp, src/symbolic/forked.cpp, src/check/machine/forked_chain.cpp, \
     src/tools/scan"),
   ("Gas is ample, sizes are below 2^32 and Keccak does not collide, for every proof.",
    "docs/prove.md"),

@@ -1,7 +1,7 @@
 #include "check/engine.hpp"
 
-#include "check/forked_chain.hpp"
 #include "check/fuzz/companion.hpp"
+#include "check/machine/forked_chain.hpp"
 
 namespace assay::check {
 namespace {

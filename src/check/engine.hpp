@@ -5,7 +5,7 @@
 
 #include "check/effort.hpp"
 #include "check/obligation.hpp"
-#include "check/search.hpp"
+#include "check/search/search.hpp"
 
 namespace assay::check {
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "check/effort.hpp"
+#include "check/foundry/settings.hpp"
 #include "check/result.hpp"
-#include "check/settings.hpp"
 #include "project/project.hpp"
 #include "project/tests.hpp"
 

@@ -1,6 +1,6 @@
 #include "cli/fork_flags.hpp"
 
-#include "check/forked_chain.hpp"
+#include "check/machine/forked_chain.hpp"
 
 namespace assay::cli {
 

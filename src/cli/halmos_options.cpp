@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "check/settings.hpp"
+#include "check/foundry/settings.hpp"
 
 namespace assay::cli {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "check/coverage.hpp"
+#include "check/search/coverage.hpp"
 
 namespace assay::report {
 

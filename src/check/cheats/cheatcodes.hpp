@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "check/host.hpp"
+#include "check/machine/host.hpp"
 #include "check/obligation.hpp"
 
 namespace assay::check {

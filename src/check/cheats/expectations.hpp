@@ -1,7 +1,7 @@
 // Forge's `expect*` and `mockCall*`. An expectation that is not met fails the test at once.
 #pragma once
 
-#include "check/host.hpp"
+#include "check/machine/host.hpp"
 
 namespace assay::check {
 

@@ -1,5 +1,5 @@
 // Cheatcodes that look beyond the EVM: at variables, commands and the compiler's artifacts.
-#include "check/outside.hpp"
+#include "check/machine/outside.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -8,7 +8,7 @@
 #include "base/error.hpp"
 #include "base/hex.hpp"
 #include "check/cheats/cheatcodes.hpp"
-#include "check/foundry.hpp"
+#include "check/foundry/foundry.hpp"
 #include "project/flags.hpp"
 #include "symbolic/stop.hpp"
 

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "check/cheats/cheatcodes.hpp"
-#include "check/foundry.hpp"
+#include "check/foundry/foundry.hpp"
 #include "symbolic/stop.hpp"
 
 namespace assay::check {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "check/host.hpp"
+#include "check/machine/host.hpp"
 
 namespace assay::check {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "check/host.hpp"
+#include "check/machine/host.hpp"
 
 namespace assay::check {
 

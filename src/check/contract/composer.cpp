@@ -4,7 +4,7 @@
 
 #include "check/contract/home.hpp"
 #include "check/ether.hpp"
-#include "check/referee.hpp"
+#include "check/machine/referee.hpp"
 
 namespace assay::check::contract {
 namespace {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "check/arbitrary.hpp"
 #include "check/contract/assertions.hpp"
 #include "check/contract/home.hpp"
 #include "check/contract/immutables.hpp"
@@ -11,9 +10,10 @@
 #include "check/contract/outline.hpp"
 #include "check/contract/padding.hpp"
 #include "check/contract/remainder.hpp"
-#include "check/dead_ends.hpp"
 #include "check/ether.hpp"
-#include "check/foundry.hpp"
+#include "check/foundry/foundry.hpp"
+#include "check/search/arbitrary.hpp"
+#include "check/search/dead_ends.hpp"
 #include "symbolic/explorer.hpp"
 #include "symbolic/strangers.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "check/foundry.hpp"
+#include "check/foundry/foundry.hpp"
 #include "symbolic/strangers.hpp"
 
 namespace assay::check::contract {

@@ -2,9 +2,9 @@
 
 #include "check/engine.hpp"
 #include "check/ether.hpp"
-#include "check/foundry.hpp"
-#include "check/layout.hpp"
-#include "check/literals.hpp"
+#include "check/foundry/foundry.hpp"
+#include "check/search/layout.hpp"
+#include "check/search/literals.hpp"
 #include "symbolic/strangers.hpp"
 
 namespace assay::check::contract {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "check/rounding.hpp"
+#include "check/confirm/rounding.hpp"
 #include "symbolic/repair.hpp"
 #include "term/walk.hpp"
 

@@ -5,7 +5,7 @@
 #include <set>
 #include <vector>
 
-#include "check/call_tracer.hpp"
+#include "check/confirm/call_tracer.hpp"
 #include "check/contract/journal.hpp"
 #include "check/contract/subject.hpp"
 #include "evm/observers.hpp"

@@ -1,6 +1,6 @@
 #include "check/equiv/inputs.hpp"
 
-#include "check/layout.hpp"
+#include "check/search/layout.hpp"
 #include "symbolic/strangers.hpp"
 #include "term/walk.hpp"
 

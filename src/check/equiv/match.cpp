@@ -4,7 +4,7 @@
 #include <memory>
 #include <mutex>
 
-#include "check/literals.hpp"
+#include "check/search/literals.hpp"
 #include "generated/opcodes.hpp"
 #include "project/syntax.hpp"
 

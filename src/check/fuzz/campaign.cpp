@@ -3,11 +3,11 @@
 #include <variant>
 
 #include "base/parallel.hpp"
-#include "check/foundry.hpp"
+#include "check/foundry/foundry.hpp"
 #include "check/fuzz/fuzzer.hpp"
 #include "check/invariant/invariant.hpp"
-#include "check/literals.hpp"
-#include "check/outside.hpp"
+#include "check/machine/outside.hpp"
+#include "check/search/literals.hpp"
 
 namespace assay::check {
 namespace {

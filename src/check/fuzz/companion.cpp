@@ -1,8 +1,8 @@
 #include "check/fuzz/companion.hpp"
 
-#include "check/confirm.hpp"
+#include "check/confirm/confirm.hpp"
 #include "check/fuzz/fuzzer.hpp"
-#include "check/symbolic_host.hpp"
+#include "check/machine/symbolic_host.hpp"
 #include "term/walk.hpp"
 
 namespace assay::check {

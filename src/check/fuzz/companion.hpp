@@ -7,8 +7,8 @@
 #include <mutex>
 #include <thread>
 
+#include "check/confirm/replay.hpp"
 #include "check/effort.hpp"
-#include "check/replay.hpp"
 #include "check/sequence/system.hpp"
 #include "symbolic/state.hpp"
 

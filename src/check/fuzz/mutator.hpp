@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "check/fuzz/feedback.hpp"
-#include "check/host.hpp"
+#include "check/machine/host.hpp"
 
 namespace assay::check {
 

@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "check/concrete_run.hpp"
+#include "check/confirm/replay.hpp"
 #include "check/fuzz/mutator.hpp"
-#include "check/replay.hpp"
+#include "check/machine/concrete_run.hpp"
 #include "check/sequence/system.hpp"
 
 namespace assay::check {

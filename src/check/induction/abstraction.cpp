@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "check/ether.hpp"
-#include "check/layout.hpp"
-#include "check/symbolic_host.hpp"
+#include "check/machine/symbolic_host.hpp"
+#include "check/search/layout.hpp"
 
 namespace assay::check {
 namespace {

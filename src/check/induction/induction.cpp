@@ -1,7 +1,7 @@
 #include "check/induction/induction.hpp"
 
 #include "check/induction/candidates.hpp"
-#include "check/symbolic_host.hpp"
+#include "check/machine/symbolic_host.hpp"
 
 namespace assay::check {
 namespace {

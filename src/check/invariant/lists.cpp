@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "check/foundry.hpp"
+#include "check/foundry/foundry.hpp"
 
 namespace assay::check {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "base/hex.hpp"
 #include "check/cheats/cheatcodes.hpp"
-#include "check/foundry.hpp"
+#include "check/foundry/foundry.hpp"
 #include "check/invariant/lists.hpp"
 
 namespace assay::check {

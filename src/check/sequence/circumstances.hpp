@@ -1,7 +1,7 @@
 // The arbitrary sender, value and time of the calls in a sequence, for either machine.
 #pragma once
 
-#include "check/host.hpp"
+#include "check/machine/host.hpp"
 #include "check/obligation.hpp"
 
 namespace assay::check {

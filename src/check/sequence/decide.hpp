@@ -1,7 +1,7 @@
 #pragma once
 
 #include "check/result.hpp"
-#include "check/search.hpp"
+#include "check/search/search.hpp"
 #include "check/sequence/outcomes.hpp"
 #include "check/sequence/system.hpp"
 

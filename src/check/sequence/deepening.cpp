@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "check/confirm.hpp"
+#include "check/confirm/confirm.hpp"
+#include "check/machine/symbolic_host.hpp"
 #include "check/sequence/settings.hpp"
-#include "check/symbolic_host.hpp"
 
 namespace assay::check {
 namespace {

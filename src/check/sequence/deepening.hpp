@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "check/search.hpp"
+#include "check/search/search.hpp"
 #include "check/sequence/outcomes.hpp"
 #include "check/sequence/system.hpp"
 

@@ -1,6 +1,6 @@
 #include "check/sequence/outcomes.hpp"
 
-#include "check/symbolic_host.hpp"
+#include "check/machine/symbolic_host.hpp"
 
 namespace assay::check {
 namespace {

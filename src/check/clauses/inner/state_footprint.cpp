@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "check/induction/slots.hpp"
-#include "check/layout.hpp"
+#include "check/search/layout.hpp"
 #include "symbolic/strangers.hpp"
 #include "term/walk.hpp"
 
