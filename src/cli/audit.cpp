@@ -101,7 +101,7 @@ private:
         if (json_) {
             std::cout << report::to_json(found, project.warnings, taken) << '\n';
         } else {
-            terminal.finish(found.results, taken);
+            terminal.finish(found.results, taken, report::no_properties);
         }
         reports_.write({"audit", found.results, taken, &project, found.inapplicable});
         return exit_status(found.results);

@@ -35,7 +35,8 @@ double seconds_since(Clock::time_point start) {
 }
 
 size_t longest_name(const std::vector<project::Test>& tests) {
-    size_t longest = 0;
+    // Clauses are not known yet, and are named by their functions. Most fit in this.
+    size_t longest = 16;
     for (const project::Test& test : tests) longest = std::max(longest, test.function->name.size());
     return longest;
 }

@@ -4,6 +4,7 @@
 
 #include "base/hex.hpp"
 #include "check/audit/audit.hpp"
+#include "report/terminal.hpp"
 #include "report/text.hpp"
 
 namespace assay::report {
@@ -178,6 +179,7 @@ std::string to_json(std::span<const check::Result> results, std::span<const std:
 std::string to_json(const check::Audit& audit, std::span<const std::string> warnings,
                     double seconds) {
     Json json = render_run(audit.results, warnings, seconds);
+    if (audit.results.empty()) json["reason"] = no_properties;
     json["inapplicable"] = render_all(audit.inapplicable, render_inapplicable);
     return to_text(json);
 }

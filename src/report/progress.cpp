@@ -1,16 +1,24 @@
 #include "report/progress.hpp"
 
 #include <fmt/format.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace assay::report {
 namespace {
 
-constexpr size_t bar_width = 30;
-constexpr size_t longest_line = 79;
+constexpr size_t widest_bar = 30;
+constexpr size_t usual_columns = 80;
 constexpr std::chrono::milliseconds frame_time{80};
+
+size_t columns_of(std::FILE* terminal) {
+    winsize size{};
+    ioctl(fileno(terminal), TIOCGWINSZ, &size);
+    return size.ws_col == 0 ? usual_columns : size.ws_col;
+}
 
 }  // namespace
 
@@ -33,14 +41,16 @@ void ProgressBar::advance() {
 
 void ProgressBar::show(size_t done, std::string_view doing) {
     if (terminal_ == nullptr) return;
+    const size_t columns = columns_of(terminal_);
     std::string line = fmt::format("{} {}  {}", done, unit_, doing);
     if (total_ > 0 && done <= total_) {
+        const size_t bar_width = std::min(widest_bar, columns / 3);
         const std::string filled(bar_width * done / total_, '=');
         line =
             fmt::format("[{:<{}}] {} of {} {}  {}", filled, bar_width, done, total_, unit_, doing);
     }
     // A line that wraps cannot be erased.
-    fmt::print(terminal_, "\r{}\x1b[K", line.substr(0, longest_line));
+    fmt::print(terminal_, "\r{}\x1b[K", line.substr(0, columns - 1));
     is_drawn_ = true;
     std::fflush(terminal_);
 }

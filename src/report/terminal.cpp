@@ -66,18 +66,15 @@ void Terminal::add(const check::Audit& audit) {
 
 void Terminal::add(const check::Result& result) {
     add_heading(result.contract);
+    std::string aside = fmt::format("{:.2f}s", result.seconds);
+    if (!result.vouchers.empty()) aside += fmt::format("  by {}", fmt::join(result.vouchers, ", "));
     out_ << fmt::format(
         "  {}  {:{}}  {}\n",
         paint(colour_of(result.verdict), fmt::format("{:7}", name_of(result.verdict))),
-        printable(result.name), style_.name_width,
-        paint(faint, fmt::format("{:.2f}s", result.seconds)));
+        printable(result.name), style_.name_width, paint(faint, aside));
     if (!result.claim.empty()) out_ << "    " << printable(result.claim) << '\n';
     if (!result.bindings.empty()) out_ << "    " << paint(faint, describe_bindings(result)) << '\n';
     for (const std::string& note : notes_on(result)) out_ << "    " << printable(note) << '\n';
-    if (!result.vouchers.empty()) {
-        const std::string vouchers = fmt::format("by {}", fmt::join(result.vouchers, ", "));
-        out_ << "    " << paint(faint, vouchers) << '\n';
-    }
     if (const auto& advice = result.advice) {
         out_ << "    " << paint(bold, "severity: " + advice->severity) << '\n';
         if (!advice->fix.empty()) out_ << "    fix: " << printable(advice->fix) << '\n';
@@ -183,7 +180,8 @@ void Terminal::add_counterexample(const check::Counterexample& counterexample) {
     out_ << '\n';
 }
 
-void Terminal::finish(std::span<const check::Result> results, double seconds) {
+void Terminal::finish(std::span<const check::Result> results, double seconds,
+                      std::string_view why_none) {
     using enum Verdict;
     std::vector<std::string> counts;
     for (const Verdict verdict : {proved, bounded, vacuous, unknown, refuted}) {
@@ -193,7 +191,7 @@ void Terminal::finish(std::span<const check::Result> results, double seconds) {
     }
     if (!after_blank_line_) out_ << '\n';
     if (results.empty()) {
-        out_ << paint(colour_of(unknown), name_of(unknown)) << ": " << no_results << '\n';
+        out_ << paint(colour_of(unknown), name_of(unknown)) << ": " << why_none << '\n';
     } else {
         out_ << fmt::format("{} in {:.2f}s\n", fmt::join(counts, ", "), seconds);
     }

@@ -6,12 +6,17 @@
 #include <string>
 
 #include "check/result.hpp"
+#include "report/text.hpp"
 
 namespace assay::check {
 struct Audit;
 }
 
 namespace assay::report {
+
+/// Why an audit without results is `unknown`.
+inline constexpr std::string_view no_properties =
+    "nothing was proved, as no built-in property applies to a deployable contract";
 
 /// Writes results for people, each as soon as it is added.
 class Terminal {
@@ -31,7 +36,8 @@ public:
     void add(const check::Audit& audit);
 
     /// The line that sums up a run.
-    void finish(std::span<const check::Result> results, double seconds);
+    void finish(std::span<const check::Result> results, double seconds,
+                std::string_view why_none = no_results);
 
 private:
     [[nodiscard]] std::string paint(std::string_view style, std::string_view text) const;

@@ -1,9 +1,14 @@
+#include <fcntl.h>
 #include <gtest/gtest.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "check/audit/audit.hpp"
 #include "report/json.hpp"
+#include "report/progress.hpp"
 #include "report/terminal.hpp"
 #include "report/text.hpp"
 
@@ -64,6 +69,34 @@ LoopTest
 1 proved, 1 bounded, 1 refuted in 0.15s
 )");
     EXPECT_TRUE(on_terminal(sample(), true).contains("\x1b[32mproved"));
+}
+
+TEST(Report, VouchersShareTheLineOfTheVerdict) {
+    std::vector<Result> results = sample();
+    results[0].vouchers = {"rewriter", "z3"};
+    EXPECT_TRUE(on_terminal(results).contains("  proved   check_a   0.03s  by rewriter, z3\n"));
+}
+
+TEST(Report, AnAuditWithoutResultsDoesNotAskForTests) {
+    EXPECT_EQ(nlohmann::json::parse(to_json(check::Audit{}, {}, 0)).at("reason"), no_properties);
+}
+
+TEST(Report, TheProgressLineFitsANarrowTerminal) {
+    const int screen = posix_openpt(O_RDWR | O_NOCTTY);
+    ASSERT_EQ(grantpt(screen) + unlockpt(screen), 0);
+    const winsize narrow{.ws_row = 24, .ws_col = 30};
+    ASSERT_EQ(ioctl(screen, TIOCSWINSZ, &narrow), 0);
+    std::FILE* const terminal = fdopen(open(ptsname(screen), O_WRONLY | O_NOCTTY), "w");
+    ASSERT_NE(terminal, nullptr);
+    {
+        ProgressBar bar(terminal, 2, "tests");
+        bar.show(1, "check_somethingLong");
+        std::string shown(100, ' ');
+        shown.resize(read(screen, shown.data(), shown.size()));
+        EXPECT_EQ(shown, "\r[=====     ] 1 of 2 tests  ch\x1b[K");
+    }
+    std::fclose(terminal);
+    close(screen);
 }
 
 TEST(Report, ContractTextStaysText) {
