@@ -31,7 +31,7 @@ TEST(ProveExamples, TheBrokenVaultIsRefutedByATransferToOneself) {
         EXPECT_EQ(to.at("name"), "to");
         EXPECT_EQ(to.at("value"), "0x00000000000000000000000000000000000a11ce");
         EXPECT_EQ(counterexample.at("source").at("file"), "test/Vault.t.sol");
-        EXPECT_EQ(counterexample.at("source").at("line"), 47);
+        EXPECT_EQ(counterexample.at("source").at("line"), 49);
     }
 }
 
@@ -41,7 +41,7 @@ TEST(Prove, FlagsSelectTests) {
     const json results = json::parse(done.output).at("results");
     ASSERT_EQ(results.size(), 1);
     EXPECT_EQ(results[0].at("name"), "check_roundTrip");
-    EXPECT_EQ(results[0].at("source").at("line"), 25);
+    EXPECT_EQ(results[0].at("source").at("line"), 27);
 }
 
 TEST(Prove, NoTestIsNoPass) {

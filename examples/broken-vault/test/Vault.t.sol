@@ -7,6 +7,7 @@ import {Vault} from "../src/Vault.sol";
 interface Vm {
     function assume(bool condition) external pure;
     function deal(address account, uint256 balance) external;
+    function label(address account, string calldata name) external;
     function prank(address sender) external;
 }
 
@@ -20,6 +21,7 @@ contract VaultTest {
 
     function setUp() public {
         vault = new Vault();
+        vm.label(ALICE, "alice");
     }
 
     function check_roundTrip(uint96 amount) public {
