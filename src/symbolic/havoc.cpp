@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "symbolic/merge.hpp"
+#include "symbolic/writes.hpp"
 
 namespace assay::symbolic {
 namespace {
@@ -13,8 +14,6 @@ using term::zero;
 constexpr size_t most_cells = 64;
 /// Past any memory that a path can reach.
 constexpr uint64_t end_of_memory = farthest_offset * 4;
-/// Where Solidity's allocations begin.
-constexpr unsigned start_of_heap = 0x80;
 
 bool is_blank(const Account& account) {
     return !account.code && !account.arbitrary && !account.arbitrary_transient &&
@@ -125,13 +124,8 @@ void Havoc::add_cell(Home home, Term account, Term key) {
     has_widened_ = true;
 }
 
-/// A write moves its key to the end of the log, so what follows the untouched entries was written.
 void Havoc::add_written(Home home, Term account, const Entries& before, const Entries& after) {
-    auto unmatched = before.begin();
-    for (const Entry& entry : after) {
-        unmatched = std::find(unmatched, before.end(), entry);
-        if (unmatched == before.end()) add_cell(home, account, entry.key);
-    }
+    for (const Term key : keys_written(before, after)) add_cell(home, account, key);
     // Only a cheatcode that puts back an older world can lose a key.
     for (const Entry& entry : before) {
         if (!std::ranges::contains(after, entry.key, &Entry::key)) throw CannotClose{};

@@ -112,6 +112,16 @@ bool is_same_place(const term::Store& store, const Frame& a, const Frame& b) {
     return true;
 }
 
+bool have_same_landings(const term::Store& store, const Code& code, std::span<const Term> a,
+                        std::span<const Term> b) {
+    const auto is_landing = [&](Term word) {
+        const auto pc = small_constant(store, word);
+        return pc && code.is_landing(*pc);
+    };
+    return std::ranges::equal(
+        a, b, [&](Term x, Term y) { return x == y || !is_landing(x) || !is_landing(y); });
+}
+
 bool have_same_surroundings(const Machine& a, const Machine& b) {
     return a.waiting == b.waiting && a.attachment == b.attachment &&
            a.transaction.origin == b.transaction.origin &&

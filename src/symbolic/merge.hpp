@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include <span>
 #include "symbolic/state.hpp"
 
 namespace assay::symbolic {
@@ -9,6 +10,10 @@ namespace assay::symbolic {
 bool is_same(const Data& a, const Data& b);
 /// Whether they are at one instruction of one frame, by one chain of internal calls.
 bool is_same_place(const term::Store& store, const Frame& a, const Frame& b);
+/// Whether two stacks are of one height, and nowhere hold different destinations of jumps. In short
+/// code, such as a constructor's, return addresses are too small for `is_same_place` to know.
+bool have_same_landings(const term::Store& store, const Code& code, std::span<const Term> a,
+                        std::span<const Term> b);
 /// Whether they differ in nothing but the running frame and the world.
 bool have_same_surroundings(const Machine& a, const Machine& b);
 /// Whether what they do not list is the same.

@@ -14,6 +14,8 @@ namespace assay::symbolic {
 
 /// Any bytes, fewer than 2^32 of them.
 Data any_bytes(Theory& theory, const std::string& name);
+/// Any bytes of that size.
+Data any_words(Theory& theory, const std::string& name, Term size);
 /// The low four bytes of `selector`, and then any bytes.
 Data any_calldata(Theory& theory, const std::string& name, Term selector);
 /// Any value up to `max` at each key, and zero wherever a model does not say otherwise.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/hex.hpp"
+#include "check/call_kind.hpp"
 #include "check/cheats/cheatcodes.hpp"
 #include "check/cheats/text.hpp"
 #include "evm/machine.hpp"
@@ -12,10 +13,6 @@ namespace {
 
 constexpr size_t most_lines = 10'000;
 constexpr size_t longest_value = 200;
-
-bool creates(const evm::Message& message) {
-    return message.kind == CallKind::create || message.kind == CallKind::create2;
-}
 
 std::string shortened(std::string text) {
     if (text.size() > longest_value) text.replace(longest_value, text.npos, "...");
@@ -125,7 +122,7 @@ void CallTracer::enter(evm::Machine& machine, Host* host, std::optional<SourceLi
     }
     TraceLine line{.source = std::move(source)};
     const Word callee = to_word(message.code_address);
-    if (creates(message)) {
+    if (is_creation(message.kind)) {
         line.text = describe_creation(message);
     } else if (host != nullptr && (callee == vm_address || callee == svm_address)) {
         enter_cheatcode(message, line);
@@ -176,7 +173,7 @@ void CallTracer::leave(evm::Machine& machine, Exit exit) {
     const Frame frame = frames_.back();
     frames_.pop_back();
     const ByteView output = machine.get_output();
-    if (creates(message) && exit == Exit::success) {
+    if (is_creation(message.kind) && exit == Exit::success) {
         contracts_[message.target] = project_.find_by_runtime_code(output);
     }
     if (to_word(message.code_address) == svm_address && !output.empty()) {

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "check/call_kind.hpp"
 #include "check/contract/outline.hpp"
 #include "check/contract/remainder.hpp"
 #include "generated/opcodes.hpp"
+#include "symbolic/merge.hpp"
 #include "symbolic/strangers.hpp"
 #include "term/walk.hpp"
 
@@ -27,21 +29,15 @@ struct Passage : symbolic::Attachment {
 };
 
 bool is_same_call(const term::Store& store, const Passage& passage, const Frame& frame) {
-    const auto is_landing = [&](Term word) {
-        const auto pc = symbolic::small_constant(store, word);
-        return pc && frame.code->is_landing(*pc);
-    };
-    const auto agree = [&](Term a, Term b) { return a == b || !is_landing(a) || !is_landing(b); };
     return passage.pc == frame.pc &&
-           std::ranges::equal(passage.stack, std::span(frame.stack).first(frame.height), agree);
+           symbolic::have_same_landings(store, *frame.code, passage.stack,
+                                        std::span(frame.stack).first(frame.height));
 }
 
 /// No state that is forgotten stands for one with more children.
 bool has_created(Probe& probe) {
-    return std::ranges::any_of(probe.events(), [](const Event* event) {
-        return event->call_kind == symbolic::CallKind::create ||
-               event->call_kind == symbolic::CallKind::create2;
-    });
+    return std::ranges::any_of(probe.events(),
+                               [](const Event* event) { return is_creation(event->call_kind); });
 }
 
 /// To read through pointers that may be any is slow, and would tell nothing.

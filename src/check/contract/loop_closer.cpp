@@ -47,18 +47,10 @@ struct Widened {
     const Loop* loop;
 };
 
-/// In short code, such as a constructor's, return addresses are small numbers too.
 bool is_same_call(const term::Store& store, const Frame& a, const Frame& b) {
-    if (!is_same_place(store, a, b)) return false;
-    const auto is_landing = [&](Term word) {
-        const auto pc = symbolic::small_constant(store, word);
-        return pc && a.code->is_landing(*pc);
-    };
-    for (size_t i = 0; i < a.height; ++i) {
-        if (a.stack[i] != b.stack[i] && is_landing(a.stack[i]) && is_landing(b.stack[i]))
-            return false;
-    }
-    return true;
+    return is_same_place(store, a, b) &&
+           symbolic::have_same_landings(store, *a.code, std::span(a.stack).first(a.height),
+                                        std::span(b.stack).first(b.height));
 }
 
 class Closer {

@@ -1,6 +1,7 @@
 #include "check/contract/memory_footprint.hpp"
 
 #include <algorithm>
+#include "symbolic/strangers.hpp"
 
 namespace assay::check::contract {
 namespace {
@@ -8,13 +9,13 @@ namespace {
 using symbolic::Domain;
 using symbolic::Frame;
 using symbolic::Place;
+using symbolic::start_of_heap;
 using symbolic::word_size;
 using term::small;
 using term::zero;
 using Kind = Region::Kind;
 
 constexpr size_t most_regions = 32;
-constexpr unsigned start_of_heap = 0x80;
 constexpr Term free_pointer = small(symbolic::free_memory_pointer);
 /// solc reverts rather than allocate past 2^64, and no path writes past 2^41.
 constexpr unsigned pointer_bits = 64;
@@ -48,11 +49,7 @@ std::optional<Range> range_of(Domain& domain, const Frame& entry, const Region& 
 }
 
 bool holds(Domain& domain, const Range& outer, const Range& inner) {
-    term::Store& store = domain.store;
-    const Term fits = store.both(
-        store.le(outer.start, inner.start),
-        store.le(store.add(inner.start, inner.size), store.add(outer.start, outer.size)));
-    return domain.implies(store.implies(inner.size, fits));
+    return domain.implies(lies_within(domain.store, inner, outer));
 }
 
 /// The same bytes, if they are at a constant distance from zero or from a word on the stack.
@@ -71,34 +68,6 @@ std::optional<Region> fixed_region(const term::Store& store, const Frame& entry,
 }
 
 }  // namespace
-
-std::vector<Range> written_since(term::Store& store, const symbolic::Buffer& memory,
-                                 const symbolic::Layer* sealed) {
-    std::vector<Range> ranges;
-    const auto add = [&](const symbolic::Patch& patch) {
-        for (const symbolic::Run& run : patch.runs) {
-            ranges.push_back({Place{patch.base, run.start}.offset(store), small(run.size)});
-        }
-    };
-    add(memory.top);
-    for (const auto* layer = memory.below.get(); layer != sealed; layer = layer->below.get()) {
-        if (const auto* copy = std::get_if<symbolic::Copy>(&layer->write)) {
-            ranges.push_back({copy->start, copy->size});
-        } else {
-            add(std::get<symbolic::Patch>(layer->write));
-        }
-    }
-    return ranges;
-}
-
-symbolic::Data any_words(symbolic::Theory& theory, const std::string& name, Term size) {
-    const term::Function words =
-        theory.symbols.function({.name = name}, symbolic::Symbols::Nature::arbitrary);
-    const auto word = [words](term::Store& store, Term index) {
-        return store.apply(words, {&index, 1});
-    };
-    return symbolic::generated_data(word, size);
-}
 
 std::vector<Range> MemoryFootprint::forget(Domain& domain, const std::string& name) const {
     term::Store& store = domain.store;

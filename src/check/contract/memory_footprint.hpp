@@ -6,22 +6,12 @@
 #include <vector>
 
 #include "symbolic/domain.hpp"
+#include "symbolic/writes.hpp"
 
 namespace assay::check::contract {
 
+using symbolic::Range;
 using term::Term;
-
-struct Range {
-    Term start;
-    Term size;
-};
-
-/// What has been written to a buffer since it was sealed over this layer.
-std::vector<Range> written_since(term::Store& store, const symbolic::Buffer& memory,
-                                 const symbolic::Layer* sealed);
-
-/// `size` bytes, as words that only this name tells.
-symbolic::Data any_words(symbolic::Theory& theory, const std::string& name, Term size);
 
 /// Memory that is described by the frame in which a loop is entered.
 struct Region {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "check/contract/memory_footprint.hpp"
 #include "check/contract/tables.hpp"
 #include "generated/opcodes.hpp"
+#include "symbolic/strangers.hpp"
 #include "term/walk.hpp"
 
 namespace assay::check::contract {

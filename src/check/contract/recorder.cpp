@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "check/call_kind.hpp"
 #include "check/contract/outline.hpp"
 #include "check/contract/tables.hpp"
 #include "check/ether.hpp"
@@ -22,10 +23,6 @@ using term::zero;
 constexpr uint64_t deepest_self_call = 3;
 
 uint64_t depth_of(const Frame& frame) { return frame.message.depth.value().low(); }
-
-bool creates(const symbolic::Message& message) {
-    return message.kind == CallKind::create || message.kind == CallKind::create2;
-}
 
 /// What a skipped number of turns leads to in memory is slow to find, and seldom matters. Nor does
 /// the text of a constructor's strings. So any word is loaded in its place.
@@ -168,7 +165,7 @@ std::optional<Exit> Recorder::enter_frame(Domain& domain) {
     Event call{.kind = Event::Kind::call,
                .value = message.kind == CallKind::delegate_call ? zero : message.value,
                .target = message.code_address,
-               .data = creates(message) ? message.init_code : message.data,
+               .data = is_creation(message.kind) ? message.init_code : message.data,
                .call_kind = message.kind};
     place(call, machine.waiting->frame);
     if (calls_stranger(domain) || is_opaque_self_call()) return answer(std::move(call));
@@ -178,7 +175,7 @@ std::optional<Exit> Recorder::enter_frame(Domain& domain) {
         domain.edit_message().salt =
             subject_.theory.symbols.variable(next_name("nonce"), Word::max());
     }
-    if (!creates(message)) call.target = domain.resolve(call.target);
+    if (!is_creation(message.kind)) call.target = domain.resolve(call.target);
     call.before = snapshot();
     edit_trail().journal.open(std::move(call));
     return std::nullopt;
@@ -188,7 +185,7 @@ std::optional<Exit> Recorder::enter_frame(Domain& domain) {
 /// contract.
 bool Recorder::is_opaque_self_call() {
     const symbolic::Message message = domain_->get_message();
-    if (deploys() || creates(message)) return false;
+    if (deploys() || is_creation(message.kind)) return false;
     if (domain_->resolve(message.code_address) != subject_.self) return false;
     const Term selector = store_.slice(word_at(*domain_, message.data, zero), 224, 32);
     // Prices are not known once turns of a loop have been skipped.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "check/call_kind.hpp"
 #include "check/contract/home.hpp"
 #include "evm/machine.hpp"
 #include "generated/frames.hpp"
@@ -17,12 +18,8 @@ using symbolic::Exit;
 constexpr size_t longest_preimage = 512;
 constexpr uint64_t steps_between_clocks = 4096;
 
-bool creates(const evm::Message& message) {
-    return message.kind == CallKind::create || message.kind == CallKind::create2;
-}
-
 Door door_of(const project::Contract& contract, const evm::Message& message) {
-    if (creates(message)) return {Door::Kind::deployment};
+    if (is_creation(message.kind)) return {Door::Kind::deployment};
     const auto selector = project::leading_selector(message.data);
     const project::Function* function = selector ? contract.find_function(*selector) : nullptr;
     return {function != nullptr ? Door::Kind::function : Door::Kind::fallback, function};
@@ -116,7 +113,7 @@ void Witness::begin_run(evm::Machine& machine, Frame& frame) {
     run.value = lift(message.value);
     const size_t code_size = subject_.contract.creation.bytes.size();
     run.calldata = symbolic::constant_data(
-        store_, creates(message) ? message.init_code.subspan(code_size) : message.data);
+        store_, is_creation(message.kind) ? message.init_code.subspan(code_size) : message.data);
     if (const project::Function* function = run.door.function) {
         const bool is_payable = function->mutability == project::Mutability::payable;
         run.is_malformed = (!is_payable && !message.value.is_zero()) ||
@@ -141,18 +138,19 @@ void Witness::begin_call(evm::Machine& machine, Frame& frame) {
                .depth = caller.depth,
                .value = lift(value),
                .target = lift(message.code_address),
-               .data = symbolic::constant_data(store_,
-                                               creates(message) ? message.init_code : message.data),
+               .data = symbolic::constant_data(
+                   store_, is_creation(message.kind) ? message.init_code : message.data),
                .call_kind = message.kind,
                .before = snapshot_in(machine, *caller.run)};
     const evm::AccountEntry* payer = state_.account(message.caller);
-    const bool is_known = creates(message) || known.contains(message.code_address) ||
+    const bool is_known = is_creation(message.kind) || known.contains(message.code_address) ||
                           generated::is_precompile(machine, subject_.rules, message.code_address);
     if (is_known || (payer != nullptr && payer->balance < value)) {
         journals_[*caller.run].open(std::move(call));
         frame.run = caller.run;
         frame.depth = caller.depth + 1;
-        frame.runs_own_code = !creates(message) && message.code_address == subject_.address;
+        frame.runs_own_code =
+            !is_creation(message.kind) && message.code_address == subject_.address;
         return;
     }
     const bool is_own = message.target == subject_.address;
@@ -173,7 +171,8 @@ std::optional<Exit> Witness::enter_frame(evm::Machine& machine) {
     Frame frame{.first_inner = runs.size()};
     if (!frames_.empty() && frames_.back().run) {
         begin_call(machine, frame);
-    } else if (creates(message) ? frames_.empty() : message.code_address == subject_.address) {
+    } else if (is_creation(message.kind) ? frames_.empty()
+                                         : message.code_address == subject_.address) {
         begin_run(machine, frame);
     }
     frames_.push_back(std::move(frame));
@@ -189,7 +188,8 @@ void Witness::end_run(evm::Machine& machine, size_t index, Exit exit) {
     if (exit == Exit::success || exit == Exit::revert) {
         run.output = symbolic::constant_data(store_, machine.get_output());
     }
-    if (creates(machine.get_message()) && run.succeeds()) run.code = code_of(machine.get_output());
+    if (is_creation(machine.get_message().kind) && run.succeeds())
+        run.code = code_of(machine.get_output());
 }
 
 Exit Witness::exit_frame(evm::Machine& machine, Exit exit) {
@@ -199,7 +199,8 @@ Exit Witness::exit_frame(evm::Machine& machine, Exit exit) {
     const bool succeeds = exit == Exit::success;
     const Data output = symbolic::constant_data(
         store_, succeeds || exit == Exit::revert ? machine.get_output() : ByteView{});
-    if (frame.run && creates(machine.get_message())) known.insert(machine.get_message().target);
+    if (frame.run && is_creation(machine.get_message().kind))
+        known.insert(machine.get_message().target);
     for (size_t i = frame.first_inner + (frame.is_first ? 1 : 0); i < runs.size(); ++i) {
         runs[i].is_undone |= !succeeds;
     }

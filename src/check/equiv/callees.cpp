@@ -2,6 +2,7 @@
 // callee cannot tell them apart, so one answer serves both. That holds of a callee that re-enters
 // too, by induction on the depth of calls, since every function is compared from every state. Once
 // they have parted, each is answered by itself.
+#include "check/call_kind.hpp"
 #include "check/equiv/differences.hpp"
 #include "generated/accounts.hpp"
 #include "generated/opcodes.hpp"
@@ -31,8 +32,6 @@ constexpr std::array<uint8_t, 6> after_reentry{op::PUSH1,    4,       op::JUMPI,
 const Message& message_of(const Pair& pair, size_t side) {
     return pair.sides[side].machine.frame.message;
 }
-
-bool is_creation(CallKind kind) { return kind == CallKind::create || kind == CallKind::create2; }
 
 bool borrows_code(CallKind kind) {
     return kind == CallKind::delegate_call || kind == CallKind::call_code;

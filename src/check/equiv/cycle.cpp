@@ -228,15 +228,8 @@ void Cycle::cover_world(Pair& back, size_t side) {
         heaps_[side].forgets_return_data = has_widened_ = true;
     }
 
-    // A write moves its key to the end of the log, so what follows the untouched entries is new.
-    std::vector<Term> keys;
-    auto unmatched = before.storage.begin();
-    for (const symbolic::Entry& entry : after.storage) {
-        unmatched = std::find(unmatched, before.storage.end(), entry);
-        if (unmatched != before.storage.end()) continue;
-        keys.push_back(entry.key);
-        need(forgets_storage_, nature_of(entry.key) != Nature::rigid);
-    }
+    std::vector<Term> keys = symbolic::keys_written(before.storage, after.storage);
+    for (const Term key : keys) need(forgets_storage_, nature_of(key) != Nature::rigid);
     if (forgets_storage_) keys.append_range(after.warm_slots);
     for (const Term key : keys) {
         if (nature_of(key) != Nature::rigid) continue;

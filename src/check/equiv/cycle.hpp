@@ -7,6 +7,7 @@
 
 #include "check/equiv/stepper.hpp"
 #include "symbolic/havoc.hpp"
+#include "symbolic/writes.hpp"
 
 namespace assay::check::equiv {
 
@@ -65,12 +66,7 @@ public:
     void assume(Pair& general, Term condition);
 
 private:
-    struct Range {
-        Term start;
-        Term size;
-
-        friend bool operator==(const Range&, const Range&) = default;
-    };
+    using Range = symbolic::Range;
     /// Words that are written one in each turn, and depend only on which turn that is.
     struct Fill {
         Term start;
@@ -109,7 +105,6 @@ private:
     void drop_broken_fills(Pair& back, size_t side);
     void check_mirrors(Pair& pair);
     [[nodiscard]] Term next_of(const Fill& fill) const;
-    Term lies_within(const Range& write, const Range& range);
 
     Stepper& stepper_;
     term::Store& store_;

@@ -8,14 +8,13 @@ namespace assay::check::equiv {
 namespace {
 
 using symbolic::Domain;
+using symbolic::start_of_heap;
 using symbolic::word_size;
 using term::small;
 using term::zero;
 
 /// Past any memory that a path can reach.
 constexpr uint64_t end_of_memory = symbolic::farthest_offset * 4;
-/// Where Solidity's allocations begin.
-constexpr unsigned start_of_heap = 0x80;
 /// Sums of offsets up to this do not wrap.
 constexpr Word far = Word{1} << 80;
 
@@ -71,24 +70,8 @@ void Cycle::forget_memory(Pair& pair, size_t side) {
 }
 
 std::vector<Cycle::Range> Cycle::writes_of(const Pair& back, size_t side) {
-    std::vector<Range> writes;
-    const auto add = [&](const symbolic::Patch& patch) {
-        for (const symbolic::Run& run : patch.runs) {
-            writes.push_back(
-                {symbolic::Place{patch.base, run.start}.offset(store_), small(run.size)});
-        }
-    };
-    const symbolic::Buffer& memory = back.sides[side].machine.frame.memory;
     const symbolic::Layer* sealed = general_.sides[side].machine.frame.memory.below.get();
-    add(memory.top);
-    for (const auto* layer = memory.below.get(); layer != sealed; layer = layer->below.get()) {
-        if (const auto* copy = std::get_if<symbolic::Copy>(&layer->write)) {
-            writes.push_back({copy->start, copy->size});
-        } else {
-            add(std::get<symbolic::Patch>(layer->write));
-        }
-    }
-    return writes;
+    return written_since(store_, back.sides[side].machine.frame.memory, sealed);
 }
 
 void Cycle::cover_scratch_words(Pair& back, size_t side) {
@@ -102,13 +85,6 @@ void Cycle::cover_scratch_words(Pair& back, size_t side) {
     }
 }
 
-Term Cycle::lies_within(const Range& write, const Range& range) {
-    const Term inside = store_.both(
-        store_.le(range.start, write.start),
-        store_.le(store_.add(write.start, write.size), store_.add(range.start, range.size)));
-    return store_.implies(write.size, inside);
-}
-
 void Cycle::cover_write(std::span<Pair> backs, Pair& back, size_t side, const Range& write) {
     Heap& heap = heaps_[side];
     if (lies_below_heap(store_, write.start, write.size)) return;
@@ -119,7 +95,7 @@ void Cycle::cover_write(std::span<Pair> backs, Pair& back, size_t side, const Ra
         return is_word && implies(back, store_.eq(write.start, next_of(fill)));
     };
     const auto holds_it = [&](const Range& range) {
-        return implies(back, lies_within(write, range));
+        return implies(back, lies_within(store_, write, range));
     };
     if (std::ranges::any_of(heap.fills, is_next) || std::ranges::any_of(heap.mirrors, holds_it))
         return;
@@ -167,7 +143,7 @@ bool Cycle::add_mirror(Pair& back, size_t side, const Range& write) {
             const Term length = read(entry_, {.side = side, .home = Home::memory, .key = pointer});
             const Range array{store_.add(pointer, small(word_size)),
                               store_.mul(length, small(scale))};
-            if (implies(back, lies_within(write, array)) &&
+            if (implies(back, lies_within(store_, write, array)) &&
                 implies(entry_, store_.le(length, store_.constant(far)))) {
                 heaps_[side].mirrors.push_back(array);
                 return has_widened_ = true;

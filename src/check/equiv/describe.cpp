@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 
 #include "base/hex.hpp"
+#include "check/call_kind.hpp"
+#include "check/confirm/call_tracer.hpp"
 #include "check/equiv/scenario.hpp"
 #include "crypto/keccak.hpp"
 #include "generated/opcodes.hpp"
@@ -25,16 +27,6 @@ std::string number(const Word& value) {
 std::string short_hex(ByteView data) {
     if (data.size() <= longest_shown) return to_hex(data);
     return fmt::format("{}… ({} bytes)", to_hex(data.first(longest_shown)), data.size());
-}
-
-std::vector<NamedValue> decode_arguments(std::span<const project::AbiType> types, ByteView data) {
-    std::vector<NamedValue> named;
-    const auto values = project::decode(types, data);
-    for (size_t i = 0; values && i < types.size(); ++i) {
-        named.push_back(
-            {types[i].name, types[i].canonical(), format_value(types[i], (*values)[i])});
-    }
-    return named;
 }
 
 class Narrator {
@@ -140,7 +132,7 @@ private:
     [[nodiscard]] std::string call_text(const Event& event) const {
         const std::string value =
             event.value.is_zero() ? "" : ", sending " + number(event.value) + " wei";
-        if (event.call_kind == CallKind::create || event.call_kind == CallKind::create2) {
+        if (is_creation(event.call_kind)) {
             const bool is_salted = event.call_kind == CallKind::create2;
             return "creates a contract from " + short_hex(event.data) + value +
                    (is_salted ? ", with the salt " + to_hex(event.words[0]) : "");
@@ -159,7 +151,7 @@ private:
             return ending(true, data);
         }
         std::string text;
-        for (const NamedValue& value : decode_arguments(function_->outputs, data)) {
+        for (const NamedValue& value : name_values(function_->outputs, data)) {
             text += (text.empty() ? "returns " : ", ") + value.value;
         }
         return text;
@@ -232,7 +224,7 @@ Call call_of(const Match& match, const Scenario& scenario) {
         ByteView{scenario.calldata}.subspan(signature && !scenario.creates ? selector_size : 0);
     if (signature && project::decode(signature->inputs, data)) {
         call.function = signature->name;
-        call.arguments = decode_arguments(signature->inputs, data);
+        call.arguments = name_values(signature->inputs, data);
     }
     return call;
 }

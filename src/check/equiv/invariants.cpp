@@ -59,7 +59,7 @@ public:
 
 private:
     bool is_scratch(const Cell& cell) const {
-        return cell.home == Cycle::Home::memory && cell.key < term::small(0x80);
+        return cell.home == Cycle::Home::memory && cell.key < term::small(symbolic::start_of_heap);
     }
 
     void from_step(Term variable, Term first, Term next) {

@@ -1,5 +1,6 @@
 // Runs each side on the concrete EVM. Nothing symbolic has a say in whether they differ.
 #include "base/error.hpp"
+#include "check/call_kind.hpp"
 #include "check/equiv/scenario.hpp"
 #include "crypto/keccak.hpp"
 #include "evm/evm.hpp"
@@ -38,8 +39,7 @@ public:
         const bool is_event = is_own && can_pay;
         if (is_event) {
             list_writes(machine);
-            const bool creates =
-                message.kind == CallKind::create || message.kind == CallKind::create2;
+            const bool creates = is_creation(message.kind);
             add({.kind = Kind::call,
                  .call_kind = message.kind,
                  .account = message.code_address,
@@ -67,7 +67,7 @@ public:
         }
         if (!frame.is_event && !frames_.empty()) return exit;
         const evm::Message& message = machine.get_message();
-        const bool creates = message.kind == CallKind::create || message.kind == CallKind::create2;
+        const bool creates = is_creation(message.kind);
         const bool has_data = exit == Exit::revert || (succeeds && !creates);
         if (frames_.empty()) deployed = to_bytes(machine.get_output());
         add({.kind = frames_.empty() ? Kind::outcome : Kind::answer,

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
-#include "check/contract/memory_footprint.hpp"
+#include "symbolic/strangers.hpp"
+#include "symbolic/writes.hpp"
 #include "term/walk.hpp"
 
 namespace assay::check::inner {
@@ -44,7 +45,7 @@ CopyLoop::Visit CopyLoop::begin(contract::Probe& probe) const {
         frame.memory.copy(domain, start_,
                           stage_ == Stage::words
                               ? symbolic::generated_data(word, endless)
-                              : contract::any_words(domain.theory, "copy#" + name_, endless),
+                              : symbolic::any_words(domain.theory, "copy#" + name_, endless),
                           term::zero, size);
         const Term last = store.slice(store.sub(turns_, one), 0, turn_bits);
         domain.state.path.add(store,
@@ -66,7 +67,7 @@ std::optional<Term> CopyLoop::only_write(contract::Probe& probe, const Visit& vi
         return std::nullopt;
     }
     const auto ranges =
-        contract::written_since(domain.store, frame.memory, visit.general.memory.below.get());
+        symbolic::written_since(domain.store, frame.memory, visit.general.memory.below.get());
     if (ranges.size() != 1 || ranges[0].size != small(symbolic::word_size)) return std::nullopt;
     return ranges[0].start;
 }

@@ -11,10 +11,10 @@ namespace assay::check::inner {
 namespace {
 
 using contract::Probe;
-using contract::Range;
 using contract::Region;
 using symbolic::Domain;
 using symbolic::Frame;
+using symbolic::Range;
 
 constexpr unsigned most_reruns = 48;
 
