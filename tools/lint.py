@@ -97,6 +97,19 @@ def tidy(build: Path, files: list[Path]) -> bool:
         return all(list(pool.map(check, units)))
 
 
+def check_rust(build: Path, files: list[Path]) -> list[bool]:
+    folders = {folder for file in files for folder in file.parents if folder.is_relative_to(ROOT)}
+    passed = []
+    for manifest in sorted(found for folder in folders for found in folder.glob("Cargo.toml")):
+        crate = f"--manifest-path={manifest}"
+        passed.append(run("cargo", "fmt", "--check", crate))
+        # Clippy would first build revm, which takes minutes.
+        if not manifest.is_relative_to(ROOT / "bench"):
+            target = f"--target-dir={build / 'clippy'}"
+            passed.append(run("cargo", "clippy", "--quiet", crate, target, "--", "--deny=warnings"))
+    return passed
+
+
 def main() -> int:
     build = Path(sys.argv[1]).resolve()
     paths = [Path(argument).resolve() for argument in sys.argv[2:]] or [ROOT]
@@ -104,9 +117,9 @@ def main() -> int:
     cpp = [file for file in files if file.suffix in (".cpp", ".hpp")]
     shell = [file for file in files if is_script(file, b"bash")]
     python = [file for file in files if file.suffix == ".py" or is_script(file, b"python")]
-    passed = []
+    passed = check_rust(build, [file for file in files if file.suffix == ".rs"])
     if shell:
-        passed.append(run("shellcheck", *shell))
+        passed.append(run("shellcheck", "--external-sources", *shell))
     if python:
         passed.append(run("ruff", "format", "--diff", *python))
         passed.append(run("ruff", "check", *python))

@@ -1,24 +1,17 @@
 #!/usr/bin/env bash
 # Certifies tests/cli/gate, deploys it from Forge's own build, and verifies what is on the chain.
 set -euo pipefail
+# shellcheck source=tests/support/anvil.sh
+source "$(dirname "$0")/../support/anvil.sh"
 assay=$1
 cp -r tests/cli/gate "$2/project"
 cd "$2"
 
-touch anvil.log
-anvil --host 127.0.0.1 --port 0 >anvil.log &
-node=$!
-trap 'kill "$node"' EXIT
 "$assay" cert keygen key
 "$assay" cert keygen other
 "$assay" gate project --key key --cert cert --fuzz-calls 100 >&2
 FOUNDRY_SOLC=$(command -v solc) forge build --root project --offline --quiet
-for _ in {1..300}; do
-    port=$(sed -n 's/^Listening on 127.0.0.1://p' anvil.log)
-    [[ -n $port ]] && break
-    sleep 0.1
-done
-export ETH_RPC_URL=http://127.0.0.1:${port:?anvil did not start}
+start_anvil anvil.log
 alice=$(cast rpc eth_accounts | cut -d'"' -f2)
 
 code_of() { node -p "require('./project/out/All.sol/$1.json').bytecode.object"; }

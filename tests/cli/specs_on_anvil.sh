@@ -1,18 +1,11 @@
 #!/usr/bin/env bash
 # Deploys the three examples from the artifacts in the given folder, and uses each.
 set -euo pipefail
+# shellcheck source=tests/support/anvil.sh
+source "$(dirname "$0")/../support/anvil.sh"
 built=$1
 
-touch "$built/anvil.log"
-anvil --host 127.0.0.1 --port 0 >"$built/anvil.log" &
-node=$!
-trap 'kill "$node"' EXIT
-for _ in {1..300}; do
-    port=$(sed -n 's/^Listening on 127.0.0.1://p' "$built/anvil.log")
-    [[ -n $port ]] && break
-    sleep 0.1
-done
-export ETH_RPC_URL=http://127.0.0.1:${port:?anvil did not start}
+start_anvil "$built/anvil.log"
 read -r alice bob _ < <(cast rpc eth_accounts | tr -d '[]"' | tr ',' ' ')
 
 send() { cast send --unlocked --from "$@" >/dev/null; }

@@ -1,18 +1,21 @@
 """The built program, a real anvil, and a node that can be made to misbehave, all on loopback."""
 
 import json
-import os
-import socket
 import subprocess
+import sys
 import tempfile
 import threading
 import time
 import unittest
 from collections.abc import Callable
+from contextlib import ExitStack
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
+from anvil import anvil
 
 ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared" / "data"
@@ -68,23 +71,12 @@ class Case(unittest.TestCase):
 
 class Anvil:
     def __init__(self) -> None:
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
-        self.url = f"http://127.0.0.1:{self.port}"
-        flags = ["--hardfork", "cancun", "--order", "fifo", "--silent", "--port", str(self.port)]
-        self.process = subprocess.Popen(["anvil", *flags], start_new_session=True)
-        wait_until(self.listens)
-
-    def listens(self) -> bool:
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", self.port)) == 0
-
-    def close(self) -> None:
-        os.killpg(self.process.pid, 9)
-        self.process.wait()
+        running = ExitStack()
+        self.url = running.enter_context(anvil("--order", "fifo"))
+        self.close = running.close
 
     def post(self, request: Any) -> Any:
-        connection = HTTPConnection("127.0.0.1", self.port, timeout=60)
+        connection = HTTPConnection(self.url.removeprefix("http://"), timeout=60)
         connection.request("POST", "/", json.dumps(request), {"Content-Type": "application/json"})
         answer = json.load(connection.getresponse())
         connection.close()
