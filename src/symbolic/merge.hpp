@@ -1,8 +1,8 @@
 #pragma once
 
 #include <optional>
-
 #include <span>
+
 #include "symbolic/state.hpp"
 
 namespace assay::symbolic {

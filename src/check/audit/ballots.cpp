@@ -58,6 +58,37 @@ std::string type_of_id(const Variable& variable) {
 
 const std::vector<Variable>& tallies_of(Survey& survey) { return survey.once(find_tallies).all; }
 
+std::vector<Vote> votes_in(Survey& survey, const Run& run) {
+    term::Store& store = survey.store;
+    std::vector<Vote> votes;
+    for (const Variable& tally : tallies_of(survey)) {
+        for (const Change& change : changes_in(survey, tally, run)) {
+            if (change.after == term::zero || (store.op(change.after) == term::Op::Sub &&
+                                               store.operand(change.after, 0) == change.before))
+                continue;
+            if (run.is_concrete && store.lt(change.after, change.before) == term::one) continue;
+            votes.push_back({proposal_of(change.keys), store.sub(change.after, change.before)});
+        }
+    }
+    return votes;
+}
+
+Term is_voter(Survey& survey, Scene& scene, Term account) {
+    std::optional<Term> is_it;
+    for (const Variable& receipt : variables_of(survey)) {
+        if (receipt.keys.size() != 2) continue;
+        for (const std::vector<Term>& keys :
+             keys_used(survey, receipt, scene.run, Event::Kind::write)) {
+            for (size_t i = 0; i < keys.size(); ++i) {
+                if (receipt.keys[i].type == "address")
+                    is_it = scene.store.either(is_it.value_or(term::zero),
+                                               scene.store.eq(keys[i], account));
+            }
+        }
+    }
+    return is_it.value_or(scene.store.eq(account, scene.run.sender));
+}
+
 Term any_proposal(Survey& survey) {
     const std::vector<Variable::Key>& keys = tallies_of(survey).front().keys;
     return keys.empty() ? term::zero

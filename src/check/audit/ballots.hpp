@@ -14,6 +14,16 @@ inline Term proposal_of(const std::vector<Term>& keys) {
     return keys.empty() ? term::zero : keys.front();
 }
 
+struct Vote {
+    Term id;
+    Term weight;
+};
+
+/// What the run adds to the tallies, by proposal. A retraction adds nothing.
+std::vector<Vote> votes_in(Survey& survey, const Run& run);
+/// The caller, or an account under which the run notes the vote.
+Term is_voter(Survey& survey, Scene& scene, Term account);
+
 /// A rigid id.
 Term any_proposal(Survey& survey);
 

@@ -311,33 +311,35 @@ void Stepper::meddle(const Pair& pair, const Exchange& exchange, std::vector<Pai
     if (act.write || inputs.match.options.create) return;
 
     for (const project::Selector selector : inputs.match.selectors) {
-        next = paid;
-        act = exchange;
-        act.reentry = {inputs.calldata(inputs.fresh_name(), store.constant(selector), next.path),
-                       store.variable("value", 100)};
-        for (const size_t side : both_sides) {
-            on(next, side, [&](Domain& domain) {
-                const Data code = symbolic::constant_data(store, after_reentry);
-                domain.state.machine.frame.code =
-                    std::make_shared<const symbolic::Code>(domain, code, after_reentry.size());
-                domain.set_output(act.output);
-                // A counterexample gives the callee the ether that it sends.
-                generated::credit(domain, act.callee, act.reentry->value);
-                domain.open_frame({.kind = CallKind::call,
-                                   .caller = act.callee,
-                                   .target = inputs.self,
-                                   .code_address = inputs.self,
-                                   .value = act.reentry->value,
-                                   .gas = symbolic::Nat::ample(),
-                                   .depth = domain.get_message().depth + Natural{1},
-                                   .data = act.reentry->calldata});
-            });
-            run_own_code(next, side);
-            if (exchange.epoch) ++next.sides[side].epoch;
-        }
-        next.exchanges.push_back(act);
-        out.push_back(std::move(next));
+        out.push_back(reenter(paid, exchange, selector));
     }
+}
+
+Pair Stepper::reenter(Pair pair, Exchange act, project::Selector selector) {
+    act.reentry = {inputs.calldata(inputs.fresh_name(), store.constant(selector), pair.path),
+                   store.variable("value", 100)};
+    for (const size_t side : both_sides) {
+        on(pair, side, [&](Domain& domain) {
+            const Data code = symbolic::constant_data(store, after_reentry);
+            domain.state.machine.frame.code =
+                std::make_shared<const symbolic::Code>(domain, code, after_reentry.size());
+            domain.set_output(act.output);
+            // A counterexample gives the callee the ether that it sends.
+            generated::credit(domain, act.callee, act.reentry->value);
+            domain.open_frame({.kind = CallKind::call,
+                               .caller = act.callee,
+                               .target = inputs.self,
+                               .code_address = inputs.self,
+                               .value = act.reentry->value,
+                               .gas = symbolic::Nat::ample(),
+                               .depth = domain.get_message().depth + Natural{1},
+                               .data = act.reentry->calldata});
+        });
+        run_own_code(pair, side);
+        if (act.epoch) ++pair.sides[side].epoch;
+    }
+    pair.exchanges.push_back(act);
+    return pair;
 }
 
 }  // namespace assay::check::equiv

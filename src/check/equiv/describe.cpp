@@ -230,8 +230,8 @@ Call call_of(const Match& match, const Scenario& scenario) {
 }
 
 /// Only what a side has looked at.
-void list_inputs(const Narrator& narrator, const Scenario& scenario,
-                 const Observations& observations, Counterexample& found) {
+void list_state(const Narrator& narrator, const Scenario& scenario,
+                const Observations& observations, Counterexample& found) {
     const auto& [a, b] = observations;
     const auto list = [&](const Slots& slots, std::set<Word> Observation::* used,
                           bool is_transient) {
@@ -261,6 +261,11 @@ void list_inputs(const Narrator& narrator, const Scenario& scenario,
         found.strangers.push_back(
             {clock->first, "clock", clock->second.code, {"counts calls for the callees"}});
     }
+}
+
+void list_values(const Scenario& scenario, const Observations& observations,
+                 Counterexample& found) {
+    const auto& [a, b] = observations;
     for (const auto& [name, value] : scenario.blanks)
         found.values.push_back({name, "bytes32", number(value)});
     const evm::BlockEnvironment& block = scenario.block;
@@ -318,7 +323,8 @@ Counterexample describe(const Match& match, const Scenario& scenario,
                          .calls = {call_of(match, scenario)},
                          .failure = failure_of(*ours, *theirs, first.back(), second.back()),
                          .difference = std::move(difference)};
-    list_inputs(narrators[0], scenario, observations, found);
+    list_state(narrators[0], scenario, observations, found);
+    list_values(scenario, observations, found);
     return found;
 }
 

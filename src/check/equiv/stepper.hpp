@@ -95,6 +95,7 @@ private:
     void conclude(Pair& pair, Sides sides, const Exchange& exchange);
     void forget(Pair& pair, Sides sides);
     void meddle(const Pair& pair, const Exchange& exchange, std::vector<Pair>& out);
+    Pair reenter(Pair pair, Exchange act, project::Selector selector);
     void run_own_code(Pair& pair, size_t side);
 
     Callees callees_;

@@ -106,6 +106,12 @@ void compare(const check::equiv::Side& before, const check::equiv::Side& after, 
     attempt.sizes.push_back({name, before.runtime.bytes.size(), after.runtime.bytes.size()});
 }
 
+/// The rewrite could have brought this guess about, to hide what it does with large numbers.
+bool has_guessed_length(const Result& result) {
+    return std::ranges::contains(result.assumptions,
+                                 std::string_view(check::equiv::guessed_length));
+}
+
 }  // namespace
 
 Attempt judge(const Subject& subject, const std::string& text, const Task& task) {
@@ -145,12 +151,7 @@ Attempt judge(const Subject& subject, const std::string& text, const Task& task)
             objection_to(*std::ranges::find(attempt.results, attempt.verdict, &Result::verdict));
         return attempt;
     }
-    // The rewrite could have brought this guess about, to hide what it does with large numbers.
-    const auto has_guessed = [](const Result& result) {
-        return std::ranges::contains(result.assumptions,
-                                     std::string_view(check::equiv::guessed_length));
-    };
-    if (std::ranges::any_of(attempt.results, has_guessed)) {
+    if (std::ranges::any_of(attempt.results, has_guessed_length)) {
         return {.objection =
                     "It could not be proved the same, since a slot is used as the length of an "
                     "array that not both declare as one."};

@@ -128,6 +128,23 @@ void add_dependencies(std::vector<const Node*>& unused, uint32_t file,
     }
 }
 
+/// Lists the contracts that hold or deploy code from the file, and gives that code's offsets in it.
+std::set<uint32_t> find_users(Subject& subject, uint32_t file) {
+    const Project& project = *subject.project;
+    const std::set<std::string> importers = importers_of(project, subject.source());
+    std::set<uint32_t> origins;
+    for (const Contract& other : project.contracts) {
+        const Source& source = project.sources[other.definition.source];
+        if (other.runtime.bytes.empty() || !importers.contains(source.path)) continue;
+        if (source.role != Source::Role::source && other.definition.source != file) continue;
+        std::set<uint32_t> own = origins_in(file, other);
+        const bool is_factory = own.empty() && deploys_from(file, project, other);
+        (is_factory ? subject.factories : subject.users).push_back(&other);
+        origins.merge(own);
+    }
+    return origins;
+}
+
 }  // namespace
 
 Subject find_subject(const Project& project, const fs::path& path,
@@ -142,17 +159,7 @@ Subject find_subject(const Project& project, const fs::path& path,
         read_file(fs::path(project.root) / subject.source().path).contains("\r\n");
 
     const uint32_t file = subject.contract->definition.source;
-    const std::set<std::string> importers = importers_of(project, subject.source());
-    std::set<uint32_t> origins;
-    for (const Contract& other : project.contracts) {
-        const Source& source = project.sources[other.definition.source];
-        if (other.runtime.bytes.empty() || !importers.contains(source.path)) continue;
-        if (source.role != Source::Role::source && other.definition.source != file) continue;
-        std::set<uint32_t> own = origins_in(file, other);
-        const bool is_factory = own.empty() && deploys_from(file, project, other);
-        (is_factory ? subject.factories : subject.users).push_back(&other);
-        origins.merge(own);
-    }
+    const std::set<uint32_t> origins = find_users(subject, file);
 
     bool is_checkable = subject.function == nullptr && !subject.contract->functions.empty() &&
                         subject.contract->kind == Contract::Kind::contract;

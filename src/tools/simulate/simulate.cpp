@@ -121,15 +121,8 @@ void evaluate(const Plan& plan, std::span<const hooks::Condition> conditions, ho
     }
 }
 
-}  // namespace
-
-Simulation simulate(chain::Node& node, const chain::Schedule& schedule, Plan plan,
-                    const Decoder& decoder) {
-    std::vector<hooks::Condition> conditions;
-    conditions.reserve(plan.expectations.size());
-    for (const std::string& text : plan.expectations) {
-        conditions.emplace_back(text, plan.probes, std::span<const hooks::Column>{}, "--expect");
-    }
+/// Fetches the transactions that the plan names by hash. Gives the block that it starts within.
+std::optional<uint64_t> look_up_hashes(chain::Node& node, Plan& plan) {
     std::optional<uint64_t> within;
     if (plan.before) {
         within = look_up(node, *plan.before).block;
@@ -145,6 +138,32 @@ Simulation simulate(chain::Node& node, const chain::Schedule& schedule, Plan pla
             within = found.block;
         }
     }
+    return within;
+}
+
+/// Recovers its sender too, if it is signed.
+void validate(Request& request, size_t index, const chain::Schedule& schedule,
+              Simulator& simulator) {
+    if (request.is_signed && chain::recover_senders({&request.transaction, 1}, simulator.rules())) {
+        throw InputError(fmt::format("the signature of step {} is invalid", index + 1));
+    }
+    if (request.chain_id && request.chain_id != schedule.chain_id) {
+        throw InputError(fmt::format("step {} is for chain {}, and the node's is {}", index + 1,
+                                     to_decimal(*request.chain_id),
+                                     to_decimal(*schedule.chain_id)));
+    }
+}
+
+}  // namespace
+
+Simulation simulate(chain::Node& node, const chain::Schedule& schedule, Plan plan,
+                    const Decoder& decoder) {
+    std::vector<hooks::Condition> conditions;
+    conditions.reserve(plan.expectations.size());
+    for (const std::string& text : plan.expectations) {
+        conditions.emplace_back(text, plan.probes, std::span<const hooks::Column>{}, "--expect");
+    }
+    const std::optional<uint64_t> within = look_up_hashes(node, plan);
 
     if (within) plan.block = *within - 1;
     Simulator simulator(node, schedule, plan.block ? node.header(*plan.block) : node.tip());
@@ -160,15 +179,7 @@ Simulation simulate(chain::Node& node, const chain::Schedule& schedule, Plan pla
 
     for (Request& request : plan.requests) {
         const size_t index = simulation.steps.size();
-        if (request.is_signed &&
-            chain::recover_senders({&request.transaction, 1}, simulator.rules())) {
-            throw InputError(fmt::format("the signature of step {} is invalid", index + 1));
-        }
-        if (request.chain_id && request.chain_id != schedule.chain_id) {
-            throw InputError(fmt::format("step {} is for chain {}, and the node's is {}", index + 1,
-                                         to_decimal(*request.chain_id),
-                                         to_decimal(*schedule.chain_id)));
-        }
+        validate(request, index, schedule, simulator);
         plan.wallets.insert(request.transaction.sender);
         for (const Override& given : request.overrides) simulator.state().apply(given);
         if (request.time) simulator.set_time(*request.time);

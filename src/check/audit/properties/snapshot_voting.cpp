@@ -5,49 +5,12 @@
 #include "check/audit/effects.hpp"
 #include "check/audit/ledgers.hpp"
 #include "check/audit/lookups.hpp"
+#include "check/audit/own_holdings.hpp"
 
 namespace assay::check::properties {
 namespace {
 
 constexpr project::Selector get_votes = 0x9ab24eb0;
-
-struct Vote {
-    Term id;
-    Term weight;
-};
-
-/// What the run adds to the tallies, by proposal. A retraction adds nothing.
-std::vector<Vote> votes_in(Survey& survey, const Run& run) {
-    term::Store& store = survey.store;
-    std::vector<Vote> votes;
-    for (const Variable& tally : tallies_of(survey)) {
-        for (const Change& change : changes_in(survey, tally, run)) {
-            if (change.after == term::zero || (store.op(change.after) == term::Op::Sub &&
-                                               store.operand(change.after, 0) == change.before))
-                continue;
-            if (run.is_concrete && store.lt(change.after, change.before) == term::one) continue;
-            votes.push_back({proposal_of(change.keys), store.sub(change.after, change.before)});
-        }
-    }
-    return votes;
-}
-
-/// The caller, or an account under which the run notes the vote.
-Term is_voter(Survey& survey, Scene& scene, Term account) {
-    std::optional<Term> is_it;
-    for (const Variable& receipt : variables_of(survey)) {
-        if (receipt.keys.size() != 2) continue;
-        for (const std::vector<Term>& keys :
-             keys_used(survey, receipt, scene.run, Event::Kind::write)) {
-            for (size_t i = 0; i < keys.size(); ++i) {
-                if (receipt.keys[i].type == "address")
-                    is_it = scene.store.either(is_it.value_or(term::zero),
-                                               scene.store.eq(keys[i], account));
-            }
-        }
-    }
-    return is_it.value_or(scene.store.eq(account, scene.run.sender));
-}
 
 /// The block's number or its time, if the snapshot is one of those.
 std::optional<Term> clock_of(Survey& survey, const Variable& snapshot) {
@@ -104,6 +67,23 @@ Term is_in_receipt(Survey& survey, Scene& scene, const Variable& receipt, const 
     return is_there;
 }
 
+void check_snapshot_stays(Survey& survey, Scene& scene, const Variable& snapshot,
+                          Statement& statement) {
+    const Run& run = scene.run;
+    term::Store& store = scene.store;
+    for (const Change& change : changes_in(survey, snapshot, run)) {
+        Term has_votes = term::zero;
+        for (const Variable& tally : tallies_of(survey))
+            has_votes = store.either(
+                has_votes, tally.keys.size() > 1
+                               ? term::one
+                               : field_at(survey, scene, run.end, tally, proposal_of(change.keys)));
+        statement.checks.push_back({.holds = store.implies(store.both(has_votes, change.before),
+                                                           store.eq(change.before, change.after)),
+                                    .failure = "the snapshot moves after votes have been cast"});
+    }
+}
+
 /// For a token that keeps checkpoints, whether it is another contract or this one.
 Claim is_as_reported(Survey& survey, const Variable* snapshot) {
     std::vector<Door> movers;
@@ -148,20 +128,8 @@ Claim is_as_reported(Survey& survey, const Variable* snapshot) {
                                         .failure = "a vote's weight is not what the token reports "
                                                    "for the voter at the snapshot"});
         }
-        for (const Change& change : std::ranges::contains(movers, run.door)
-                                        ? changes_in(survey, *snapshot, run)
-                                        : std::vector<Change>{}) {
-            Term has_votes = term::zero;
-            for (const Variable& tally : tallies_of(survey))
-                has_votes = store.either(has_votes, tally.keys.size() > 1
-                                                        ? term::one
-                                                        : field_at(survey, scene, run.end, tally,
-                                                                   proposal_of(change.keys)));
-            statement.checks.push_back(
-                {.holds = store.implies(store.both(has_votes, change.before),
-                                        store.eq(change.before, change.after)),
-                 .failure = "the snapshot moves after votes have been cast"});
-        }
+        if (std::ranges::contains(movers, run.door))
+            check_snapshot_stays(survey, scene, *snapshot, statement);
     };
     return {.text =
                 "A vote adds what the token reports for its voter at the proposal's snapshot, "
@@ -175,144 +143,6 @@ Reading of_outside_token(Survey& survey) {
     if (snapshot == nullptr) return coverage_only("no proposal stores a snapshot; bind `snapshot`");
     return {.claim = is_as_reported(survey, snapshot), .bindings = {snapshot->as("snapshot")}};
 }
-
-/// The contract keeps the holdings itself, so a ghost remembers one voter's as one proposal opens.
-class OwnHoldings {
-public:
-    OwnHoldings(Survey& survey, const Variable& holdings)
-        : survey_(survey),
-          store_(survey.store),
-          voter_(survey.any_account()),
-          id_(any_proposal(survey)) {
-        for (const Variable* field : fields_of_proposals(survey)) {
-            for (const Change& change : changes_of(survey, *field)) {
-                if (opens_proposal(survey, change) && votes_in(survey, *change.run).empty())
-                    openings_.emplace_back(change.run->door, field);
-            }
-        }
-        for (const Run* run : survey.actions()) {
-            for (const Vote& vote : votes_in(survey, *run)) {
-                if (openings_.empty() && !vote.id.is_constant() &&
-                    survey.session.is_about_state(vote.id))
-                    current_ = vote.id;
-            }
-        }
-        held_ = {"held", [this, holding = entry_of(survey, holdings, {voter_})](
-                             Scene& scene, const Segment& segment, Term before) {
-                     return store_.ite(opens_it(scene, segment),
-                                       survey_.at(scene, *segment.to, holding), before);
-                 }};
-    }
-    OwnHoldings(const OwnHoldings&) = delete;
-    OwnHoldings& operator=(const OwnHoldings&) = delete;
-
-    [[nodiscard]] Term id() const { return id_; }
-    [[nodiscard]] bool has_openings() const { return !openings_.empty() || current_.has_value(); }
-
-    void judge(Scene& scene, Statement& statement, bool only_from_nothing) const {
-        if (!lasts(scene.run)) return;
-        const Term held = scene.ghost(scene.run.entry, held_);
-        for (const auto& [id, weight] : votes_in(survey_, scene.run)) {
-            const Term is_it = store_.both(store_.eq(id, id_), is_voter(survey_, scene, voter_));
-            const Term is_right =
-                only_from_nothing ? store_.implies(weight, held) : store_.eq(weight, held);
-            statement.checks.push_back({.holds = store_.implies(is_it, is_right),
-                                        .failure = "the vote of `account` does not weigh what it "
-                                                   "held when `proposal` was opened"});
-        }
-    }
-
-    /// Whatever a vote would weigh is, at all times, what was held.
-    [[nodiscard]] std::vector<Claim> hints() const {
-        std::set<std::pair<Term, Term>> cases;
-        for (const Run* run : survey_.actions()) {
-            for (const Vote& vote : votes_in(survey_, *run)) {
-                term::Substitution rigid{{run->sender, voter_}};
-                if (!vote.id.is_constant() && !survey_.session.is_about_state(vote.id))
-                    rigid[vote.id] = id_;
-                const Term weight = survey_.with(vote.weight, rigid);
-                if (!survey_.session.is_about_state(weight)) continue;
-                const Term is_it = store_.eq(survey_.with(vote.id, rigid), id_);
-                for (const bool with_time : {false, true})
-                    cases.emplace(store_.both(is_it, lasting_conditions(*run, rigid, with_time)),
-                                  weight);
-            }
-        }
-        std::vector<Claim> hints;
-        for (const auto& [condition, weight] : cases) {
-            hints.push_back(hint("a vote would weigh what was held",
-                                 [this, condition, weight](Scene& scene, const Snapshot& moment) {
-                                     return store_.implies(scene.at(moment, condition),
-                                                           store_.eq(scene.at(moment, weight),
-                                                                     scene.ghost(moment, held_)));
-                                 }));
-            const std::vector<const Variable*> used = variables_in(survey_, condition);
-            for (const Variable* mark : used) {
-                for (const Variable* counter : used) {
-                    if (counter->keys.empty() && mark->keys.size() == 2) {
-                        const bool is_first = mark->keys.front().type == "address";
-                        const Term entry = entry_of(
-                            survey_, *mark, {is_first ? voter_ : id_, is_first ? id_ : voter_});
-                        hints.push_back(hint(
-                            survey_, mark->name + " is empty beyond " + counter->name,
-                            store_.implies(store_.lt(counter->value, id_), store_.is_zero(entry))));
-                    }
-                    if (!mark->has_keys({"address"}) || !counter->keys.empty()) continue;
-                    hints.push_back(
-                        hint(survey_, mark->name + " is at most " + counter->name,
-                             store_.le(entry_of(survey_, *mark, {voter_}), counter->value)));
-                }
-            }
-        }
-        return hints;
-    }
-
-private:
-    /// Those on the state, but for what the vote itself changes.
-    [[nodiscard]] Term lasting_conditions(const Run& run, const term::Substitution& rigid,
-                                          bool with_time) const {
-        Term all = term::one;
-        for (const Term condition : run.path.conditions) {
-            const Term general = survey_.with(condition, rigid);
-            const auto is_changed = [&](const Variable* variable) {
-                return !changes_in(survey_, *variable, run).empty();
-            };
-            if (!survey_.session.is_about_state(general) ||
-                (!with_time && survey_.has_time(general)) || survey_.reads_in(general).empty())
-                continue;
-            if (std::ranges::none_of(variables_in(survey_, general), is_changed))
-                all = store_.both(all, general);
-        }
-        return all;
-    }
-
-    Term opens_it(Scene& scene, const Segment& segment) const {
-        Term opens = term::zero;
-        if (current_) {
-            const Term id = scene.at(*segment.to, *current_);
-            opens =
-                store_.both(store_.eq(id, id_), store_.ne(id, scene.at(*segment.from, *current_)));
-        }
-        for (const auto& [door, field] : openings_) {
-            if (door != scene.run.door) continue;
-            for (const std::vector<Term>& keys :
-                 keys_used(survey_, *field, scene.run, Event::Kind::write)) {
-                if (segment.to->position == scene.run.end.position)
-                    opens = store_.either(opens, store_.eq(proposal_of(keys), id_));
-            }
-        }
-        return opens;
-    }
-
-    Survey& survey_;
-    term::Store& store_;
-    Term voter_;
-    Term id_;
-    std::vector<std::pair<Door, const Variable*>> openings_;
-    /// Where a proposal is no more than the present value of a counter.
-    std::optional<Term> current_;
-    contract::Ghost held_;
-};
 
 /// Asks the contract itself, after the scenario, what the voter had at the snapshot.
 bool differs_from_checkpoint(Survey& survey, const project::Function& query,
@@ -358,8 +188,7 @@ bool differs_from_history(Survey& survey, Term holding, const Variable& snapshot
     });
 }
 
-Reading of_own_holdings(Survey& survey) {
-    const project::Function* query = past_query_of(survey.contract);
+std::optional<Variable> holdings_of(Survey& survey, const project::Function* query) {
     std::optional<Variable> holdings =
         query != nullptr ? getter(survey, "getVotes(address)") : std::nullopt;
     if (!holdings && balances_of(survey).size() == 1) holdings = balances_of(survey).front();
@@ -368,18 +197,80 @@ Reading of_own_holdings(Survey& survey) {
             mentions(ledger.name, {"stake*", "power", "weight", "deposit*", "locked"}))
             holdings = ledger;
     }
+    return holdings;
+}
+
+Claim weighs_holdings(const std::shared_ptr<const OwnHoldings>& own, std::string text,
+                      bool only_from_nothing) {
+    const auto judge = [own, only_from_nothing](Scene& scene, Statement& statement) {
+        own->judge(scene, statement, only_from_nothing);
+    };
+    return Claim{.text = std::move(text), .of_run = judge, .concerns = [](const Door& door) {
+                     return is_call(door) && !door.is_view();
+                 }};
+}
+
+Reading as_opened(const std::shared_ptr<const OwnHoldings>& own, const Variable& holdings) {
+    return {
+        .claim = weighs_holdings(
+            own, "A vote adds its voter's " + holdings.name + " as the proposal was opened", false),
+        .hints = own->hints(),
+        .bindings = {holdings.as("balances")}};
+}
+
+/// Votes read a snapshot, but nothing keeps what was held at it.
+Reading without_checkpoints(Survey& survey, const std::shared_ptr<const OwnHoldings>& own,
+                            const Variable& holdings, const Variable* snapshot, Term clock) {
+    Reading reading = as_opened(own, holdings);
+    reading.bindings.push_back(snapshot->as("snapshot"));
+    reading.reason =
+        "a vote need not weigh what was held as the proposal opened, but none was found to differ "
+        "from what was held at " +
+        snapshot->name;
+    reading.hints.push_back(hint(survey, "no snapshot is in the future",
+                                 survey.store.le(field_of(survey, *snapshot, own->id()), clock)));
+    reading.weakest = {weighs_holdings(own, reading.claim->text, true), *reading.claim};
+    for (Claim& search : reading.weakest) {
+        search.confirms = [&survey, snapshot,
+                           holding = entry_of(survey, holdings, {survey.caller})](
+                              contract::Session&, const contract::Scenario&,
+                              const contract::Replay& replay, Counterexample&) {
+            return differs_from_history(survey, holding, *snapshot, replay);
+        };
+    }
+    return reading;
+}
+
+Reading with_checkpoints(Survey& survey, const std::shared_ptr<const OwnHoldings>& own,
+                         const Variable& holdings, const Variable* snapshot, Term clock) {
+    // One who held nothing as the proposal opened is likely to have held nothing at its snapshot.
+    Reading reading{.claim = is_as_reported(survey, snapshot),
+                    .is_guess = true,
+                    .hints = {lies_in_past(survey, *snapshot, clock)},
+                    .bindings = {snapshot->as("snapshot")},
+                    .reason =
+                        "a vote is not weighed by looking up a past snapshot, but none was found "
+                        "to differ from that"};
+    Claim search = weighs_holdings(own, reading.claim->text, true);
+    search.confirms = [&survey, query = past_query_of(survey.contract), snapshot,
+                       holding = entry_of(survey, holdings, {survey.caller})](
+                          contract::Session&, const contract::Scenario& scenario,
+                          const contract::Replay& replay, Counterexample&) {
+        return query != nullptr
+                   ? differs_from_checkpoint(survey, *query, *snapshot, scenario, replay)
+                   : differs_from_history(survey, holding, *snapshot, replay);
+    };
+    reading.weakest = {search};
+    return reading;
+}
+
+Reading of_own_holdings(Survey& survey) {
+    const project::Function* query = past_query_of(survey.contract);
+    const std::optional<Variable> holdings = holdings_of(survey, query);
     if (!holdings || holdings->keys.size() != 1)
         return coverage_only("it is not clear what a voter holds; bind `balances`");
     const auto own = std::make_shared<const OwnHoldings>(survey, *holdings);
     if (!own->has_openings()) return coverage_only("no function was found to open a proposal");
-    const auto claim_of = [&](std::string text, bool only_from_nothing) {
-        const auto judge = [own, only_from_nothing](Scene& scene, Statement& statement) {
-            own->judge(scene, statement, only_from_nothing);
-        };
-        return Claim{.text = std::move(text), .of_run = judge, .concerns = [](const Door& door) {
-                         return is_call(door) && !door.is_view();
-                     }};
-    };
     const Variable* snapshot = snapshot_of(survey);
     const std::optional<Term> clock =
         snapshot != nullptr ? clock_of(survey, *snapshot) : std::nullopt;
@@ -393,57 +284,10 @@ Reading of_own_holdings(Survey& survey) {
                });
     };
     if (!clock || (!has_checkpoints && std::ranges::none_of(survey.actions(), reads_snapshot))) {
-        return {
-            .claim = claim_of(
-                "A vote adds its voter's " + holdings->name + " as the proposal was opened", false),
-            .hints = own->hints(),
-            .bindings = {holdings->as("balances")}};
+        return as_opened(own, *holdings);
     }
-
-    if (!has_checkpoints) {
-        Reading reading{
-            .claim = claim_of(
-                "A vote adds its voter's " + holdings->name + " as the proposal was opened", false),
-            .hints = own->hints(),
-            .bindings = {holdings->as("balances"), snapshot->as("snapshot")},
-            .reason =
-                "a vote need not weigh what was held as the proposal opened, but none "
-                "was found to differ from what was held at " +
-                snapshot->name};
-        reading.hints.push_back(
-            hint(survey, "no snapshot is in the future",
-                 survey.store.le(field_of(survey, *snapshot, own->id()), *clock)));
-        reading.weakest = {claim_of(reading.claim->text, true), *reading.claim};
-        for (Claim& search : reading.weakest) {
-            search.confirms = [&survey, snapshot,
-                               holding = entry_of(survey, *holdings, {survey.caller})](
-                                  contract::Session&, const contract::Scenario&,
-                                  const contract::Replay& replay, Counterexample&) {
-                return differs_from_history(survey, holding, *snapshot, replay);
-            };
-        }
-        return reading;
-    }
-
-    // One who held nothing as the proposal opened is likely to have held nothing at its snapshot.
-    Reading reading{.claim = is_as_reported(survey, snapshot),
-                    .is_guess = true,
-                    .hints = {lies_in_past(survey, *snapshot, *clock)},
-                    .bindings = {snapshot->as("snapshot")},
-                    .reason =
-                        "a vote is not weighed by looking up a past snapshot, but none was found "
-                        "to differ from that"};
-    Claim search = claim_of(reading.claim->text, true);
-    search.confirms = [&survey, query, snapshot,
-                       holding = entry_of(survey, *holdings, {survey.caller})](
-                          contract::Session&, const contract::Scenario& scenario,
-                          const contract::Replay& replay, Counterexample&) {
-        return query != nullptr
-                   ? differs_from_checkpoint(survey, *query, *snapshot, scenario, replay)
-                   : differs_from_history(survey, holding, *snapshot, replay);
-    };
-    reading.weakest = {search};
-    return reading;
+    return has_checkpoints ? with_checkpoints(survey, own, *holdings, snapshot, *clock)
+                           : without_checkpoints(survey, own, *holdings, snapshot, *clock);
 }
 
 Reading read(Survey& survey) {
