@@ -45,6 +45,7 @@ Exit Machine::run_code() { return tracer_ != nullptr ? run_stepping() : run_thre
 
 Exit Machine::run_stepping() {
     Frame& frame = *frame_;
+    if (frame.resume != nullptr) leave_threaded(frame);
     while (true) {
         frame.pc = frame.next_pc;
         // Past the end of the code lies its padding, which reads as STOP.

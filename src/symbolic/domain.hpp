@@ -24,6 +24,8 @@ public:
     /// It must not fork.
     virtual void log(Domain& /*domain*/, Term /*account*/, std::span<const Term> /*topics*/,
                      const Data& /*data*/) {}
+    /// Comes after SLOAD or SSTORE has succeeded. It must not fork.
+    virtual void access_slot(Domain& /*domain*/, Term /*key*/, bool /*writes*/) {}
     /// A term that is already known to be the hash of the data, if there is one.
     virtual std::optional<Term> recall_hash(Domain& /*domain*/, const Data& /*data*/) {
         return std::nullopt;

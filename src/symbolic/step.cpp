@@ -68,7 +68,12 @@ Exit Domain::run_instruction() {
     if (is_metered() && charge(Natural{uint64_t{info.base_gas}}) != Exit::none) {
         return Exit::out_of_gas;
     }
-    return generated::execute(*this, opcode);
+    const bool writes = opcode == generated::op::SSTORE;
+    const bool is_watched = interceptor_ != nullptr && (writes || opcode == generated::op::SLOAD);
+    const Term key = is_watched ? peek(0) : Term{};
+    const Exit exit = generated::execute(*this, opcode);
+    if (is_watched && exit == Exit::none) interceptor_->access_slot(*this, key, writes);
+    return exit;
 }
 
 void Domain::leave() {

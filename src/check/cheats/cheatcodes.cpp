@@ -11,6 +11,9 @@ using project::Selector;
 using symbolic::unsupported;
 using symbolic::word_size;
 
+/// Thrown once the output has been set.
+struct Refusal {};
+
 struct Known {
     project::Signature signature;
     std::function<void(const Cheat&)> run;
@@ -20,8 +23,8 @@ std::map<Selector, Known> make_table() {
     std::map<Selector, Known> table;
     for (const auto family :
          {assertion_cheatcodes, call_cheatcodes, environment_cheatcodes, history_cheatcodes,
-          input_cheatcodes, log_cheatcodes, outside_cheatcodes, prank_cheatcodes, revert_cheatcodes,
-          text_cheatcodes}) {
+          input_cheatcodes, key_cheatcodes, log_cheatcodes, outside_cheatcodes, prank_cheatcodes,
+          revert_cheatcodes, slot_cheatcodes, string_cheatcodes, text_cheatcodes}) {
         for (Cheatcode& cheatcode : family()) {
             const project::Signature signature = project::parse_signature(cheatcode.signature);
             table.try_emplace(signature.selector, signature, std::move(cheatcode.run));
@@ -78,6 +81,28 @@ std::string Cheat::text(size_t index) const {
     const auto constant = constant_bytes(host.path, bytes(index));
     if (!constant) unsupported("a symbolic string as an argument of " + signature.name);
     return std::string(as_text(*constant));
+}
+
+std::vector<project::AbiValue> Cheat::constants() const {
+    const auto encoded = constant_bytes(host.path, arguments);
+    auto values = encoded ? project::decode(signature.inputs, *encoded) : std::nullopt;
+    if (!values) unsupported("a symbolic argument of vm." + signature.name);
+    return *std::move(values);
+}
+
+void Cheat::refuse(const std::string& why) const {
+    const auto& expected = host.cheats().expected_revert;
+    // Forge has other words for it.
+    if (expected && expected->data) unsupported("expecting the message of a cheatcode's revert");
+    const std::string message = "vm." + signature.name + ": " + why;
+    const project::AbiValue text{.bytes = to_bytes(as_bytes(message))};
+    const Bytes error = project::encode_call(project::parse_signature("Error(string)"), {&text, 1});
+    host.set_output(symbolic::constant_data(host.store, error));
+    throw Refusal{};
+}
+
+void Cheat::answer_constant(const project::AbiType& type, const project::AbiValue& value) const {
+    host.set_output(symbolic::constant_data(host.store, project::encode({&type, 1}, {&value, 1})));
 }
 
 void Cheat::answer(std::initializer_list<Term> words) const {
@@ -137,7 +162,11 @@ Exit run_cheatcode(Host& host, const Start& start, const Conduct& conduct, const
     }
     const Data arguments{data.layers, store.add(data.offset, selector_size),
                          store.sub(data.size, selector_size)};
-    known->run({host, project, start, conduct, known->signature, arguments, assumptions});
+    try {
+        known->run({host, project, start, conduct, known->signature, arguments, assumptions});
+    } catch (const Refusal&) {
+        return Exit::revert;
+    }
     return Exit::success;
 }
 

@@ -36,9 +36,17 @@ struct Cheat {
     // These two must be constant.
     [[nodiscard]] uint64_t number(size_t index, uint64_t greatest) const;
     [[nodiscard]] std::string text(size_t index) const;
+    /// All the arguments, which must be constant.
+    [[nodiscard]] std::vector<project::AbiValue> constants() const;
+
+    /// The cheatcode reverts, as Forge's does when it is misused.
+    [[noreturn]] void refuse(const std::string& why) const;
+    /// Whether the test is held to all of Forge's rules. Halmos is more lenient.
+    [[nodiscard]] bool is_strict() const { return conduct.reverts_fail; }
 
     void answer(std::initializer_list<Term> words) const;
     void answer_bytes(const Data& data) const;
+    void answer_constant(const project::AbiType& type, const project::AbiValue& value) const;
 };
 
 struct Cheatcode {
@@ -53,11 +61,17 @@ Cheatcodes call_cheatcodes();
 Cheatcodes environment_cheatcodes();
 Cheatcodes history_cheatcodes();
 Cheatcodes input_cheatcodes();
+Cheatcodes key_cheatcodes();
 Cheatcodes log_cheatcodes();
 Cheatcodes outside_cheatcodes();
 Cheatcodes prank_cheatcodes();
 Cheatcodes revert_cheatcodes();
+Cheatcodes slot_cheatcodes();
+Cheatcodes string_cheatcodes();
 Cheatcodes text_cheatcodes();
+
+/// The address of the private key that is the first argument.
+Term address_of_key(const Cheat& cheat);
 
 /// The one that calldata selects, or null.
 const project::Signature* find_cheatcode(ByteView calldata);

@@ -1,5 +1,6 @@
-// Cheatcodes that read and change the block and accounts, and those for keys.
+// Cheatcodes that read and change the block and accounts.
 #include "check/cheats/cheatcodes.hpp"
+#include "check/cheats/lasting.hpp"
 #include "check/ether.hpp"
 #include "symbolic/stop.hpp"
 
@@ -10,6 +11,7 @@ using symbolic::Stop;
 
 /// "failed", as a bytes32.
 constexpr Word failure_slot = 0x6661696c6564_w << 208;
+constexpr Word create2_factory = 0x4e59b44847b379578588920ca78fbf26c0b4956c_w;
 
 auto setter(Setting setting) {
     return [setting](const Cheat& cheat) { cheat.host.set(setting, cheat.word(0)); };
@@ -37,7 +39,15 @@ void deal(const Cheat& cheat) {
         cheat.assumptions.insert("vm.deal gives less than 2^128 wei");
         host.assume(is_small, "vm.deal gives 2^128 wei or more");
     }
+    note_lasting_deal(host, cheat.address(0), balance);
     host.set_balance(cheat.address(0), balance);
+}
+
+/// The first argument, as an account whose code or storage is to be used.
+Term ordinary_account(const Cheat& cheat) {
+    const Term account = cheat.address(0);
+    if (cheat.is_strict() && cheat.host.is_precompile(account)) cheat.refuse("it is a precompile");
+    return account;
 }
 
 void store(const Cheat& cheat) {
@@ -50,37 +60,66 @@ void store(const Cheat& cheat) {
     if (host.decide(host.store.both(is_flag, cheat.word(2)))) {
         throw Stop{Stop::Kind::failed, "the DSTest failure flag is set"};
     }
-    host.set_storage(cheat.address(0), cheat.word(1), cheat.word(2));
+    host.set_storage(ordinary_account(cheat), cheat.word(1), cheat.word(2));
 }
 
 void load(const Cheat& cheat) {
-    cheat.answer({cheat.host.storage(cheat.address(0), cheat.word(1))});
+    cheat.answer({cheat.host.storage(ordinary_account(cheat), cheat.word(1))});
 }
-void etch(const Cheat& cheat) { cheat.host.set_code(cheat.address(0), cheat.bytes(1)); }
+
+void etch(const Cheat& cheat) {
+    Host& host = cheat.host;
+    const Term account = ordinary_account(cheat);
+    // Forge undoes it by leaving no code at all.
+    if (can_be_reverted(host) && !host.code(account).empty()) note_lasting(host, "etch");
+    host.set_code(account, cheat.bytes(1));
+}
+
 void get_nonce(const Cheat& cheat) { cheat.answer({cheat.host.nonce(cheat.address(0))}); }
 
-void set_nonce(const Cheat& cheat) {
-    cheat.host.set_nonce(cheat.address(0), cheat.host.store.slice(cheat.word(1), 0, 64));
+void change_nonce(const Cheat& cheat, Term nonce) {
+    note_lasting(cheat.host, cheat.signature.name);
+    cheat.host.set_nonce(cheat.address(0), nonce);
 }
 
-Term address_of_key(const Cheat& cheat) {
-    Host& host = cheat.host;
-    host.assume(host.theory.signatures.is_key(cheat.word(0)), "a private key is out of range");
-    const Term address = host.theory.signatures.address_of(cheat.word(0));
-    host.assume(address, "a key has the address zero");
-    return address;
+auto nonce_setter(bool may_fall) {
+    return [may_fall](const Cheat& cheat) {
+        Host& host = cheat.host;
+        const Term nonce = host.store.slice(cheat.word(1), 0, 64);
+        if (!may_fall && host.decide(host.store.lt(nonce, host.nonce(cheat.address(0))))) {
+            cheat.refuse("a nonce may not fall");
+        }
+        change_nonce(cheat, nonce);
+    };
 }
 
-void addr(const Cheat& cheat) { cheat.answer({address_of_key(cheat)}); }
+void reset_nonce(const Cheat& cheat) {
+    change_nonce(cheat, cheat.host.code(cheat.address(0)).empty() ? term::zero : term::one);
+}
 
-void sign(const Cheat& cheat) {
+void create_address(const Cheat& cheat) {
     Host& host = cheat.host;
-    symbolic::Signatures& signatures = host.theory.signatures;
-    const Term signer = address_of_key(cheat);
-    const symbolic::Signature made = signatures.sign(cheat.word(0), cheat.word(1));
-    host.assume(host.store.eq(signatures.recover(cheat.word(1), made), signer),
-                "a signature does not recover its signer");
-    cheat.answer({host.store.add(made.parity, term::small(27)), made.r, made.s});
+    const Term nonce = host.store.slice(cheat.word(1), 0, 64);
+    if (!host.decide(host.store.eq(nonce, cheat.word(1)))) cheat.refuse("the nonce is too large");
+    cheat.answer({host.create_address(cheat.address(0), nonce)});
+}
+
+/// The specification's function takes the code itself, where this is given its hash.
+void create2_address(const Cheat& cheat) {
+    Host& host = cheat.host;
+    const bool has_creator = cheat.signature.inputs.size() == 3;
+    const Term creator = has_creator ? cheat.address(2) : host.store.constant(create2_factory);
+    Data input = symbolic::word_data(term::small(0xff), 1);
+    input = concat(host.path, input, symbolic::word_data(creator, sizeof(Address)));
+    input = concat(host.path, input,
+                   symbolic::words_data(host.store, std::array{cheat.word(0), cheat.word(1)}));
+    cheat.answer({host.store.slice(host.keccak(input), 0, 160)});
+}
+
+void skip(const Cheat& cheat) {
+    if (!cheat.host.decide(cheat.word(0))) return;
+    if (cheat.host.frame().depth > 1) cheat.refuse("only the test itself may call it");
+    throw Stop{Stop::Kind::unknown, "the test is skipped by vm.skip"};
 }
 
 }  // namespace
@@ -99,22 +138,30 @@ Cheatcodes environment_cheatcodes() {
         {"prevrandao(uint256)", prevrandao},
         {"getBlockTimestamp()", getter(Setting::timestamp)},
         {"getBlockNumber()", getter(Setting::number)},
+        {"getBlobBaseFee()", getter(Setting::blob_base_fee)},
         {"getChainId()", getter(Setting::chain_id)},
         {"deal(address,uint256)", deal},
         {"store(address,bytes32,bytes32)", store},
         {"load(address,bytes32)", load},
         {"etch(address,bytes)", etch},
         {"getNonce(address)", get_nonce},
-        {"setNonce(address,uint64)", set_nonce},
-        {"setNonceUnsafe(address,uint64)", set_nonce},
-        {"addr(uint256)", addr},
-        {"sign(uint256,bytes32)", sign},
+        {"setNonce(address,uint64)", nonce_setter(false)},
+        {"setNonceUnsafe(address,uint64)", nonce_setter(true)},
+        {"resetNonce(address)", reset_nonce},
+        {"computeCreateAddress(address,uint256)", create_address},
+        {"computeCreate2Address(bytes32,bytes32)", create2_address},
+        {"computeCreate2Address(bytes32,bytes32,address)", create2_address},
+        {"skip(bool)", skip},
+        {"skip(bool,string)", skip},
+        {"breakpoint(string)", ignore},
+        {"breakpoint(string,bool)", ignore},
         {"label(address,string)", ignore},
         {"pauseTracing()", ignore},
         {"resumeTracing()", ignore},
         // These matter only to gas reports and to forks of a chain.
         {"pauseGasMetering()", ignore},
         {"resumeGasMetering()", ignore},
+        {"resetGasMetering()", ignore},
         {"makePersistent(address)", ignore},
         {"allowCheatcodes(address)", ignore},
     };

@@ -57,10 +57,29 @@ void expect(const Cheat& cheat) {
     host.set_cheats(std::move(state));
 }
 
+/// The last argument, which is one `bytes` or a list of them.
+std::vector<Data> outputs_of(const Cheat& cheat) {
+    const size_t last = cheat.signature.inputs.size() - 1;
+    if (cheat.signature.inputs[last].components.empty()) return {cheat.bytes(last)};
+    Host& host = cheat.host;
+    const Term offset = cheat.word(last);
+    const int64_t count =
+        host.choose_size(word_at(host.path, cheat.arguments, offset), "mocked calls");
+    if (count == 0) symbolic::unsupported("vm.mockCalls with no output");
+    // The items of a list are encoded as arguments are.
+    Cheat items = cheat;
+    const Term start = host.store.add(offset, term::small(symbolic::word_size));
+    items.arguments =
+        slice(host.path, cheat.arguments, start, host.store.sub(cheat.arguments.size, start));
+    std::vector<Data> outputs;
+    for (int64_t i = 0; i < count; ++i) outputs.push_back(items.bytes(i));
+    return outputs;
+}
+
 auto mock(bool reverts) {
     return [reverts](const Cheat& cheat) {
         Host& host = cheat.host;
-        const Mock made{pattern_of(cheat), cheat.bytes(cheat.signature.inputs.size() - 1), reverts};
+        const Mock made{pattern_of(cheat), outputs_of(cheat), reverts};
         // Solidity calls no account that has no code.
         if (host.code(made.pattern.callee).empty()) {
             host.set_code(made.pattern.callee, {.size = term::one});
@@ -75,6 +94,30 @@ auto mock(bool reverts) {
         state.mocks.insert(place, made);
         host.set_cheats(std::move(state));
     };
+}
+
+void mock_function(const Cheat& cheat) {
+    CheatState state = cheat.host.cheats();
+    state.stand_ins.insert(state.stand_ins.begin(),
+                           {cheat.address(0), cheat.bytes(2), cheat.address(1)});
+    cheat.host.set_cheats(std::move(state));
+}
+
+/// One for the whole of the calldata comes before one for its selector.
+std::optional<Term> find_stand_in(Host& host, const FrameView& frame) {
+    if (host.cheats().stand_ins.empty()) return std::nullopt;
+    const Data calldata = host.calldata();
+    const Term selector_size = term::small(sizeof(project::Selector));
+    for (const bool is_whole : {true, false}) {
+        for (const auto& [callee, data, code_address] : host.cheats().stand_ins) {
+            if (!is_whole && data.size != selector_size) continue;
+            if (!host.decide(host.theory.hashes.same_account(host.path, callee, frame.callee)))
+                continue;
+            if (host.decide((is_whole ? equal_data : starts_with)(host, calldata, data)))
+                return code_address;
+        }
+    }
+    return std::nullopt;
 }
 
 void clear_mocks(const Cheat& cheat) {
@@ -94,14 +137,31 @@ bool pay(Host& host) {
     return true;
 }
 
+Exit answer(Host& host, size_t mock) {
+    const bool reverts = host.cheats().mocks[mock].reverts;
+    if (!reverts && !pay(host)) return Exit::insufficient_balance;
+    host.set_output(host.cheats().mocks[mock].outputs.front());
+    if (host.cheats().mocks[mock].outputs.size() > 1) {
+        CheatState state = host.cheats();
+        std::vector<Data>& outputs = state.mocks[mock].outputs;
+        outputs.erase(outputs.begin());
+        host.set_cheats(std::move(state));
+    }
+    return reverts ? Exit::revert : Exit::success;
+}
+
 std::string describe_count(const term::Store& store, Term count) {
     return count.is_constant() ? to_decimal(store.value(count)) : "some";
 }
 
 }  // namespace
 
-std::optional<Exit> watch_call(Host& host, const FrameView& frame) {
+std::optional<Exit> watch_call(Host& host, FrameView frame) {
     if (frame.creates()) return std::nullopt;
+    if (const std::optional<Term> code_address = find_stand_in(host, frame)) {
+        frame.callee = *code_address;
+        host.set_callee(frame.callee);
+    }
     if (!host.cheats().expected_calls.empty()) {
         CheatState state = host.cheats();
         for (ExpectedCall& expected : state.expected_calls) {
@@ -109,11 +169,9 @@ std::optional<Exit> watch_call(Host& host, const FrameView& frame) {
         }
         host.set_cheats(std::move(state));
     }
-    for (const Mock& mock : host.cheats().mocks) {
-        if (!host.decide(matches(host, mock.pattern, frame))) continue;
-        if (!mock.reverts && !pay(host)) return Exit::insufficient_balance;
-        host.set_output(mock.output);
-        return mock.reverts ? Exit::revert : Exit::success;
+    for (size_t i = 0; i < host.cheats().mocks.size(); ++i) {
+        if (host.decide(matches(host, host.cheats().mocks[i].pattern, frame)))
+            return answer(host, i);
     }
     return std::nullopt;
 }
@@ -132,10 +190,12 @@ void check_calls(Host& host) {
 }
 
 Cheatcodes call_cheatcodes() {
-    Cheatcodes table{{"clearMockedCalls()", clear_mocks}};
+    Cheatcodes table{{"clearMockedCalls()", clear_mocks},
+                     {"mockFunction(address,address,bytes)", mock_function}};
     for (const std::string callee : {"(address,", "(address,uint256,"}) {
         table.push_back({"expectCall" + callee + "bytes)", expect});
         table.push_back({"expectCall" + callee + "bytes,uint64)", expect});
+        table.push_back({"mockCalls" + callee + "bytes,bytes[])", mock(false)});
         for (const std::string rest : {"bytes,bytes)", "bytes4,bytes)"}) {
             table.push_back({"mockCall" + callee + rest, mock(false)});
             table.push_back({"mockCallRevert" + callee + rest, mock(true)});

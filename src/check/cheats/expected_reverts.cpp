@@ -1,5 +1,6 @@
 #include "check/cheats/cheatcodes.hpp"
 #include "check/cheats/expectations.hpp"
+#include "check/foundry/forge_settings.hpp"
 #include "symbolic/stop.hpp"
 
 namespace assay::check {
@@ -33,6 +34,13 @@ auto expect(bool is_partial) {
     };
 }
 
+void assume_success(const Cheat& cheat) {
+    CheatState state = cheat.host.cheats();
+    if (state.assumed_success) cheat.refuse("no call has followed the last one");
+    state.assumed_success = cheat.host.frame().depth;
+    cheat.host.set_cheats(std::move(state));
+}
+
 /// Forge takes the text of an `Error(string)` for the whole of it.
 bool has_reason(Host& host, const Data& output, const Data& reason) {
     term::Store& store = host.store;
@@ -61,15 +69,31 @@ bool matches(Host& host, const ExpectedRevert& expected, const Data& output) {
 
 }  // namespace
 
-Exit check_revert(Host& host, const project::Project& project, const FrameView& frame, Exit exit) {
+void check_assumed_success(Host& host, const FrameView& frame, Exit exit) {
+    const std::optional<uint64_t> depth = host.cheats().assumed_success;
+    if (!depth || frame.depth > *depth || frame.creates()) return;
+    if (exit == Exit::revert || exit == Exit::insufficient_balance) {
+        throw Stop{Stop::Kind::discarded, "a call reverts after vm.assumeNoRevert"};
+    }
+    CheatState state = host.cheats();
+    state.assumed_success.reset();
+    host.set_cheats(std::move(state));
+}
+
+Exit check_revert(Host& host, const project::Project& project, const Invocation& call,
+                  const FrameView& frame, Exit exit) {
     if (!host.cheats().expected_revert) return exit;
     CheatState state = host.cheats();
     ExpectedRevert& expected = *state.expected_revert;
-    if (exit != Exit::success && !expected.first_to_revert) expected.first_to_revert = frame.target;
-    if (frame.depth < expected.depth) {
-        if (exit == Exit::success) fail("no call follows it");
+    // Forge blames a creation that reverts further in on its creator.
+    const bool is_blamed =
+        exit != Exit::success && !(frame.creates() && frame.depth > expected.depth);
+    if (is_blamed && !expected.first_to_revert) expected.first_to_revert = frame.target;
+    const bool is_internal = frame.depth < expected.depth;
+    if (is_internal && exit == Exit::success) fail("no call follows it");
+    if (is_internal && !allows_internal_expect_revert(project, call)) {
         state.expected_revert.reset();
-    } else if (frame.depth == expected.depth) {
+    } else if (frame.depth <= expected.depth) {
         if (exit == Exit::success) fail("the next call does not revert");
         const Data output = exit == Exit::revert ? host.output() : Data{};
         if (!matches(host, expected, output)) {
@@ -83,6 +107,7 @@ Exit check_revert(Host& host, const project::Project& project, const FrameView& 
         }
         expected.first_to_revert.reset();
         if (--expected.calls_left == 0) state.expected_revert.reset();
+        if (state.expected_revert && frame.depth == 0) fail("too few calls revert");
         host.roll_back();
         // Forge has such a creation give the address 1.
         if (frame.creates()) host.set_payment(term::one, term::zero);
@@ -94,7 +119,8 @@ Exit check_revert(Host& host, const project::Project& project, const FrameView& 
 }
 
 Cheatcodes revert_cheatcodes() {
-    Cheatcodes table{{"expectPartialRevert(bytes4)", expect(true)},
+    Cheatcodes table{{"assumeNoRevert()", assume_success},
+                     {"expectPartialRevert(bytes4)", expect(true)},
                      {"expectPartialRevert(bytes4,address)", expect(true)}};
     for (const std::string data : {"", "bytes4,", "bytes,"}) {
         for (const std::string rest : {"", "address,", "uint64,", "address,uint64,"}) {

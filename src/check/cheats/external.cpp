@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/hex.hpp"
 #include "check/cheats/cheatcodes.hpp"
+#include "check/cheats/strings.hpp"
 #include "check/foundry/foundry.hpp"
 #include "project/flags.hpp"
 #include "symbolic/stop.hpp"
@@ -23,30 +24,6 @@ using symbolic::Stop;
 
 [[noreturn]] void give_up(const Cheat& cheat, const std::string& why) {
     throw Stop{Stop::Kind::unknown, "vm." + cheat.signature.name + " " + why};
-}
-
-Word parse_signed(std::string_view text) {
-    const bool is_negative = text.starts_with('-');
-    const Word magnitude = parse_word(text.substr(is_negative ? 1 : 0));
-    const Word value = is_negative ? -magnitude : magnitude;
-    const bool fits = value.is_zero() || value.is_negative() == is_negative;
-    if (!fits && hex_prefix_size(text) == 0) throw InputError("out of range");
-    return value;
-}
-
-AbiValue parse_value(const AbiType& type, std::string_view text) {
-    if (type.kind == Kind::string) return {.bytes = to_bytes(as_bytes(text))};
-    text = project::trimmed(text);
-    switch (type.kind) {
-        case Kind::bytes: return {.bytes = parse_hex(text)};
-        case Kind::address: return {.word = to_word(parse_address(text))};
-        case Kind::fixed_bytes: return {.word = to_word(parse_hash(text))};
-        case Kind::signed_integer: return {.word = parse_signed(text)};
-        case Kind::boolean:
-            if (text != "true" && text != "false") throw InputError("not a Boolean");
-            return {.word = text == "true" ? 1U : 0U};
-        default: return {.word = parse_word(text)};
-    }
 }
 
 /// A list's delimiter is the second argument.
@@ -67,9 +44,7 @@ AbiValue parse_variable(const Cheat& cheat, const AbiType& type, const std::stri
 bool answer_variable(const Cheat& cheat, const AbiType& type) {
     const auto text = cheat.start.outside->variable(cheat.text(0));
     if (!text) return false;
-    const AbiValue value = parse_variable(cheat, type, *text);
-    cheat.host.set_output(
-        constant_data(cheat.host.store, project::encode({&type, 1}, {&value, 1})));
+    cheat.answer_constant(type, parse_variable(cheat, type, *text));
     return true;
 }
 
@@ -97,11 +72,9 @@ void variable_exists(const Cheat& cheat) {
 }
 
 void ffi(const Cheat& cheat) {
-    const auto encoded = constant_bytes(cheat.host.path, cheat.arguments);
-    const auto values = encoded ? project::decode(cheat.signature.inputs, *encoded) : std::nullopt;
-    if (!values) symbolic::unsupported("a symbolic command for vm.ffi");
+    const std::vector<AbiValue> values = cheat.constants();
     std::vector<std::string> command;
-    for (const AbiValue& word : values->front().items) command.emplace_back(as_text(word.bytes));
+    for (const AbiValue& word : values.front().items) command.emplace_back(as_text(word.bytes));
     cheat.host.drop_if_infeasible();
     const Outside::Output output = cheat.start.outside->run(command);
     if (!output) give_up(cheat, output.error());

@@ -1,5 +1,6 @@
 // Cheatcodes that keep the past: snapshots, and recorded logs.
 #include "check/cheats/cheatcodes.hpp"
+#include "check/cheats/lasting.hpp"
 
 namespace assay::check {
 namespace {
@@ -25,6 +26,7 @@ auto use_snapshot(bool restores, bool deletes) {
             if (restores) host.restore(*state.snapshots[id]);
             if (deletes) state.snapshots[id] = nullptr;
             host.set_cheats(std::move(state));
+            if (restores) note_lasting(host, cheat.signature.name);
             return cheat.answer({term::one});
         }
         cheat.answer({term::zero});

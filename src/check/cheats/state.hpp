@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "symbolic/data.hpp"
@@ -23,6 +24,12 @@ struct Prank {
     bool lasts = false;
     /// From an earlier transaction.
     bool is_left_over = false;
+    /// Forge lets no prank replace one that is still waiting for its first call.
+    bool is_waiting = false;
+    /// Whether it also lends its sender's storage to a DELEGATECALL.
+    bool delegates = false;
+    /// Each of its calls uses a nonce, as a transaction would.
+    bool is_broadcast = false;
 
     friend bool operator==(const Prank&, const Prank&) = default;
 };
@@ -84,10 +91,56 @@ struct ExpectedCall {
 
 struct Mock {
     CallPattern pattern;
-    Data output;
+    /// One for each call in turn. The last is for all that follow.
+    std::vector<Data> outputs;
     bool reverts = false;
 
     friend bool operator==(const Mock&, const Mock&) = default;
+};
+
+/// Other code that runs in place of a callee's.
+struct StandIn {
+    Term callee;
+    /// A selector, or the whole of the calldata.
+    Data calldata;
+    Term code_address;
+
+    friend bool operator==(const StandIn&, const StandIn&) = default;
+};
+
+struct SlotAccess {
+    Term account;
+    Term key;
+    bool writes = false;
+
+    friend bool operator==(const SlotAccess&, const SlotAccess&) = default;
+};
+
+struct SlotRecording {
+    std::vector<SlotAccess> accesses;
+    bool is_on = true;
+    bool has_been_read = false;
+
+    friend bool operator==(const SlotRecording&, const SlotRecording&) = default;
+};
+
+/// A change that Forge keeps out of its journal, so that a revert does not undo it.
+struct LastingChange {
+    struct Deal {
+        Term account;
+        Term before;
+        Term after;
+
+        friend bool operator==(const Deal&, const Deal&) = default;
+    };
+
+    /// Of the innermost open frame in which it was made.
+    uint64_t depth = 0;
+    std::string cheatcode;
+    /// What a revert leaves of any other change is not modelled.
+    std::optional<Deal> deal;
+
+    friend bool operator==(const LastingChange&, const LastingChange&) = default;
 };
 
 /// The accounts and the block at one moment, as one of the two machines keeps them.
@@ -115,12 +168,19 @@ struct CheatState {
     std::vector<ExpectedCall> expected_calls;
     /// In the order in which they are tried.
     std::vector<Mock> mocks;
+    std::vector<StandIn> stand_ins;
+    /// The depth of the next call, if a revert of it discards the run.
+    std::optional<uint64_t> assumed_success;
+
+    std::optional<SlotRecording> slots;
+    std::vector<LastingChange> lasting_changes;
 
     /// By id; null once deleted.
     std::vector<std::shared_ptr<const Snapshot>> snapshots;
     std::vector<StorageSnapshot> storage_snapshots;
 
     [[nodiscard]] bool watches_logs() const { return !expected_logs.empty() || recorded_logs; }
+    [[nodiscard]] bool watches_slots() const { return slots && slots->is_on; }
 
     friend bool operator==(const CheatState&, const CheatState&) = default;
 };

@@ -31,15 +31,15 @@ public:
     Replay(const Obligation& obligation, std::span<const Given> inputs, const solve::Limits& limits)
         : ConcreteRun(obligation),
           inputs_(inputs),
-          tracer_(*obligation.start->project, referee_.locator, limits),
+          lines_(*obligation.start->project, referee_.locator, limits),
           calls_(*obligation.start->project) {}
 
     std::expected<Counterexample, std::string> run(size_t last_step) {
         first_shown_ = std::min(last_step, obligation_.start->calls.size());
         try {
             for (size_t step = 0; step <= last_step; ++step) {
-                if (step == first_shown_) evm_.set_tracer(&tracer_);
-                if (step == last_step) tracer_.pass_over_other_tests(obligation_.call(step));
+                if (step == first_shown_) tracer_ = &lines_;
+                if (step == last_step) lines_.pass_over_other_tests(obligation_.call(step));
                 const evm::Outcome outcome = send(step);
                 if (outcome.exit != Exit::success) {
                     return std::unexpected("it ends in " + std::string(name_of(outcome.exit)));
@@ -94,7 +94,7 @@ private:
     }
 
     Exit exit_frame(evm::Machine& machine, Exit exit) override {
-        source_ = tracer_.origin_of(machine.get_output());
+        source_ = lines_.origin_of(machine.get_output());
         calls_.leave(machine, exit);
         if (machine.get_message().depth == Natural{0} && exit == Exit::revert) {
             revert_data_ = to_bytes(machine.get_output());
@@ -110,7 +110,7 @@ private:
     }
 
     [[nodiscard]] std::optional<SourceLine> current_line() const {
-        const LineTracer::Range range = tracer_.last_own();
+        const LineTracer::Range range = lines_.last_own();
         return range ? std::optional(referee_.locator.line_of(*range)) : std::nullopt;
     }
 
@@ -159,7 +159,7 @@ private:
 
     Counterexample counterexample(const std::string& failure) {
         found_.failure = failure;
-        if (!source_) source_ = tracer_.last_own();
+        if (!source_) source_ = lines_.last_own();
         if (source_) found_.source = referee_.locator.line_of(*source_);
         calls_.finish(found_);
         finish_script();
@@ -167,7 +167,7 @@ private:
     }
 
     std::span<const Given> inputs_;
-    LineTracer tracer_;
+    LineTracer lines_;
     CallTracer calls_;
     /// Of the transaction that failed, if it did so by reverting.
     std::optional<Bytes> revert_data_;

@@ -254,7 +254,7 @@ TrialRun::Ending TrialRun::run(Trial& trial, Feedback* feedback, std::span<const
     feedback_ = feedback;
     spare_ = spare.subspan(std::min(spare.size(), shared_inputs_.size()));
     news = News::none;
-    evm_.set_tracer(nullptr);
+    tracer_ = nullptr;
     trial.start.resize(repertoire_.claim() - shared_calls_);
     trial.claim.call = repertoire_.claim();
     for (size_t i = 0; i < trial.start.size(); ++i) {
@@ -264,7 +264,7 @@ TrialRun::Ending TrialRun::run(Trial& trial, Feedback* feedback, std::span<const
             return ending;
         }
     }
-    evm_.set_tracer(feedback);
+    tracer_ = feedback;
     if (!trial.moves.empty()) return run_moves(trial);
     ++calls;
     return take(trial.claim);

@@ -1,8 +1,8 @@
 #include "check/invariant/invariant.hpp"
 
 #include <algorithm>
-#include <regex>
 
+#include "check/foundry/forge_settings.hpp"
 #include "check/invariant/targets.hpp"
 #include "check/sequence/decide.hpp"
 
@@ -25,32 +25,6 @@ void merge(Findings& all, Findings part) {
     }
 }
 
-/// The lines of comment that stand just above a definition.
-std::string comment_before(const project::Project& project, const project::SourceRange& range) {
-    const std::string_view before =
-        std::string_view(project.sources.at(range.source).text).substr(0, range.offset);
-    size_t start = before.size();
-    while (start > 0) {
-        const size_t line = before.substr(0, start - 1).rfind('\n') + 1;
-        const size_t first = before.find_first_not_of(" \t\r\n", line);
-        if (first < start && before[first] != '/' && before[first] != '*') break;
-        start = line;
-    }
-    return std::string(before.substr(start));
-}
-
-/// A `forge-config` comment of the test, or else of its contract, overrides foundry.toml.
-bool fails_on_revert(const project::Project& project, const project::Test& test) {
-    const std::regex setting(R"(forge-config:\s*default\.invariant\.fail.on.revert\s*=\s*(\w+))");
-    for (const project::SourceRange& range :
-         {test.function->definition, test.contract->definition}) {
-        const std::string comment = comment_before(project, range);
-        if (std::smatch found; std::regex_search(comment, found, setting))
-            return found[1] == "true";
-    }
-    return project.fails_on_revert;
-}
-
 void set_conduct(System& system, Conduct conduct, bool moves_may_not_revert) {
     system.claim.conduct = conduct;
     conduct.reverts_fail = moves_may_not_revert;
@@ -64,13 +38,29 @@ void set_conduct(System& system, Conduct conduct, bool moves_may_not_revert) {
     };
 }
 
+/// Forge calls `afterInvariant` only after a whole run, and it may rely on that. So it is shown to
+/// pass after every sequence, but a short one after which it fails refutes nothing.
+Findings decide_afterword(Runner& runner, System system, const project::Function& afterword,
+                          const symbolic::State& state) {
+    system.other_claims.push_back(system.claim);
+    system.claim.function = &afterword;
+    Findings findings = decide_system(runner, system, state);
+    if (const auto found = std::exchange(findings.counterexample, std::nullopt)) {
+        if (found->calls.back().is_move) return {.counterexample = found};
+        findings.doubt =
+            "afterInvariant fails after some sequences, which may be shorter than Forge's";
+    }
+    return findings;
+}
+
 }  // namespace
 
 std::expected<System, std::string> invariant_system(Runner& runner, const project::Test& test,
                                                     const symbolic::State& state,
                                                     const Conduct& conduct) {
     auto system = system_of(runner, test, state);
-    if (system) set_conduct(*system, conduct, fails_on_revert(*runner.start->project, test));
+    if (system)
+        set_conduct(*system, conduct, fails_on_revert(*runner.start->project, system->claim));
     return system;
 }
 
@@ -93,10 +83,10 @@ void decide_invariant(const ExploredStart& start, const project::Test& test, con
         const auto system = invariant_system(runner, test, state, conduct);
         merge(findings,
               system ? decide_system(runner, *system, state) : Findings{.doubt = system.error()});
-    }
-    // Forge calls it after a whole run, which has no counterpart among sequences of every length.
-    if (test.contract->find_function("afterInvariant()") != nullptr && !findings.doubt) {
-        findings.doubt = "afterInvariant is not supported";
+        const project::Function* afterword = test.contract->find_function("afterInvariant()");
+        if (system && afterword != nullptr && !findings.counterexample && !findings.doubt) {
+            merge(findings, decide_afterword(runner, *system, *afterword, state));
+        }
     }
     report_findings(std::move(findings), result);
 }

@@ -81,7 +81,8 @@ ConcreteRun::ConcreteRun(const Obligation& obligation)
       theory_(nullptr),
       reasoner_(theory_.store),
       host_(std::make_unique<ConcreteHost>(theory_, reasoner_, evm_.machine(), *this)),
-      referee_(obligation) {
+      referee_(obligation),
+      slot_tracer_(*host_) {
     evm_.set_state(state_);
     evm_.set_rules(obligation.start->rules);
     evm_.set_block({.gas_limit = Natural{block_gas_limit}});
@@ -96,6 +97,7 @@ ConcreteRun::ConcreteRun(const Obligation& obligation)
 
 evm::Outcome ConcreteRun::send(size_t step, uint64_t gas) {
     referee_.step = step;
+    evm_.set_tracer(tracer_);
     const Invocation& call = obligation_.call(step);
     const Address target = call.creates() ? Address{} : call.target;
     const evm::TransactionEnvironment transaction = evm_.machine().get_transaction();
@@ -119,7 +121,9 @@ void ConcreteRun::restore(const Snapshot& snapshot) {
 }
 
 std::optional<Exit> ConcreteRun::enter_frame(evm::Machine& /*machine*/) {
-    return referee_.enter_frame(*host_);
+    const std::optional<Exit> answer = referee_.enter_frame(*host_);
+    if (host_->cheats().watches_slots()) evm_.set_tracer(&slot_tracer_.in_front_of(tracer_));
+    return answer;
 }
 
 Exit ConcreteRun::exit_frame(evm::Machine& /*machine*/, Exit exit) {

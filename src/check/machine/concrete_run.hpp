@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "check/machine/referee.hpp"
+#include "check/machine/slot_tracer.hpp"
 #include "evm/evm.hpp"
 
 namespace assay::check {
@@ -44,6 +45,11 @@ protected:
     symbolic::Reasoner reasoner_;
     std::unique_ptr<Host> host_;
     Referee referee_;
+    /// Takes effect from the next transaction. May be null.
+    evm::Tracer* tracer_ = nullptr;
+
+private:
+    SlotTracer slot_tracer_;
 };
 
 }  // namespace assay::check

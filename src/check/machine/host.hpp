@@ -93,6 +93,7 @@ public:
     /// The frame's code, and where in it the last instruction was.
     virtual std::pair<ByteView, size_t> position() = 0;
     virtual void set_caller(Term caller) = 0;
+    virtual void set_callee(Term callee) = 0;
     virtual void set_payment(Term target, Term value) = 0;
     virtual Data calldata() = 0;
     virtual void set_calldata(const Data& data) = 0;
@@ -112,9 +113,14 @@ public:
     virtual Term storage(Term account, Term key) = 0;
     virtual void set_storage(Term account, Term key, Term value) = 0;
     virtual void warm(Term account) = 0;
+    virtual bool is_precompile(Term account) = 0;
+    virtual Term keccak(const Data& data) = 0;
+    virtual Term create_address(Term creator, Term nonce) = 0;
 
     /// Undoes what the frame has done.
     virtual void roll_back() = 0;
+    /// What has been done so far will outlast the frame's failure.
+    virtual void commit() = 0;
     virtual std::shared_ptr<const Snapshot> take_snapshot() = 0;
     virtual void restore(const Snapshot& snapshot) = 0;
     virtual Term same_storage(Term account, const StorageSnapshot& earlier) = 0;

@@ -4,6 +4,7 @@
 
 #include "check/machine/host.hpp"
 #include "check/machine/snapshots.hpp"
+#include "generated/frames.hpp"
 #include "symbolic/stop.hpp"
 
 namespace assay::check {
@@ -28,6 +29,9 @@ public:
     }
     void set_caller(Term caller) override {
         domain_.edit_message().caller = convert_.address(caller);
+    }
+    void set_callee(Term callee) override {
+        domain_.edit_message().code_address = convert_.address(callee);
     }
     void set_payment(Term target, Term value) override {
         domain_.edit_message().target = convert_.address(target);
@@ -74,8 +78,20 @@ public:
         domain_.set_storage(slot(account, key), convert_.word(value));
     }
     void warm(Term account) override { domain_.warm_account(convert_.address(account)); }
+    bool is_precompile(Term account) override {
+        return domain_.branch(
+            generated::is_precompile(domain_, domain_.get_rules(), convert_.address(account)));
+    }
+    Term keccak(const Data& data) override {
+        return convert_.lift(domain_.keccak(convert_.bytes(data)));
+    }
+    Term create_address(Term creator, Term nonce) override {
+        return convert_.lift(
+            generated::create_address(domain_, convert_.address(creator), convert_.nat(nonce)));
+    }
 
     void roll_back() override { domain_.roll_back(); }
+    void commit() override { domain_.set_checkpoint(); }
     std::shared_ptr<const Snapshot> take_snapshot() override {
         // A snapshot holds only what has been read so far.
         if (theory.chain != nullptr) symbolic::unsupported("a snapshot of a forked chain");

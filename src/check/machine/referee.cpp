@@ -4,7 +4,9 @@
 
 #include "check/cheats/cheatcodes.hpp"
 #include "check/cheats/expectations.hpp"
+#include "check/cheats/lasting.hpp"
 #include "check/cheats/pranks.hpp"
+#include "check/cheats/slots.hpp"
 #include "check/cheats/text.hpp"
 #include "check/machine/forked_chain.hpp"
 #include "check/sequence/circumstances.hpp"
@@ -98,6 +100,7 @@ std::optional<Exit> Referee::enter_frame(Host& host) {
         return Exit::success;
     }
     if (!frame.callee.is_constant()) avoid_cheatcodes(host, frame.callee);
+    end_read_recording(host);
     apply_prank(host, frame);
     return watch_call(host, frame);
 }
@@ -113,7 +116,10 @@ Exit Referee::exit_frame(Host& host, Exit exit) {
     const FrameView frame = host.frame();
     if (calls_a_tool(host, frame)) return exit;
     restore_origin(host, frame);
-    const Exit reported = check_revert(host, *obligation_.start->project, frame, exit);
+    check_assumed_success(host, frame, exit);
+    const Exit reported =
+        check_revert(host, *obligation_.start->project, obligation_.call(step), frame, exit);
+    carry_lasting_changes(host, frame, exit);
     check_logs(host, frame, exit);
     judge(host, frame, reported);
     return reported;

@@ -1,6 +1,7 @@
 #include "check/machine/symbolic_host.hpp"
 
 #include "check/cheats/expectations.hpp"
+#include "check/cheats/slots.hpp"
 #include "check/machine/machine_host.hpp"
 #include "check/search/coverage.hpp"
 #include "check/search/layout.hpp"
@@ -151,6 +152,12 @@ void SymbolicInterceptor::log(symbolic::Domain& domain, Term account, std::span<
     if (!cheats_of(domain.state).watches_logs()) return;
     SymbolicHost host(domain);
     watch_log(host, {account, {topics.begin(), topics.end()}, data});
+}
+
+void SymbolicInterceptor::access_slot(symbolic::Domain& domain, Term key, bool writes) {
+    if (!cheats_of(domain.state).watches_slots()) return;
+    SymbolicHost host(domain);
+    watch_slot(host, key, writes);
 }
 
 void SymbolicInterceptor::before_instruction(symbolic::Domain& domain) {

@@ -48,6 +48,7 @@ public:
     Exit exit_frame(symbolic::Domain& domain, Exit exit) override;
     void log(symbolic::Domain& domain, Term account, std::span<const Term> topics,
              const Data& data) override;
+    void access_slot(symbolic::Domain& domain, Term key, bool writes) override;
     void before_instruction(symbolic::Domain& domain) override;
 
     // These two take effect if the domain shows its instructions.

@@ -53,4 +53,9 @@ ASSAY_HANDLER Exit refuse(uint8_t* ip, Word* top, uint64_t /*gas*/, Frame& frame
 
 Exit run_threaded(Frame& frame) { return start(frame.resume, frame.top, frame.gas, frame); }
 
+void leave_threaded(Frame& frame) {
+    uint8_t* ip = std::exchange(frame.resume, nullptr);
+    frame.next_pc = frame.resumes_decoded ? link_at(ip).pc : ip - frame.program->start();
+}
+
 }  // namespace assay::evm

@@ -9,4 +9,7 @@ namespace assay::evm {
 /// another reason. Every such failure has the same effect.
 Exit run_threaded(Frame& frame);
 
+/// Sets `next_pc` in a frame that has waited on a call, so that it can go on step by step.
+void leave_threaded(Frame& frame);
+
 }  // namespace assay::evm

@@ -33,3 +33,14 @@ contract AfterwardsTest {
     /// @custom:expect unknown; afterInvariant
     function invariant_isNotProvedWithoutIt() public view { latch.isShut(); }
 }
+
+contract HarmlessAfterwardsTest {
+    Latch latch;
+
+    function setUp() public { latch = new Latch(); }
+
+    function afterInvariant() public view { assert(address(latch).code.length > 0); }
+
+    /// @custom:expect proved
+    function invariant_isProvedWithIt() public view { latch.isShut(); }
+}
