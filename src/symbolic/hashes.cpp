@@ -15,9 +15,36 @@ using term::zero;
 /// How many likely inputs are tried for a slot that is written out, and for one that is not.
 constexpr uint64_t few_guesses = 1U << 15U;
 constexpr uint64_t many_guesses = 1U << 17U;
+/// A larger nest of hashes is not taken apart, but left to the solver and the lemmas. So a walk
+/// that follows `derive` may recurse.
+constexpr size_t largest_nest = 1024;
+/// Each guess at an input computes all of the nest.
+constexpr size_t largest_searched_nest = 64;
 
 bool is_near_zero(const Word& value) {
     return value < (hash_margin >> 1) || -value < (hash_margin >> 1);
+}
+
+/// Counts the hashes and sums within a hash as a tree, in which a shared part comes at each use.
+bool nests_more_than(size_t count, Term hash, const term::Store& store, const Hashes& hashes,
+                     const std::map<Word, Hashes::Input>& known) {
+    for (std::vector pending{hash}; !pending.empty();) {
+        const Term part = pending.back();
+        pending.pop_back();
+        const Op op = store.op(part);
+        if (op == Op::Constant) {
+            const auto near = known.lower_bound(store.value(part) - hash_reach + 1);
+            if (near == known.end() || !is_within_reach(near->first - store.value(part))) continue;
+            pending.append_range(near->second.words);
+        } else if (op == Op::Add || hashes.is_hash(part) ||
+                   (op == Op::Slice && hashes.is_hash(store.operand(part, 0)))) {
+            pending.append_range(store.operands(part));
+        } else {
+            continue;
+        }
+        if (count-- == 0) return true;
+    }
+    return false;
 }
 
 }  // namespace
@@ -68,7 +95,9 @@ bool Hashes::is_unexplained(const Word& value) const {
 
 bool Hashes::find_preimage(Term hash, const Word& value) {
     if (!is_unexplained(value)) return false;
-    return learn_from_literals(value) || search(hash, value, many_guesses) == Search::found;
+    if (learn_from_literals(value)) return true;
+    return !nests_more_than(largest_searched_nest, hash, *store_, *this, known_) &&
+           search(hash, value, many_guesses) == Search::found;
 }
 
 std::optional<Hashes::Input> Hashes::input_of(Term hash) const {
@@ -92,6 +121,7 @@ Term Hashes::same_input(Reasoner& path, Term a, Term b, Role role) {
     const Input first = *input_of(a);
     const Input second = *input_of(b);
     if (first.size != second.size) return zero;
+    if (nests_more_than(largest_nest, a, *store_, *this, known_)) return store_->eq(a, b);
     Term all = one;
     // The last word of a mapping's input is its slot, which most often tells two apart.
     for (size_t i = first.words.size(); i-- > 0 && all != zero;) {
@@ -170,6 +200,8 @@ Term Hashes::compare_with_constant(Reasoner& path, Term a, Term b, Term hash, co
     const bool is_written = written != numbers.end() && is_within_reach(*written - value);
     uint64_t guesses = 0;
     if (role == Role::slot) guesses = is_written ? few_guesses : many_guesses;
+    if (nests_more_than(largest_searched_nest, hash, *store_, *this, known_))
+        return store_->eq(a, b);
     const Search result = search(hash, value, guesses);
     if (result == Search::found) return compare(path, a, b, role);
     if (result == Search::impossible) return zero;
@@ -202,7 +234,9 @@ std::optional<Hashes::Derivation> Hashes::derive(Term slot) {
         location = locate(slot);
     }
     const auto input = location ? input_of(location->anchor) : std::nullopt;
-    return input ? std::optional(Derivation{*input, location->offset}) : std::nullopt;
+    if (!input || nests_more_than(largest_nest, location->anchor, *store_, *this, known_))
+        return std::nullopt;
+    return Derivation{*input, location->offset};
 }
 
 bool Hashes::stays_near(Reasoner& path, const Location& location) {

@@ -14,6 +14,7 @@
 #include "check/contract/monitor.hpp"
 #include "check/contract/outline.hpp"
 #include "check/locator.hpp"
+#include "symbolic/stop.hpp"
 
 namespace assay::check {
 namespace {
@@ -166,6 +167,8 @@ private:
             }
         } catch (const InputError&) {
             throw;
+        } catch (const symbolic::Stop& limit) {
+            result.reason = limit.reason;
         } catch (const std::bad_alloc&) {
             result.reason = "out of memory";
             survey_.reset();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "check/audit/effects.hpp"
+#include "symbolic/stop.hpp"
 
 namespace assay::check::properties {
 namespace {
@@ -12,6 +13,8 @@ using term::Op;
 /// The optimiser turns `x - 1` into an addition, so a constant this near the top is negative.
 constexpr Word most_negated = Word{1} << 200;
 constexpr unsigned most_returned_words = 5;
+/// The walk over a term recurses.
+constexpr unsigned deepest = 2048;
 
 /// The greatest exponent at which a power of the base fits a word.
 unsigned greatest_exponent(const Word& base) {
@@ -96,7 +99,13 @@ Wraps::Number Wraps::number_of(Term word) {
         return {contract::Arithmetic::negate(store_.constant(negated))};
     }
     if (const auto found = known_.find(word); found != known_.end()) return found->second;
-    return known_[word] = compute(word);
+    if (depth_ == deepest)
+        symbolic::unsupported("arithmetic more than " + std::to_string(deepest) +
+                              " operations deep");
+    ++depth_;
+    Number number = compute(word);
+    --depth_;
+    return known_[word] = std::move(number);
 }
 
 const Variable* Wraps::variable_at(Term read, unsigned bit) {

@@ -51,6 +51,7 @@ private:
     std::map<Term, bool> inputs_;
     std::map<Term, Number> known_;
     Term holds_ = term::one;
+    unsigned depth_ = 0;
 };
 
 }  // namespace assay::check::properties

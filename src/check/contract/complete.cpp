@@ -184,25 +184,32 @@ private:
 
     /// Guesses the value of the variable at which `general` is `actual`.
     void solve_for(Term general, Term actual) {
-        if (general == variable_) return found_.push_back(actual);
-        const Op op = store_.op(general);
-        if (!dependent_.contains(general) || op == Op::Apply) return;
-        const std::vector<Term> operands(std::from_range, store_.operands(general));
-        const size_t at = dependent_.contains(operands[0]) ? 0 : 1;
-        const Term other = operands.size() > 1 ? operands[1 - at] : zero;
-        if (op == Op::Add && store_.op(operands[at]) != Op::Apply) {
-            solve_for(operands[at], store_.sub(actual, other));
-        } else if (op == store_.op(actual) && (op != Op::Slice || other != zero)) {
-            solve_for(operands[at], store_.operand(actual, at));
-        } else if (op == Op::Mul) {
-            solve_for(operands[at], store_.div(actual, other));
-        } else if (op == Op::Shl) {
-            solve_for(operands[0], store_.shr(actual, operands[1]));
-        } else if (op == Op::Concat) {
-            solve_for(operands[at], at == 0 ? store_.shr(actual, operands[2]) : actual);
-        } else if (op == Op::Slice || op == Op::And || op == Op::SignExtend) {
-            solve_for(operands[0], op == Op::Slice ? store_.shl(actual, operands[1]) : actual);
+        while (general != variable_) {
+            const Op op = store_.op(general);
+            if (!dependent_.contains(general) || op == Op::Apply) return;
+            const std::vector<Term> operands(std::from_range, store_.operands(general));
+            const size_t at = dependent_.contains(operands[0]) ? 0 : 1;
+            const Term other = operands.size() > 1 ? operands[1 - at] : zero;
+            general = operands[at];
+            if (op == Op::Add && store_.op(general) != Op::Apply) {
+                actual = store_.sub(actual, other);
+            } else if (op == store_.op(actual) && (op != Op::Slice || other != zero)) {
+                actual = store_.operand(actual, at);
+            } else if (op == Op::Mul) {
+                actual = store_.div(actual, other);
+            } else if (op == Op::Shl) {
+                general = operands[0];
+                actual = store_.shr(actual, operands[1]);
+            } else if (op == Op::Concat) {
+                if (at == 0) actual = store_.shr(actual, operands[2]);
+            } else if (op == Op::Slice || op == Op::And || op == Op::SignExtend) {
+                general = operands[0];
+                if (op == Op::Slice) actual = store_.shl(actual, operands[1]);
+            } else {
+                return;
+            }
         }
+        found_.push_back(actual);
     }
 
     void bound_sums() {

@@ -1,6 +1,7 @@
 #include "check/contract/leaper.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "check/call_kind.hpp"
 #include "check/contract/outline.hpp"
@@ -59,11 +60,20 @@ void skip_loads(Domain& domain) {
 /// Whether a slot still shows which variable it is part of.
 bool is_rooted(symbolic::Theory& theory, Term slot) {
     if (slot.is_constant()) return true;
-    const std::vector<Term> operands(std::from_range, theory.store.operands(slot));
-    if (theory.hashes.is_hash(slot)) return !operands.empty() && is_rooted(theory, operands.back());
-    return theory.store.op(slot) == term::Op::Add && std::ranges::any_of(operands, [&](Term part) {
-               return !part.is_constant() && is_rooted(theory, part);
-           });
+    std::set<Term> seen;
+    for (std::vector pending{slot}; !pending.empty();) {
+        const Term part = pending.back();
+        pending.pop_back();
+        if (!seen.insert(part).second) continue;
+        const std::span<const Term> operands = theory.store.operands(part);
+        if (theory.store.op(part) == term::Op::Add) {
+            pending.append_range(operands);
+        } else if (theory.hashes.is_hash(part) && !operands.empty()) {
+            if (operands.back().is_constant()) return true;
+            pending.push_back(operands.back());
+        }
+    }
+    return false;
 }
 
 /// Claims find their variables by the form of a slot, and would overlook one that has lost it.
