@@ -1,5 +1,6 @@
 #include "lang/arithmetic.hpp"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -55,6 +56,11 @@ std::optional<Integer> apply(Expr::Kind operation, const Integer& a, const Integ
         case greater_equal: return truth(a >= b);
         default: std::unreachable();
     }
+}
+
+mpq_class within_limit(mpq_class fraction) {
+    check_size(std::max(bits_of(fraction.get_num()), bits_of(fraction.get_den())));
+    return fraction;
 }
 
 std::optional<Integer> convert(const Type& type, const Integer& value) {

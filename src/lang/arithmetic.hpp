@@ -17,6 +17,9 @@ public:
 /// A strict binary operator. Nothing where it is undefined. Throws NumberTooLarge.
 std::optional<Integer> apply(Expr::Kind operation, const Integer& a, const Integer& b);
 
+/// Throws NumberTooLarge unless both of its parts are small enough.
+mpq_class within_limit(mpq_class fraction);
+
 /// What `cast` gives.
 std::optional<Integer> convert(const Type& type, const Integer& value);
 

@@ -28,6 +28,12 @@ Word hash_of(Bytes prefix, const Word& slot) {
     return to_word(crypto::keccak256(prefix));
 }
 
+/// What arithmetic on a long number costs, in steps, beyond that on a word.
+size_t excess_of(const Integer& number) {
+    const size_t limbs = mpz_size(number.get_mpz_t());
+    return limbs <= 8 ? 0 : limbs;
+}
+
 Word entry_slot(const Word& key, const Word& slot) { return hash_of(to_bytes(to_hash(key)), slot); }
 
 /// Whether it has no variable that the `forall` at this depth, or one within it, binds.
@@ -89,8 +95,9 @@ private:
         return std::nullopt;
     }
 
-    void step() {
-        if (++steps_ <= most_steps) return;
+    void step(size_t count = 1) {
+        steps_ += count;
+        if (steps_ <= most_steps) return;
         throw InputError("the expression takes more than " + std::to_string(most_steps) +
                          " steps to evaluate");
     }
@@ -120,7 +127,10 @@ private:
         if (node.operands.size() == 1) return of_one(node, *first);
         const Number second = value(node.operands[1]);
         if (!second) return std::nullopt;
-        if (Number result = apply(node.kind, *first, *second)) return result;
+        if (Number result = apply(node.kind, *first, *second)) {
+            step(excess_of(*first) + excess_of(*result));
+            return result;
+        }
         return undefined(node, *second == 0 ? "divides by zero" : "has a negative exponent");
     }
 
@@ -244,6 +254,7 @@ private:
     }
 
     std::optional<Bytes> bytes_of(const Expr& node) {
+        step(node.bytes.size() / Hash::size());
         if (node.kind == text) return node.bytes;
         if (node.type->is_scalar()) {
             const Number number = value(node);
@@ -252,7 +263,10 @@ private:
         }
         const Number size = length_of(node);
         if (!size) return std::nullopt;
-        if (!node.is_stored()) return held(node)->bytes;
+        if (!node.is_stored()) {
+            step(size->get_ui() / Hash::size());
+            return held(node)->bytes;
+        }
         const Word slot = place(node)->slot;
         Bytes bytes;
         while (bytes.size() < *size) {
@@ -279,6 +293,7 @@ private:
         if (!whole.is_stored()) {
             const AbiValue* array = held(whole);
             if (array == nullptr) return std::nullopt;
+            step(array->items.size());
             for (const AbiValue& item : array->items) {
                 const bool is_member = !whole.type->item->is_scalar();
                 all += from_abi_word(*field.type,
@@ -309,8 +324,10 @@ private:
     bool gather_candidates(const Expr& node, std::set<Integer>& values) {
         const Type& type = *node.operands[0].type;
         const auto add_up_to = [&](const Integer& last) {
-            for (Integer next = 0; next <= last && next <= most_indices; ++next)
+            for (Integer next = 0; next <= last && next <= most_indices; ++next) {
+                step();
                 values.insert(next);
+            }
         };
         if (type.bits <= 8) {
             for (Integer next = type.min(); next <= type.max(); ++next) values.insert(next);
@@ -342,6 +359,7 @@ private:
         const bool was_sampled = result_.is_sampled;
         std::set<Integer> candidates;
         bool is_sampled = !gather_candidates(node, candidates);
+        step(candidates.size());
         for (const Integer& candidate : candidates) {
             if (!fits(*bound.type, candidate)) continue;
             result_.is_sampled = was_sampled;

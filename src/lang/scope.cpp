@@ -196,10 +196,25 @@ const Node* SolidityScope::declaration_of(const std::string& name) const {
     return base == bases.end() ? member_named(whole, name) : *base;
 }
 
+// Each constant is worked out once, and before those that name it. Otherwise a chain of them could
+// take exponential time, and stack the frames of one expression on those of the next.
+Expr SolidityScope::constant_of(const Node& declaration, std::map<const Node*, Expr>& known) const {
+    if (const auto found = known.find(&declaration); found != known.end()) return found->second;
+    for (const Node* part : declaration.descendants()) {
+        const Node* named = part->declaration();
+        if (named != nullptr && named->flag("constant")) std::ignore = constant_of(*named, known);
+    }
+    SolidityScope inner(project_, contract_, &declaration);
+    inner.constants_ = &known;
+    return known[&declaration] = constant_value(project_, inner, declaration);
+}
+
 Expr SolidityScope::meaning_of(const Node& declaration) const {
+    if (constants_ != nullptr && constants_->contains(&declaration))
+        return constants_->at(&declaration);
     if (declaration.flag("constant")) {
-        return constant_value(project_, SolidityScope(project_, contract_, &declaration),
-                              declaration);
+        std::map<const Node*, Expr> known;
+        return constant_of(declaration, known);
     }
     Variable named{.kind = Variable::Kind::local,
                    .name = std::string(declaration.name()),

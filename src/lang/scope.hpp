@@ -70,10 +70,14 @@ public:
 
 private:
     [[nodiscard]] const project::Node* declaration_of(const std::string& name) const;
+    [[nodiscard]] Expr constant_of(const project::Node& declaration,
+                                   std::map<const project::Node*, Expr>& known) const;
 
     const project::Project& project_;
     const project::Contract& contract_;
     const project::Node& place_;
+    /// The values of the constants that the one at `place_` names, while that is worked out.
+    const std::map<const project::Node*, Expr>* constants_ = nullptr;
 };
 
 }  // namespace assay::lang

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <set>
 
+#include "base/error.hpp"
 #include "project/abi.hpp"
 #include "project/syntax.hpp"
 
@@ -38,6 +39,9 @@ class DeclaredTypes {
 public:
     TypeRef of(const Node& node) {
         const std::string label(node.name());
+        // A struct is spelt out wherever it is used, so a few lines can mean a vast tree.
+        if (constexpr size_t most_parts = 100'000; ++parts_ > most_parts)
+            throw InputError("its type has more than " + std::to_string(most_parts) + " parts");
         if (node.is("VariableDeclaration") && node.child("typeName") != nullptr) {
             return of(*node.child("typeName"));
         }
@@ -99,6 +103,7 @@ private:
     }
 
     std::vector<const Node*> open_;
+    size_t parts_ = 0;
 };
 
 }  // namespace

@@ -40,6 +40,12 @@ constexpr auto context_names = std::to_array<ContextName>({
     {"block.difficulty", Context::prevrandao},
 });
 
+/// An index into a `bytesN` is used twice, so a short text could make a vast tree.
+constexpr size_t most_parts = 4096;
+/// Some phrases are tried in two ways, which nesting would make exponential. In bytes of text.
+constexpr size_t most_work = 2 * most_expression_bytes * most_expression_depth;
+constexpr size_t least_work = 64;
+
 size_t depth_of(const Expr& expression) {
     size_t deepest = 0;
     for (const Expr& operand : expression.operands) deepest = std::max(deepest, depth_of(operand));
@@ -79,7 +85,11 @@ Expr Typer::expression(const Phrase& phrase) {
     if (built.type->kind == Type::Kind::opaque) {
         fail(phrase, fmt::format("an expression cannot read a `{}`", built.type->label));
     }
-    if (depth_of(built) > most_expression_depth) fail(phrase, "the expression is nested too deep");
+    if (depth_of(built) > most_expression_depth)
+        fail(phrase,
+             fmt::format("the expression is nested more than {} deep", most_expression_depth));
+    if (parts_of(built).size() > most_parts)
+        fail(phrase, fmt::format("the expression has more than {} parts", most_parts));
     return built;
 }
 
@@ -104,6 +114,15 @@ Expr Typer::location(const Phrase& phrase) {
 }
 
 Expr Typer::build(const Phrase& phrase) {
+    if (phrase.span.begin < outermost_.begin || phrase.span.end > outermost_.end) {
+        outermost_ = phrase.span;
+        work_ = 0;
+    }
+    work_ += std::max(least_work, phrase.span.end - phrase.span.begin);
+    if (work_ > most_work) {
+        tokens_.document().fail(outermost_, "checking the types of this passes the limit of work",
+                                "nest `sum` and `.code.length` less deeply");
+    }
     if (auto known = usage_.special ? usage_.special(phrase) : std::nullopt)
         return std::move(*known);
     if (usage_.is_code || tokens_.text_of(phrase.span).contains('.')) {

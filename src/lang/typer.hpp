@@ -80,6 +80,9 @@ private:
     const Scope& scope_;
     Usage usage_;
     std::vector<Expr> bound_;
+    /// The whole expression that is being typed, and what it has cost.
+    Span outermost_;
+    size_t work_ = 0;
 };
 
 /// An operation, or its value if its operands are constants.

@@ -143,12 +143,13 @@ std::optional<mpq_class> Typer::fraction(const Phrase& phrase) const {
     const auto b = fraction(phrase.parts[1]);
     if (!b) return std::nullopt;
     const Kind kind = kind_of(phrase.text);
-    if (kind == Kind::add) return *a + *b;
-    if (kind == Kind::subtract) return *a - *b;
-    if (kind == Kind::multiply) return *a * *b;
-    if (kind == Kind::divide && *b != 0) return *a / *b;
-    if (kind < Kind::remainder || kind > Kind::bit_xor || b->get_den() != 1) return std::nullopt;
     try {
+        if (kind == Kind::add) return within_limit(*a + *b);
+        if (kind == Kind::subtract) return within_limit(*a - *b);
+        if (kind == Kind::multiply) return within_limit(*a * *b);
+        if (kind == Kind::divide && *b != 0) return within_limit(*a / *b);
+        if (kind < Kind::remainder || kind > Kind::bit_xor || b->get_den() != 1)
+            return std::nullopt;
         if (kind == Kind::power && *a != 0) {
             const Integer exponent = abs(b->get_num());
             const mpq_class raised(*apply(kind, a->get_num(), exponent),

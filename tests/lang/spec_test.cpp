@@ -78,7 +78,7 @@ TEST(Spec, PointsAtMistakes) {
          "before it changes"},
         {"pub fn f() { x = 1 x = 2 }", "a new line"},
         {"pub fn f() {", "the text ends"},
-        {"storage z: " + std::string(5000, '['), "too deep"},
+        {"storage z: " + std::string(5000, '['), "more than 32 deep"},
         {std::string(300'000, ' '), "longer than"},
     };
     for (const auto& [members, part] : cases) {

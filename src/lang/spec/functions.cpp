@@ -100,7 +100,8 @@ void Functions::write(Lines& out) {
 Effects Functions::call(const Function& function, Span call) {
     if (open_.contains(&function))
         names_.fail(call, "a function cannot call itself, however indirectly", "use a loop");
-    if (open_.size() >= most_call_depth) names_.fail(call, "calls are nested too deep");
+    if (open_.size() >= most_call_depth)
+        names_.fail(call, fmt::format("calls are nested more than {} deep", most_call_depth));
     called_.insert(&function);
     Effects effects = compiled(function).effects;
     for (const Check& check : function.checks)

@@ -43,6 +43,11 @@ private:
                                          : suggest(tokens_.peek().text, words));
     }
 
+    void descend() {
+        if (++nesting_ <= most_nesting) return;
+        fail(tokens_.peek().span, fmt::format("this is nested more than {} deep", most_nesting));
+    }
+
     /// `start` is the first token of the declaration, which has its comments.
     Name name(const Token* start = nullptr) {
         const Token& token = tokens_.expect_word("a name");
@@ -54,7 +59,7 @@ private:
     template <class Item>
     void list(std::string_view opening, std::string_view closing, const Item& item) {
         tokens_.expect(opening);
-        if (++nesting_ > most_nesting) fail(tokens_.peek().span, "this is nested too deep");
+        descend();
         while (!tokens_.accept(closing)) {
             if (tokens_.at_end()) tokens_.expect(closing);
             item();
@@ -69,7 +74,7 @@ private:
     TypeName type() {
         TypeName parsed;
         const size_t begin = tokens_.peek().span.begin;
-        if (++nesting_ > most_nesting) fail(tokens_.peek().span, "this is nested too deep");
+        descend();
         if (tokens_.accept("[")) {
             parsed.kind = TypeName::Kind::array;
             parsed.parts.push_back(type());
@@ -300,7 +305,7 @@ private:
             parsed.invariants.push_back(parse_phrase(tokens_));
         parsed.body = block();
         if (is_loop || !tokens_.accept("else")) return;
-        if (++nesting_ > most_nesting) fail(tokens_.peek().span, "this is nested too deep");
+        descend();
         parsed.otherwise = tokens_.at("if") ? std::vector{statement()} : block();
         --nesting_;
     }
