@@ -10,6 +10,9 @@
 namespace assay::chain {
 namespace {
 
+/// One of ten bytes takes forty times that once it is decoded.
+constexpr size_t most_transactions = size_t{1} << 18U;
+
 template <typename Record>
 void read_record(rlp::Reader fields, Record& record);
 
@@ -119,6 +122,10 @@ Block decode_block(ByteView encoded) {
     rlp::Reader parts = rlp::read_list(encoded);
     Block block{.header = read_header(parts.list())};
     for (rlp::Reader items = parts.list(); !items.empty();) {
+        if (block.transactions.size() == most_transactions) {
+            throw InputError(fmt::format("a block has more than the limit of {} transactions",
+                                         most_transactions));
+        }
         block.transactions.push_back(decode_listed_transaction(items.item()));
     }
     for (rlp::Reader items = parts.list(); !items.empty();) {

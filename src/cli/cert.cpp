@@ -12,8 +12,6 @@
 namespace assay::cli {
 namespace {
 
-constexpr size_t largest_certificate = size_t{64} << 20U;
-
 class Keygen final : public Command {
 public:
     Usage usage() override {
@@ -79,7 +77,8 @@ public:
         if (!contract_.empty() && !code_file_ && !url_)
             throw InputError("--contract needs --bytecode or --rpc");
         const auto key = gate::PublicKey::read(key_file_);
-        const auto certificate = gate::open_certificate(read_file(file_, largest_certificate), key);
+        const auto certificate =
+            gate::open_certificate(read_file(file_, gate::largest_certificate), key);
         gate::Verification verification;
         if (certificate) {
             verification = verify(*certificate);

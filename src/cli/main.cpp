@@ -107,6 +107,9 @@ int main(int argc, char** argv) {
     } catch (const assay::InputError& error) {
         std::fprintf(stderr, "error: %s\n", assay::report::printable_lines(error.what()).c_str());
         return assay::cli::exit_bad_input;
+    } catch (const std::bad_alloc&) {
+        std::fputs("error: out of memory\n", stderr);
+        return assay::cli::exit_undecided;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "internal error: %s\n",
                      assay::report::printable(error.what()).c_str());

@@ -75,8 +75,8 @@ private:
             throw InputError("--cert and --key go together");
         }
         if (!certificate_) return;
-        auto opened =
-            gate::open_certificate(read_file(*certificate_), gate::PublicKey::read(*key_));
+        auto opened = gate::open_certificate(read_file(*certificate_, gate::largest_certificate),
+                                             gate::PublicKey::read(*key_));
         if (!opened) throw InputError(*certificate_ + ": " + opened.error());
         options_.certificate = *std::move(opened);
     }

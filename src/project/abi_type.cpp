@@ -14,6 +14,16 @@ using enum AbiType::Kind;
 
 /// Keeps the size of every type's head far from overflowing.
 constexpr size_t largest_head = size_t{1} << 32U;
+/// No type is deeper, so a walk may recurse.
+constexpr size_t most_nesting = 64;
+
+AbiType parse_within(size_t depth, std::string_view text, const std::vector<AbiType>& fields = {});
+
+size_t nesting_of(const std::vector<AbiType>& types) {
+    size_t deepest = 0;
+    for (const AbiType& type : types) deepest = std::max(deepest, 1 + nesting_of(type.components));
+    return deepest;
+}
 
 [[noreturn]] void reject(std::string_view text) {
     throw InputError(fmt::format("`{}` is not an ABI type that assay supports", text));
@@ -28,7 +38,7 @@ size_t parse_size(std::string_view digits, std::string_view type) {
 }
 
 /// Splits "(a,(b,c))" at its outermost commas.
-std::vector<AbiType> parse_fields(std::string_view text) {
+std::vector<AbiType> parse_fields(size_t outer, std::string_view text) {
     if (!text.starts_with('(') || !text.ends_with(')')) reject(text);
     std::vector<AbiType> fields;
     if (text == "()") return fields;
@@ -36,7 +46,7 @@ std::vector<AbiType> parse_fields(std::string_view text) {
     int depth = 0;
     for (size_t i = 1; i < text.size(); ++i) {
         if (i + 1 == text.size() || (text[i] == ',' && depth == 0)) {
-            fields.push_back(parse_type(text.substr(start, i - start)));
+            fields.push_back(parse_within(outer + 1, text.substr(start, i - start)));
             start = i + 1;
         }
         depth += static_cast<int>(text[i] == '(') - static_cast<int>(text[i] == ')');
@@ -44,15 +54,35 @@ std::vector<AbiType> parse_fields(std::string_view text) {
     return fields;
 }
 
-AbiType parse_array(std::string_view text, const std::vector<AbiType>& fields) {
+AbiType parse_array(size_t depth, std::string_view text, const std::vector<AbiType>& fields) {
     const size_t open = text.rfind('[');
     if (open == std::string_view::npos) reject(text);
-    const AbiType item = parse_type(text.substr(0, open), fields);
+    const AbiType item = parse_within(depth + 1, text.substr(0, open), fields);
     const std::string_view digits = text.substr(open + 1, text.size() - open - 2);
     if (digits.empty()) return {.kind = dynamic_array, .components = {item}};
     const size_t count = parse_size(digits, text);
-    if (item.head_size() > largest_head / count) reject(text);
+    if (item.head_size() > largest_head / count)
+        throw InputError(fmt::format("a `{}` is larger than the limit of 4 GiB", text));
     return {.kind = fixed_array, .size = count, .components = {item}};
+}
+
+AbiType parse_within(size_t depth, std::string_view text, const std::vector<AbiType>& fields) {
+    if (depth + nesting_of(fields) > most_nesting)
+        throw InputError(fmt::format("an ABI type is nested more than {} deep", most_nesting));
+    if (text.ends_with(']')) return parse_array(depth, text, fields);
+    if (text.starts_with('(')) return {.kind = tuple, .components = parse_fields(depth, text)};
+    if (text == "tuple") return {.kind = tuple, .components = fields};
+    if (text == "address") return {.kind = address, .size = 160};
+    if (text == "bool") return {.kind = boolean, .size = 1};
+    if (text == "function") return {.kind = function, .size = 24};
+    if (text == "bytes") return {.kind = bytes};
+    if (text == "string") return {.kind = string};
+
+    const std::string_view stem = text.substr(0, text.find_first_of("0123456789"));
+    const size_t size = parse_size(text.substr(stem.size()), text);
+    if (stem == "bytes" && size <= 32) return {.kind = fixed_bytes, .size = size};
+    if (size > 256 || size % 8 != 0 || (stem != "uint" && stem != "int")) reject(text);
+    return {.kind = stem == "int" ? signed_integer : unsigned_integer, .size = size};
 }
 
 std::string canonical_list(const std::vector<AbiType>& types) {
@@ -101,26 +131,14 @@ bool AbiType::admits(const Word& word) const {
 std::string Signature::canonical() const { return name + canonical_list(inputs); }
 
 AbiType parse_type(std::string_view text, const std::vector<AbiType>& fields) {
-    if (text.ends_with(']')) return parse_array(text, fields);
-    if (text.starts_with('(')) return {.kind = tuple, .components = parse_fields(text)};
-    if (text == "tuple") return {.kind = tuple, .components = fields};
-    if (text == "address") return {.kind = address, .size = 160};
-    if (text == "bool") return {.kind = boolean, .size = 1};
-    if (text == "function") return {.kind = function, .size = 24};
-    if (text == "bytes") return {.kind = bytes};
-    if (text == "string") return {.kind = string};
-
-    const std::string_view stem = text.substr(0, text.find_first_of("0123456789"));
-    const size_t size = parse_size(text.substr(stem.size()), text);
-    if (stem == "bytes" && size <= 32) return {.kind = fixed_bytes, .size = size};
-    if (size > 256 || size % 8 != 0 || (stem != "uint" && stem != "int")) reject(text);
-    return {.kind = stem == "int" ? signed_integer : unsigned_integer, .size = size};
+    return parse_within(1, text, fields);
 }
 
 Signature parse_signature(std::string_view text) {
     const size_t open = text.find('(');
     if (open == std::string_view::npos) reject(text);
-    return {std::string(text.substr(0, open)), parse_fields(text.substr(open)), selector_of(text)};
+    return {std::string(text.substr(0, open)), parse_fields(0, text.substr(open)),
+            selector_of(text)};
 }
 
 Selector selector_of(std::string_view canonical_signature) {

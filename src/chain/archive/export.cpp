@@ -45,7 +45,7 @@ private:
     bool read(Bytes& block, size_t size) {
         const size_t had = block.size();
         block.resize(had + size);
-        const int got = gzread(file_.get(), &block[had], size);
+        const int got = gzread(file_.get(), block.data() + had, size);
         int code = Z_OK;
         const char* const fault = gzerror(file_.get(), &code);
         if (got < 0) fail(fmt::format("cannot read: {}", fault));

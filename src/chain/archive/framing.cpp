@@ -66,7 +66,8 @@ Bytes unframe_snappy(ByteView framed, size_t limit) {
         require(
             checksum_of(ByteView{out}.subspan(start)) == little_endian(frame.first(checksum_size)),
             "the checksum is wrong");
-        require(out.size() <= limit, "the data is larger than the limit");
+        if (out.size() > limit)
+            throw InputError("it holds more than the limit of " + std::to_string(limit) + " bytes");
     }
     return out;
 }

@@ -2,14 +2,18 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/json_nesting.hpp"
+
 namespace assay::chain {
 
 std::optional<std::string> find_syntax_error(std::string_view text) {
     if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
         return "the file is in UTF-16; save it as UTF-8";
     }
+    if (auto fault = find_deep_nesting(text)) return fault;
     try {
-        [[maybe_unused]] const auto document = nlohmann::json::parse(text);
+        const auto keep_nothing = [](auto&&...) { return false; };
+        [[maybe_unused]] const auto document = nlohmann::json::parse(text, keep_nothing);
         return std::nullopt;
     } catch (const nlohmann::json::exception& error) {
         // Drops the exception's id, and the echo of the last token, which can be megabytes of hex.

@@ -144,7 +144,10 @@ std::expected<HttpReply, std::string> HttpClient::post(const HttpRequest& reques
     curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, on_progress);
     curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &transfer);
     if (const CURLcode fault = curl_easy_perform(curl)) {
-        if (transfer.is_too_large) return std::unexpected("the reply is too large");
+        if (transfer.is_too_large) {
+            return std::unexpected("the reply is too large: the limit is " +
+                                   std::to_string(request.largest_reply) + " bytes");
+        }
         // Unlike libcurl's detailed messages, these never quote the address.
         return std::unexpected(curl_easy_strerror(fault));
     }

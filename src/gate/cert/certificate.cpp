@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/hex.hpp"
+#include "base/json_nesting.hpp"
 #include "crypto/keccak.hpp"
 #include "gate/cert/envelope.hpp"
 #include "gate/scope.hpp"
@@ -211,6 +212,8 @@ std::string read_concession(const Json& entry) {
 }
 
 Certificate read_statement(const std::string& text) try {
+    if (const auto fault = find_deep_nesting(text))
+        throw InputError("the signed statement cannot be read: " + *fault);
     const Json statement = Json::parse(text);
     if (statement.at("_type") != statement_type ||
         statement.at("predicateType") != predicate_type) {

@@ -13,6 +13,7 @@ namespace assay::gate {
 
 /// Rises when a member of the predicate changes its meaning or goes away.
 inline constexpr int certificate_version = 1;
+inline constexpr size_t largest_certificate = size_t{64} << 20U;
 
 /// Bytes of code that deployment fills in, with the same value at each offset.
 struct Blank {

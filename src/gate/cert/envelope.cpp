@@ -6,6 +6,8 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
+#include "base/json_nesting.hpp"
+
 namespace assay::gate {
 namespace {
 
@@ -52,6 +54,8 @@ std::expected<std::string, std::string> unseal(std::string_view envelope,
     // The parser would stop at a zero byte.
     if (envelope.contains('\0'))
         return std::unexpected("it is not a DSSE envelope: it is not text");
+    if (const auto fault = find_deep_nesting(envelope))
+        return std::unexpected("it is not a DSSE envelope: " + *fault);
     const Json parsed = Json::parse(envelope);
     if (parsed.at("payloadType") != payload_type)
         return std::unexpected("it does not hold an in-toto statement");
