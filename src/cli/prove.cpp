@@ -30,6 +30,9 @@ namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
 using Results = std::vector<check::Result>;
 
+constexpr std::string_view other_ways =
+    "help: `--function test` proves Forge's own tests, and `assay audit` needs no tests\n";
+
 double seconds_since(Clock::time_point start) {
     return std::chrono::duration<double>(Clock::now() - start).count();
 }
@@ -97,6 +100,7 @@ public:
             std::cout << report::to_json(results, project.warnings, taken) << '\n';
         } else {
             terminal.finish(results, taken);
+            if (results.empty() && !options_.effort.stop.stop_requested()) std::cout << other_ways;
         }
         if (options_.settings.is_on("statistics")) {
             std::cerr << fmt::format("compiling: {:.2f}s, proving: {:.2f}s\n", compiling, taken);
