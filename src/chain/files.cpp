@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 
 #include "base/error.hpp"
+#include "base/strings.hpp"
 
 namespace assay::chain {
 namespace {
@@ -18,7 +18,7 @@ void search(const fs::path& folder, Subfolders subfolders, std::vector<fs::path>
         std::string name = entry.path().filename().string();
         // Hidden files include the "._NAME" that macOS leaves beside each file.
         if (name.starts_with('.')) continue;
-        for (char& letter : name) letter = std::tolower(static_cast<unsigned char>(letter));
+        name = lower_case(name);
         if (entry.is_directory()) {
             if (subfolders == Subfolders::search) search(entry.path(), subfolders, found);
         } else if (name.ends_with(".json") || name.ends_with(".json.zst")) {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <ranges>
 
 #include "base/error.hpp"
+#include "base/strings.hpp"
 
 namespace assay::chain {
 namespace {
@@ -66,9 +66,8 @@ NamedRules named_rules(const MainnetFork& fork) {
 
 bool same_name(std::string_view given, std::string_view known) {
     const auto is_kept = [](char letter) { return !std::string_view(" _-").contains(letter); };
-    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
     return !known.empty() &&
-           std::ranges::equal(given | std::views::filter(is_kept), known, {}, lower, lower);
+           std::ranges::equal(lower_case(given) | std::views::filter(is_kept), lower_case(known));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "check/engine.hpp"
 
+#include "base/clock.hpp"
 #include "check/fuzz/companion.hpp"
 #include "check/machine/forked_chain.hpp"
 
@@ -33,10 +34,9 @@ Verdict verdict_of(const Findings& findings) {
 }  // namespace
 
 solve::Limits limits_from_now(const Effort& effort) {
-    const std::chrono::duration<double> timeout{effort.timeout_seconds};
-    const auto span = std::chrono::duration_cast<solve::Clock::duration>(timeout);
-    return {
-        .deadline = solve::Clock::now() + span, .stop = effort.stop, .externals = effort.externals};
+    return {.deadline = Clock::now() + from_seconds(effort.timeout_seconds),
+            .stop = effort.stop,
+            .externals = effort.externals};
 }
 
 void report_findings(Findings findings, Result& result) {

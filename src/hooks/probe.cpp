@@ -7,12 +7,11 @@
 
 #include "base/error.hpp"
 #include "base/hex.hpp"
+#include "base/strings.hpp"
 #include "lang/parse.hpp"
 
 namespace assay::hooks {
 namespace {
-
-bool is_blank(unsigned char letter) { return std::isspace(letter) != 0; }
 
 bool is_identifier(std::string_view text) {
     const auto is_part = [](unsigned char letter) {
@@ -22,19 +21,13 @@ bool is_identifier(std::string_view text) {
            std::ranges::all_of(text, is_part);
 }
 
-std::string_view trimmed(std::string_view text) {
-    while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-    while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
-    return text;
-}
-
 /// Splits at blanks outside brackets.
 std::vector<std::string> words_of(std::string_view text) {
     std::vector<std::string> words(1);
     int depth = 0;
     for (const char letter : text) {
         depth += static_cast<int>(letter == '(') - static_cast<int>(letter == ')');
-        if (depth > 0 || !is_blank(letter)) {
+        if (depth > 0 || !blank_space.contains(letter)) {
             words.back() += letter;
         } else if (!words.back().empty()) {
             words.emplace_back();
@@ -70,7 +63,7 @@ std::string canonical(std::string_view signature) {
     for (const char letter : signature) {
         const bool ends_type = letter == ',' || letter == ')' || letter == '[';
         if (ends_type && text.ends_with("int")) text += "256";
-        if (!is_blank(letter)) text += letter;
+        if (!blank_space.contains(letter)) text += letter;
     }
     return text;
 }

@@ -1,10 +1,10 @@
 #include "lang/type.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <set>
 
 #include "base/error.hpp"
+#include "base/strings.hpp"
 #include "project/abi.hpp"
 #include "project/syntax.hpp"
 
@@ -23,9 +23,7 @@ TypeRef scalar(Type::Kind kind, std::string label, unsigned bits) {
 /// The number after the prefix, or zero.
 unsigned size_after(std::string_view prefix, std::string_view name) {
     if (!name.starts_with(prefix) || name.substr(prefix.size()).starts_with('0')) return 0;
-    unsigned size = 0;
-    const auto read = std::from_chars(name.begin() + prefix.size(), name.end(), size);
-    return read.ptr == name.end() ? size : 0;
+    return parse_number<unsigned>(name.substr(prefix.size())).value_or(0);
 }
 
 /// The number in the last brackets of the compiler's name for an array type.

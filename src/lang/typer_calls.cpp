@@ -4,6 +4,7 @@
 #include <ranges>
 #include <utility>
 
+#include "base/strings.hpp"
 #include "lang/typer.hpp"
 
 namespace assay::lang {
@@ -30,7 +31,7 @@ Expr Typer::call(const Phrase& phrase) {
     const std::string name = callee.dotted();
     const auto argument = [&](size_t index, size_t count = 1) -> const Phrase& {
         if (phrase.parts.size() == count + 1) return phrase.parts[index + 1];
-        fail(phrase, fmt::format("`{}` takes {} argument{}", name, count, count == 1 ? "" : "s"));
+        fail(phrase, fmt::format("`{}` takes {}", name, counted(count, "argument")));
     };
     if (name == "old") {
         if (usage_.old == Usage::Old::refused) {

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "base/error.hpp"
+#include "base/strings.hpp"
 #include "crypto/keccak.hpp"
 #include "project/abi.hpp"
 
@@ -30,10 +30,8 @@ size_t nesting_of(const std::vector<AbiType>& types) {
 }
 
 size_t parse_size(std::string_view digits, std::string_view type) {
-    size_t size = 0;
-    const char* end = std::to_address(digits.end());
-    const auto parsed = std::from_chars(std::to_address(digits.begin()), end, size);
-    if (parsed.ec != std::errc{} || parsed.ptr != end || size == 0) reject(type);
+    const size_t size = parse_number<size_t>(digits).value_or(0);
+    if (size == 0) reject(type);
     return size;
 }
 

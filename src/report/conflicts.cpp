@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/hex.hpp"
+#include "base/json_text.hpp"
 
 namespace assay::report {
 namespace {
@@ -43,7 +44,7 @@ std::string conflicts_json(const chain::BlockResult& block) {
         {"criticalPath", {{"gasUsed", graph.critical_gas}, {"transactions", graph.critical_path}}},
         {"transactions", std::move(transactions)},
         {"edges", std::move(edges)}};
-    return document.dump(2) + "\n";
+    return json_text(document) + "\n";
 }
 
 std::string conflicts_dot(const chain::BlockResult& block) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "base/strings.hpp"
 #include "report/text.hpp"
 #include "tools/drt/json.hpp"
 #include "tools/drt/saved.hpp"
@@ -16,10 +17,6 @@ namespace {
 std::string_view status_of(const drt::Declaration& declaration) {
     if (declaration.has_sorry()) return "sorry";
     return declaration.is_proved() ? "proved" : "assumed";
-}
-
-std::string counted(uint64_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 std::string row(std::string_view name, std::string_view value) {
@@ -34,8 +31,8 @@ std::string details_of(const drt::Failure& failure) {
         if (failure.replies[side]) text += row(drt::side_names[side], *failure.replies[side]);
     }
     std::string_view name = "standard error";
-    for (const auto line : std::views::split(failure.errors, '\n')) {
-        if (!line.empty()) text += row(std::exchange(name, ""), std::string_view(line));
+    for (const std::string_view line : pieces_of(failure.errors, '\n')) {
+        text += row(std::exchange(name, ""), line);
     }
     return text;
 }

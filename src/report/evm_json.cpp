@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/hex.hpp"
+#include "base/json_text.hpp"
 #include "chain/encoding.hpp"
 #include "chain/trie/state_trie.hpp"
 #include "crypto/keccak.hpp"
@@ -16,16 +17,11 @@ using Json = nlohmann::json;
 /// The block has no hash yet, and this is what geth puts in its place.
 constexpr Hash placeholder_block_hash = to_hash(Word{0x1337} << 240U);
 
-/// A file's name need not be valid UTF-8.
-std::string dump(const Json& json, int indent = 2) {
-    return json.dump(indent, ' ', true, Json::error_handler_t::replace);
-}
-
 std::string quantity(const Word& number) { return to_hex(number); }
 std::string padded(const Word& word) { return to_hex(to_hash(word)); }
 
 /// Without the prefix and without leading zero bytes.
-std::string trimmed(const Word& word) { return padded(word).substr(66 - (2 * byte_length(word))); }
+std::string shortest(const Word& word) { return padded(word).substr(66 - (2 * byte_length(word))); }
 
 void add_code_and_storage(Json& json, const evm::State& state, const evm::AccountEntry& account,
                           std::string (*write_value)(const Word&)) {
@@ -47,7 +43,7 @@ Json dump_of(evm::State state) {
         entry["codeHash"] = to_hex(account.code_hash());
         entry["address"] = to_hex(account.address);
         entry["key"] = to_hex(crypto::keccak256(account.address));
-        add_code_and_storage(entry, state, account, trimmed);
+        add_code_and_storage(entry, state, account, shortest);
     }
     return json;
 }
@@ -135,12 +131,12 @@ std::string to_json(std::span<const chain::CaseResult> cases) {
         json["file"] = result.file;
         if (result.state_root) json["stateRoot"] = to_hex(*result.state_root);
         if (result.state) json["state"] = dump_of(*result.state);
-        text += (&result == cases.data() ? "\n" : ",\n") + dump(json, -1);
+        text += (&result == cases.data() ? "\n" : ",\n") + json_line(json);
     }
     return text + "\n]\n";
 }
 
-std::string dump_json(const evm::State& state) { return dump(dump_of(state)); }
+std::string dump_json(const evm::State& state) { return json_text(dump_of(state)); }
 
 std::string alloc_json(const evm::State& state) {
     Json json = Json::object();
@@ -151,7 +147,7 @@ std::string alloc_json(const evm::State& state) {
         if (account.nonce != 0) entry["nonce"] = quantity(account.nonce);
         add_code_and_storage(entry, state, account, padded);
     }
-    return dump(json);
+    return json_text(json);
 }
 
 std::string result_json(const chain::Transition& transition) {
@@ -168,13 +164,13 @@ std::string result_json(const chain::Transition& transition) {
     }
     if (transition.fault) json["blockException"] = *transition.fault;
     add_fields_of_fork(json, transition);
-    return dump(json);
+    return json_text(json);
 }
 
 std::string body_json(const chain::Transition& transition) {
     Bytes encoded;
     chain::encode(encoded, transition.block.transactions);
-    return dump(to_hex(encoded));
+    return json_text(Json(to_hex(encoded)));
 }
 
 std::string opcode_counts_json(const chain::Transition& transition) {
@@ -183,7 +179,7 @@ std::string opcode_counts_json(const chain::Transition& transition) {
         const uint64_t count = transition.opcode_counts[opcode];
         if (count != 0) json[chain::opcode_name(opcode)] = count;
     }
-    return dump(json);
+    return json_text(json);
 }
 
 }  // namespace assay::report

@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "base/hex.hpp"
+#include "base/json_text.hpp"
 #include "report/json.hpp"
 #include "report/text.hpp"
 #include "report/wording.hpp"
@@ -101,7 +102,7 @@ std::string to_json(const gate::Decision& decision, double seconds) {
                                   {"findings", findings}});
     }
     json["tools"] = decision.tools;
-    return json.dump(2, ' ', true, Json::error_handler_t::replace);
+    return json_text(json);
 }
 
 std::string verification_text(const gate::Verification& verification, bool colour) {
@@ -137,7 +138,7 @@ std::string to_json(const gate::Verification& verification) {
     json["notes"] = verification.notes;
     json["unchecked"] = verification.unchecked;
     json["faults"] = verification.faults;
-    return json.dump(2, ' ', true, Json::error_handler_t::replace);
+    return json_text(json);
 }
 
 }  // namespace assay::report

@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "base/hex.hpp"
+#include "base/json_text.hpp"
 #include "report/json.hpp"
 #include "report/text.hpp"
 
@@ -177,7 +178,7 @@ std::string to_json(const Inspection& inspection, const Signatures& names) {
         }
         json["functions"].push_back(std::move(item));
     }
-    return json.dump(2, ' ', true, Json::error_handler_t::replace);
+    return json_text(json);
 }
 
 }  // namespace assay::report

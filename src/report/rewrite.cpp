@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "base/json_text.hpp"
 #include "report/json.hpp"
 #include "report/text.hpp"
 
@@ -86,7 +87,7 @@ std::string to_json(const rewrite::Outcome& outcome, const std::string& diff,
                            {"gas", render(last.gas)}};
     }
     json["results"] = Json::parse(to_json(last.results, {}, 0))["results"];
-    return json.dump(2, ' ', true, Json::error_handler_t::replace);
+    return json_text(json);
 }
 
 }  // namespace assay::report

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "project/host.hpp"
+#include "base/environment.hpp"
 
 namespace assay::report {
 namespace {
@@ -50,8 +50,8 @@ std::string painted(bool colour, std::string_view style, std::string_view text) 
 }
 
 bool wants_colour(std::FILE* stream) {
-    return isatty(fileno(stream)) != 0 && !project::environment_variable("NO_COLOR") &&
-           project::environment_variable("TERM") != "dumb";
+    return isatty(fileno(stream)) != 0 && !environment_variable("NO_COLOR") &&
+           environment_variable("TERM") != "dumb";
 }
 
 }  // namespace assay::report

@@ -1,8 +1,8 @@
 #include "chain/conformance/network.hpp"
 
-#include <charconv>
 #include <string>
 
+#include "base/strings.hpp"
 #include "chain/json/genesis.hpp"
 #include "crypto/keccak.hpp"
 
@@ -23,10 +23,8 @@ std::optional<NamedRules> configured_fork(std::string_view name,
 std::optional<uint64_t> parse_point(std::string_view text, int radix) {
     const uint64_t scale = text.ends_with('k') ? 1000 : 1;
     if (scale != 1) text.remove_suffix(1);
-    uint32_t number = 0;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), number, radix);
-    if (error != std::errc{} || end != text.end()) return std::nullopt;
-    return number * scale;
+    const auto number = parse_number<uint32_t>(text, radix);
+    return number ? std::optional(*number * scale) : std::nullopt;
 }
 
 std::optional<Schedule> find_transition(std::string_view name, const std::optional<Json>& config) {

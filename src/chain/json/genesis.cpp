@@ -1,10 +1,9 @@
 #include "chain/json/genesis.hpp"
 
-#include <algorithm>
 #include <array>
-#include <cctype>
 #include <string>
 
+#include "base/strings.hpp"
 #include "chain/commitments.hpp"
 #include "chain/json/records.hpp"
 #include "chain/trie/state_trie.hpp"
@@ -47,9 +46,8 @@ constexpr auto forks_by_time = std::to_array<ConfiguredFork>({
 
 /// Geth reads these keys in any case.
 std::optional<Json> find_activation(const Json& config, const std::string& key) {
-    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
     for (const auto& [name, value] : config.members()) {
-        if (std::ranges::equal(name, key, {}, lower, lower) && !value.is_null()) return value;
+        if (lower_case(name) == lower_case(key) && !value.is_null()) return value;
     }
     return std::nullopt;
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/clock.hpp"
+
 namespace assay::chain {
 
 void ReplayLog::deliver(const Replayed& block) const {
@@ -22,8 +24,7 @@ void ReplayLog::record(BlockResult result) {
 ReplayResult ReplayLog::finish() {
     if (options_.observer != nullptr) options_.observer->flush();
     std::ranges::stable_sort(result_.blocks, {}, &BlockResult::number);
-    result_.seconds =
-        std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+    result_.seconds = seconds_since(start_);
     return std::move(result_);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/clock.hpp"
 #include "check/contract/judge.hpp"
 #include "check/contract/play.hpp"
 
@@ -191,8 +192,7 @@ void Decider::report_failure(Held& held, Result& result) {
 
 std::vector<Finding> Decider::decide(std::vector<Claim> claims, const Testimony& shared) {
     const Effort& effort = subject_.options.effort;
-    const auto whole_time = std::chrono::duration_cast<solve::Clock::duration>(
-        std::chrono::duration<double>(effort.timeout_seconds));
+    const auto whole_time = from_seconds(effort.timeout_seconds);
     std::vector<Held*> batch;
     for (Claim& claim : claims) {
         batch.push_back(&pool_.emplace_back(std::move(claim), effort, subject_.options.lane));
@@ -232,7 +232,7 @@ std::vector<Finding> Decider::decide(std::vector<Claim> claims, const Testimony&
         held->testimony.vouch(shared.vouchers());
         held->testimony.sign(finding.result);
         finding.theorems = std::make_shared<const lean::Theorems>(held->testimony.theorems());
-        finding.result.seconds = std::chrono::duration<double>(held->spent).count();
+        finding.result.seconds = to_seconds(held->spent);
     }
     return findings;
 }

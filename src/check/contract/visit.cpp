@@ -24,7 +24,6 @@ using project::AbiType;
 using symbolic::Domain;
 using symbolic::State;
 using symbolic::Stop;
-using term::zero;
 
 constexpr auto feasibility_budget = 250ms;
 /// Unless the user says otherwise, a loop is cut once it has been left on this many turns.

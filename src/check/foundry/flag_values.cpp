@@ -5,23 +5,13 @@
 #include <optional>
 #include <ranges>
 
+#include "base/strings.hpp"
 #include "check/effort.hpp"
-#include "project/flags.hpp"
 
 namespace assay::check {
 namespace {
 
-using project::trimmed;
-
 constexpr uint64_t longest_length = 1U << 16U;
-
-template <class Number>
-std::optional<Number> parse_number(std::string_view text, int base = 10) {
-    Number number = 0;
-    const char* end = std::to_address(text.end());
-    const auto [stop, error] = std::from_chars(std::to_address(text.begin()), end, number, base);
-    return error == std::errc{} && stop == end ? std::optional(number) : std::nullopt;
-}
 
 /// Those that are not empty.
 std::vector<std::string_view> items_of(std::string_view list) {

@@ -1,9 +1,9 @@
 #include "check/foundry/foundry.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 
+#include "base/strings.hpp"
 #include "check/cheats/cheatcodes.hpp"
 #include "crypto/keccak.hpp"
 
@@ -22,8 +22,7 @@ std::optional<generated::Rules> rules_for(const std::string& evm_version) {
         if (rules.fork < Fork::spurious_dragon) continue;
         std::string name{name_of(rules.fork)};
         std::erase(name, '_');
-        const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-        if (!std::ranges::equal(name, evm_version, {}, lower, lower)) continue;
+        if (lower_case(name) != lower_case(evm_version)) continue;
         // A test contract holds the code of all that it deploys.
         rules.limits_code_size = rules.limits_init_code = false;
         return rules;

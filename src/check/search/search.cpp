@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/clock.hpp"
 #include "check/confirm/confirm.hpp"
 #include "check/confirm/reverts.hpp"
 #include "check/fuzz/companion.hpp"
@@ -230,8 +231,7 @@ void Search::record(Question& question) {
 
 /// Each pass shares the time that is left among the questions that are.
 void Search::settle_questions() {
-    const auto longest = std::chrono::duration_cast<Clock::duration>(
-        std::chrono::duration<double>(effort_.query_seconds.value_or(longest_timeout)));
+    const auto longest = from_seconds(effort_.query_seconds.value_or(longest_timeout));
     while (!questions_.empty() && !findings_.counterexample) {
         std::vector<Question> open = std::exchange(questions_, {});
         for (size_t i = 0; i < open.size() && !findings_.counterexample; ++i) {

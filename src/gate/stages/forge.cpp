@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "base/file.hpp"
+#include "base/strings.hpp"
 #include "check/locator.hpp"
 #include "gate/stages/tool.hpp"
 #include "project/confinement.hpp"
@@ -23,7 +24,7 @@ constexpr std::array<std::string_view, 6> allowed_inline_keys{
     "gas_limit"};
 
 bool is_allowed(std::string_view setting) {
-    std::string key{project::trimmed(setting.substr(0, setting.find('=')))};
+    std::string key{trimmed(setting.substr(0, setting.find('=')))};
     std::ranges::replace(key, '-', '_');
     return std::ranges::contains(allowed_inline_keys, key.substr(key.rfind('.') + 1));
 }

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/json_text.hpp"
+
 namespace assay::hooks {
 
 using namespace std::string_view_literals;
@@ -10,9 +12,7 @@ std::string valid_utf8(std::string_view bytes) {
     return nlohmann::json::parse(json_string(bytes)).get<std::string>();
 }
 
-std::string json_string(std::string_view text) {
-    return nlohmann::json(text).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
-}
+std::string json_string(std::string_view text) { return json_line(nlohmann::json(text)); }
 
 std::string csv_string(std::string_view text) {
     const bool is_number = text.size() > 1 && text.front() == '-' &&

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/strings.hpp"
 #include "lang/arithmetic.hpp"
 
 namespace assay::lang::spec {
@@ -74,8 +75,8 @@ void Code::check_call(const Phrase& call) {
 void Code::check_arguments(const Phrase& call, const std::vector<Binding>& parameters) {
     const size_t count = call.kind == Phrase::Kind::call ? call.parts.size() - 1 : 0;
     if (count != parameters.size()) {
-        names_.fail(call.span, fmt::format("this takes {} argument{}, not {}", parameters.size(),
-                                           parameters.size() == 1 ? "" : "s", count));
+        names_.fail(call.span, fmt::format("this takes {}, not {}",
+                                           counted(parameters.size(), "argument"), count));
     }
     for (size_t i = 0; i < count; ++i) check(call.parts[i + 1], names_.resolve(parameters[i].type));
 }

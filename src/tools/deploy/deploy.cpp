@@ -6,9 +6,9 @@
 #include <ranges>
 
 #include "base/hex.hpp"
+#include "base/strings.hpp"
 #include "chain/printed_rules.hpp"
 #include "gate/cert/matching.hpp"
-#include "project/flags.hpp"
 #include "project/host.hpp"
 #include "tools/simulate/decoder.hpp"
 
@@ -93,7 +93,7 @@ Bytes creation_code(const Order& order, const Contract& contract) {
     command.append_range(order.arguments);
     const project::Completion done = run_cast(std::move(command));
     if (done.status != 0) throw InputError("--arg: " + done.errors);
-    append(code, parse_hex(project::trimmed(done.output)));
+    append(code, parse_hex(trimmed(done.output)));
     return code;
 }
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/clock.hpp"
 #include "base/error.hpp"
 #include "tools/drt/json.hpp"
 
@@ -86,8 +87,7 @@ Failure Pair::explain_silence(size_t side) {
 }
 
 std::optional<Failure> Pair::receive() {
-    const auto deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(
-                                             std::chrono::duration<double>(timeout_seconds_));
+    const auto deadline = Clock::now() + from_seconds(timeout_seconds_);
     std::array<std::optional<std::string>, 2> replies;
     const auto awaits = [&](size_t side) {
         Peer& peer = peers_[side];

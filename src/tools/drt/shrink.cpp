@@ -4,10 +4,11 @@
 #include <map>
 #include <unordered_map>
 
+#include "base/clock.hpp"
+
 namespace assay::drt {
 namespace {
 
-using Clock = std::chrono::steady_clock;
 using Script = std::vector<Word>;
 using Part = Trace::Part;
 

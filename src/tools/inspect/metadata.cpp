@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/hex.hpp"
+#include "base/json_text.hpp"
 
 namespace assay::inspect {
 namespace {
@@ -37,7 +38,7 @@ std::string text_of(const std::string& name, const json& value) {
     if (name == "vyper" && value.is_array() && std::ranges::all_of(value, &json::is_number)) {
         return fmt::format("{}", fmt::join(value.get<std::vector<unsigned>>(), "."));
     }
-    return value.dump(-1, ' ', true, json::error_handler_t::replace);
+    return json_line(value);
 }
 
 }  // namespace

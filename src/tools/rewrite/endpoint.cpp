@@ -4,9 +4,9 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
+#include "base/environment.hpp"
 #include "base/error.hpp"
 #include "chain/rpc/http.hpp"
-#include "project/host.hpp"
 #include "tools/rewrite/model.hpp"
 
 namespace assay::rewrite {
@@ -53,7 +53,7 @@ public:
           patience_(std::move(patience)) {
         const std::string variable = endpoint.key_variable.value_or(
             api_ == Api::openai ? "OPENAI_API_KEY" : "ANTHROPIC_API_KEY");
-        key_ = project::environment_variable(variable.c_str()).value_or("");
+        key_ = environment_variable(variable.c_str()).value_or("");
         // A key that was read from a file often ends in a line break.
         key_.erase(key_.find_last_not_of(" \r\n") + 1);
         if (key_.empty() && endpoint.key_variable) {

@@ -6,13 +6,12 @@
 #include <ranges>
 #include <vector>
 
-#include "project/flags.hpp"
+#include "base/strings.hpp"
 
 namespace assay::rewrite {
 namespace {
 
 using project::Node;
-using project::trimmed;
 using Lines = std::vector<std::string_view>;
 
 constexpr std::string_view instructions =
@@ -137,8 +136,7 @@ std::expected<std::string, std::string> apply_reply(const Subject& subject, cons
         }
         code.append(line).append(line_end);
     }
-    code.erase(0, code.find_first_not_of(" \t\r\n"));
-    code.erase(code.find_last_not_of(" \t\r\n") + 1);
+    code = trimmed(code);
 
     if (starts_a_line(*lines, {"pragma ", "// SPDX-License-Identifier"})) {
         return code.append(line_end);

@@ -1,8 +1,7 @@
 #include "tools/rewrite/rewrite.hpp"
 
-#include <ranges>
-
 #include "base/error.hpp"
+#include "base/strings.hpp"
 #include "project/host.hpp"
 #include "tools/rewrite/prompt.hpp"
 
@@ -15,8 +14,7 @@ constexpr size_t longest_objection = 12'000;
 /// A project may hold a file's text with LF where the file has CR LF, since Forge compiles it so.
 std::string with_line_ends_of_file(const Subject& subject, const std::string& text) {
     if (!subject.has_lost_line_ends) return text;
-    return {std::from_range,
-            text | std::views::split('\n') | std::views::join_with(std::string_view("\r\n"))};
+    return replace_all(std::string(text), "\n", "\r\n");
 }
 
 }  // namespace
@@ -39,7 +37,7 @@ Outcome rewrite(const Subject& subject, const Model& model, const Task& task) {
         task.on_attempt(attempt);
         if (attempt.verdict == check::Verdict::proved) break;
         // Anthropic's API refuses a message that is blank.
-        const bool is_blank = reply.text.find_first_not_of(" \t\r\n") == std::string::npos;
+        const bool is_blank = trimmed(reply.text).empty();
         conversation.messages.push_back(is_blank ? "(nothing)" : reply.text);
         conversation.messages.push_back(attempt.objection.substr(0, longest_objection) +
                                         "\n\nTry again, from the original.");
