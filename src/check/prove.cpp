@@ -7,8 +7,10 @@
 #include <variant>
 
 #include "base/parallel.hpp"
+#include "check/cache/prove_key.hpp"
 #include "check/clauses/clauses.hpp"
 #include "check/engine.hpp"
+#include "check/excerpts.hpp"
 #include "check/foundry/foundry.hpp"
 #include "check/invariant/invariant.hpp"
 #include "check/machine/forked_chain.hpp"
@@ -25,12 +27,26 @@ using Clock = std::chrono::steady_clock;
 constexpr unsigned fuzz_calls_on_a_fork = 200;
 constexpr const char* interrupted = "interrupted";
 
-/// What the tests of one contract share. The first to run explores it, and the last frees it.
-struct Suite {
+/// A test contract within one excerpt of the project. The first test to run explores its start.
+struct Stage {
+    Stage(project::Project seen, const project::Contract& original, const Outside& machine,
+          const project::Project& whole)
+        : project(std::move(seen)), contract(copy_in(project, original)), outside(machine, whole) {}
+
+    const project::Project project;
+    const project::Contract& contract;
+    Outside outside;
     std::once_flag once;
     std::unique_ptr<const ExploredStart> start;
     std::string obstacle;
     solve::Vouchers vouchers;
+};
+
+/// What the tests of one contract share, by breadth. The last to end frees the stages.
+struct Suite {
+    std::mutex mutex;
+    std::map<Breadth, Stage> stages;
+    std::map<Breadth, Hash> fingerprints;
     std::atomic<size_t> tests_left = 0;
 };
 
@@ -55,7 +71,8 @@ public:
         : project_(project),
           options_(options),
           lane_(lane),
-          literals_(literals_of(project)),
+          key_(key_for("test", options)),
+          excerpts_(project),
           outside_(project.root, options.settings.is_on("ffi"), options.effort.stop) {
         outside_.hides_variables = options.settings.is_on("no-env");
         outside_.chain = options.chain;
@@ -63,23 +80,79 @@ public:
     }
 
     Result run(const project::Test& test) {
-        Clock::time_point began = Clock::now();
-        Result result = undecided_result(project_, test);
         Suite& suite = suites_.at(test.contract);
+        std::optional<Result> result = recall(suite, test);
+        for (const Breadth breadth : all_breadths) {
+            if (result) break;
+            // Any of the project's contracts may turn up on a chain, or come from a command.
+            const bool needs_all = options_.chain != nullptr || options_.settings.is_on("ffi");
+            if (!needs_all || breadth == Breadth::all) result = run_within(breadth, suite, test);
+        }
+        if (--suite.tests_left == 0) suite.stages.clear();
+        return *std::move(result);
+    }
+
+private:
+    Key key_of(Suite& suite, const project::Test& test, Breadth breadth) const {
+        const std::scoped_lock lock(suite.mutex);
+        const auto [entry, is_new] = suite.fingerprints.try_emplace(breadth);
+        if (is_new) entry->second = excerpts_.fingerprint(*test.contract, breadth);
+        return key_->with(entry->second, test.function->canonical());
+    }
+
+    std::optional<Result> recall(Suite& suite, const project::Test& test) const {
+        if (!key_) return std::nullopt;
+        const auto stands = [&](const Inquiry& inquiry) {
+            return outside_.answers_alike(inquiry, project_);
+        };
+        for (const Breadth breadth : all_breadths) {
+            auto entry = options_.cache->find(key_of(suite, test, breadth));
+            if (entry && std::ranges::all_of(entry->inquiries, stands))
+                return std::move(entry->results.at(0));
+        }
+        return std::nullopt;
+    }
+
+    Stage& stage_of(Suite& suite, const project::Contract& contract, Breadth breadth) const {
+        const std::scoped_lock lock(suite.mutex);
+        if (!suite.stages.contains(breadth)) {
+            suite.stages.try_emplace(breadth, excerpts_.around(contract, breadth), contract,
+                                     outside_, project_);
+        }
+        return suite.stages.at(breadth);
+    }
+
+    /// Nothing if a test of its contract names a contract that the excerpt lacks.
+    std::optional<Result> run_within(Breadth breadth, Suite& suite, const project::Test& test) {
+        Stage& stage = stage_of(suite, *test.contract, breadth);
+        if (stage.outside.has_missed_contract()) return std::nullopt;
+        const size_t index = test.function - test.contract->functions.data();
+        Result result = run_on(stage, {&stage.contract, &stage.contract.functions[index]});
+        if (stage.outside.has_missed_contract()) return std::nullopt;
+        if (key_ && !options_.effort.stop.stop_requested()) {
+            options_.cache->keep(key_of(suite, test, breadth),
+                                 {{result}, stage.outside.inquiries()});
+        }
+        return result;
+    }
+
+    Result run_on(Stage& stage, const project::Test& test) {
+        Clock::time_point began = Clock::now();
+        Result result = undecided_result(stage.project, test);
         try {
             Effort effort = options_.effort;
             // Nearly every random call costs the node a request.
             if (options_.chain != nullptr && !effort.fuzz_calls)
                 effort.fuzz_calls = fuzz_calls_on_a_fork;
             Conduct conduct{.reverts_fail = test.is_forges()};
-            options_.settings.apply(project_, *test.contract, test.function, effort, conduct);
+            options_.settings.apply(stage.project, *test.contract, test.function, effort, conduct);
             if (result.name.starts_with("testFail")) {
                 result.reason = "testFail* is not supported, as under Forge; use vm.expectRevert";
             } else if (!effort.stop.stop_requested()) {
                 // Time spent waiting for another test's set-up is not this one's.
-                if (!prepare(suite, *test.contract)) began = Clock::now();
-                result.reason = suite.obstacle;
-                if (suite.start) decide_and_sign(suite, test, effort, conduct, result);
+                if (!prepare(stage)) began = Clock::now();
+                result.reason = stage.obstacle;
+                if (stage.start) decide_and_sign(stage, test, effort, conduct, result);
             }
         } catch (const symbolic::Stop& stop) {
             result.reason = stop.reason;
@@ -96,21 +169,19 @@ public:
             result.vouchers.clear();
         }
         if (options_.chain != nullptr) result.assumptions.push_back(options_.chain->assumption());
-        if (--suite.tests_left == 0) suite.start.reset();
         result.seconds = std::chrono::duration<double>(Clock::now() - began).count();
         return result;
     }
 
-private:
-    void decide_and_sign(const Suite& suite, const project::Test& test, const Effort& effort,
+    void decide_and_sign(const Stage& stage, const project::Test& test, const Effort& effort,
                          const Conduct& conduct, Result& result) {
         Testimony testimony(effort, lane_);
         Result decided;
         testimony.hear([&](const Effort& heard) {
             decided = result;
-            decide(*suite.start, test, heard, conduct, decided);
+            decide(*stage.start, test, heard, conduct, decided);
         });
-        testimony.vouch(suite.vouchers);
+        testimony.vouch(stage.vouchers);
         testimony.sign(decided);
         result = std::move(decided);
         if (lane_ != nullptr && !effort.stop.stop_requested()) {
@@ -119,26 +190,28 @@ private:
     }
 
     /// Says whether this call did the work.
-    bool prepare(Suite& suite, const project::Contract& contract) {
+    bool prepare(Stage& stage) {
         bool did_work = false;
-        std::call_once(suite.once, [&] {
+        std::call_once(stage.once, [&] {
             did_work = true;
-            auto start = start_of(project_, contract);
+            auto start = start_of(stage.project, stage.contract);
             if (!start) {
-                suite.obstacle = start.error();
+                stage.obstacle = start.error();
                 return;
             }
-            start->outside = &outside_;
+            start->outside = &stage.outside;
             start->coverage = options_.coverage;
             Effort effort;
             for (Invocation& call : start->calls) {
                 effort = options_.effort;
-                options_.settings.apply(project_, contract, call.function, effort, call.conduct);
+                options_.settings.apply(stage.project, stage.contract, call.function, effort,
+                                        call.conduct);
             }
             Testimony testimony(effort);
-            suite.start = std::make_unique<ExploredStart>(
-                std::make_shared<const Start>(*std::move(start)), literals_, testimony.effort());
-            suite.vouchers = testimony.vouchers();
+            stage.start =
+                std::make_unique<ExploredStart>(std::make_shared<const Start>(*std::move(start)),
+                                                literals_of(stage.project), testimony.effort());
+            stage.vouchers = testimony.vouchers();
         });
         return did_work;
     }
@@ -146,7 +219,8 @@ private:
     const project::Project& project_;
     const ProveOptions& options_;
     lean::Lane* lane_;
-    symbolic::FindLiterals literals_;
+    std::optional<Key> key_;
+    Excerpts excerpts_;
     Outside outside_;
     std::map<const project::Contract*, Suite> suites_;
 };

@@ -15,6 +15,7 @@ namespace assay::check {
 
 class Coverage;
 class ForkedChain;
+class ProofCache;
 
 struct ProveOptions {
     project::TestFilter filter;
@@ -35,6 +36,8 @@ struct ProveOptions {
     /// The same project without the optimiser and via-IR, for clauses whose places they erase. It
     /// is called at most once. Without it, such clauses are `unknown`.
     std::function<project::Project()> load_unoptimised{};
+    /// Where proofs are found and kept, if anywhere.
+    ProofCache* cache = nullptr;
 };
 
 /// Called with each result as it finishes: from any thread, but never from two at once. It may

@@ -17,6 +17,10 @@ assay_layer(cli
 add_executable(assay main.cpp)
 target_link_libraries(assay PRIVATE assay_cli CLI11::CLI11)
 target_compile_definitions(assay PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
+# The proof cache is keyed by it.
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+  target_link_options(assay PRIVATE LINKER:--build-id=sha1)
+endif()
 add_dependencies(assay assay_parquet)
 install(TARGETS assay)
 

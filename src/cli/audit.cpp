@@ -3,10 +3,12 @@
 #include <chrono>
 #include <iostream>
 
+#include "check/cache/audit_memory.hpp"
 #include "cli/chain_flags.hpp"
 #include "cli/command.hpp"
 #include "cli/effort_flags.hpp"
 #include "cli/interrupt.hpp"
+#include "cli/proof_cache.hpp"
 #include "cli/report_flags.hpp"
 #include "cli/verdict_status.hpp"
 #include "project/load.hpp"
@@ -107,10 +109,12 @@ private:
         return exit_status(found.results);
     }
 
-    check::Audit audit(const project::Project& project, report::Terminal& terminal) const {
+    check::Audit audit(const project::Project& project, report::Terminal& terminal) {
         report::ProgressBar progress(stderr, check::contracts_to_audit(project, options_).size(),
                                      "contracts");
-        return check::audit(project, options_, [&](const check::Audit& part) {
+        const auto cache =
+            open_proof_cache(chain_.node_flags().is_uncached(), options_.effort, {project.root});
+        return check::audit(cache.get(), project, options_, [&](const check::Audit& part) {
             progress.erase();
             if (!json_) terminal.add(part);
             progress.advance();

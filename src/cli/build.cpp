@@ -10,6 +10,7 @@
 #include "cli/command.hpp"
 #include "cli/effort_flags.hpp"
 #include "cli/interrupt.hpp"
+#include "cli/proof_cache.hpp"
 #include "cli/report_flags.hpp"
 #include "cli/verdict_status.hpp"
 #include "report/artifact.hpp"
@@ -61,6 +62,7 @@ public:
               {"--lean", &uses_lean_,
                "Write what stays unknown as Lean theorems in proofs/; check their proofs"},
               {"--explain", &options_.explains, "Say what each proof needs"},
+              no_cache_option(is_uncached_),
               {"--json", &json_, "Print one JSON document, and nothing else"},
               {"-v,--verbose", &is_verbose_, "Show whole traces"}}}));
     }
@@ -92,6 +94,9 @@ public:
         artifacts.check_replaceable();
 
         const project::Project project = build.with_spec();
+        const auto cache =
+            open_proof_cache(is_uncached_, options_.effort, {project::root_of(file_)});
+        options_.cache = cache.get();
         const Clock::time_point began = Clock::now();
         const std::vector<check::Result> results = build.prove(options_);
         const double taken = std::chrono::duration<double>(Clock::now() - began).count();
@@ -141,6 +146,7 @@ private:
     bool optimises_ = false;
     bool only_prints_ = false;
     bool uses_lean_ = false;
+    bool is_uncached_ = false;
     bool json_ = false;
     bool is_verbose_ = false;
 };

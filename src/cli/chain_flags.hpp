@@ -21,6 +21,7 @@ public:
     }
 
     [[nodiscard]] const std::optional<std::string>& url() const { return url_; }
+    NodeFlags& node_flags() { return flags_; }
 
     /// This comes before the next two. Throws InputError.
     void connect(std::stop_token stop = {}) {

@@ -19,7 +19,7 @@ namespace {
 class Deploy final : public Command {
 public:
     Usage usage() override {
-        return effort_.added_to(chain_.added_to(
+        Usage usage = effort_.added_to(chain_.added_to(
             {"deploy",
              "Run the gate, and only on SHIP deploy through cast and check the code on chain",
              {{"PATH", &path_, "A Foundry project or one .sol file", "", true},
@@ -37,6 +37,8 @@ public:
               {"--lean", &gate_.uses_lean,
                "Check the Lean proofs in proofs/, which runs their code"},
               {"--solc", &gate_.solc, "The compiler (default: solc on the PATH)", "FILE"}}}));
+        std::erase_if(usage.options, [](const Option& option) { return option.name == "--cache"; });
+        return usage;
     }
 
     [[nodiscard]] std::vector<Example> examples() const override {
@@ -51,6 +53,8 @@ public:
         const project::ScratchFolder scratch;
         const auto key = key_file_ ? gate::PrivateKey::read(*key_file_)
                                    : gate::PrivateKey::generate(scratch.path() / "key");
+        // The rehearsal is part of the decision, which rests on no cache.
+        chain_.node_flags().refuse_cache();
         chain_.connect();
 
         const bool colour = report::wants_colour(stdout);

@@ -5,9 +5,11 @@
 #include <chrono>
 #include <iostream>
 
+#include "check/cache/comparison.hpp"
 #include "cli/command.hpp"
 #include "cli/effort_flags.hpp"
 #include "cli/interrupt.hpp"
+#include "cli/proof_cache.hpp"
 #include "cli/report_flags.hpp"
 #include "cli/verdict_status.hpp"
 #include "project/artifact.hpp"
@@ -38,6 +40,7 @@ public:
               {"--forge-tests", &tests_folder_, "Write each difference as a Foundry test",
                "FOLDER"},
               {"--solc", &solc_, "The compiler (default: solc on the PATH)", "FILE"},
+              no_cache_option(is_uncached_),
               {"--json", &json_, "Print one JSON document, and nothing else"},
               {"-v,--verbose", &is_verbose_, "Show all that the two do before they part"}}});
         std::erase_if(usage.options, [](const Option& option) {
@@ -74,8 +77,11 @@ public:
             }
         }
 
+        const auto cache = open_proof_cache(is_uncached_, options_.effort,
+                                            {sides[0].project->root, sides[1].project->root});
         const Clock::time_point began = Clock::now();
-        const std::vector<check::Result> results = compare(sides[0], sides[1], options_);
+        const std::vector<check::Result> results =
+            check::recall_or_compare(cache.get(), sides[0], sides[1], options_);
         const double taken = std::chrono::duration<double>(Clock::now() - began).count();
         if (json_) {
             std::cout << report::to_json(results, warnings, taken) << '\n';
@@ -119,6 +125,7 @@ private:
     EffortFlags effort_;
     ReportFlags reports_;
     bool shows_gas_ = false;
+    bool is_uncached_ = false;
     bool json_ = false;
     bool is_verbose_ = false;
 };

@@ -20,6 +20,7 @@ public:
     ~ForkFlags();
 
     std::vector<Option> options();
+    [[nodiscard]] bool is_uncached() const { return node_flags_.is_uncached(); }
     /// Null if there is no fork. It lives as long as this does. Throws InputError.
     check::ForkedChain* open(const std::stop_token& stop);
     /// What Forge needs to start from the same block, with a variable in place of the URL.

@@ -23,8 +23,11 @@ public:
             {"--retries", &rpc_.retries, "How often to repeat a call that fails (default: 8)", "N"},
             {"--cache", &cache_, "Keep the node's answers here (default: ~/.cache/assay)",
              "FOLDER"},
-            {"--no-cache", &is_uncached_, "Neither read nor write that cache"}};
+            {"--no-cache", &is_uncached_, "Neither use nor keep those answers, or cached proofs"}};
     }
+
+    [[nodiscard]] bool is_uncached() const { return is_uncached_; }
+    void refuse_cache() { is_uncached_ = true; }
 
     [[nodiscard]] chain::NodeOptions settle(std::stop_token stop = {}) const {
         if (!(rpc_.rate == 0 || rpc_.rate >= least_rate))

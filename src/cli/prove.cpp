@@ -11,6 +11,7 @@
 #include "cli/fork_flags.hpp"
 #include "cli/halmos_options.hpp"
 #include "cli/interrupt.hpp"
+#include "cli/proof_cache.hpp"
 #include "cli/report_flags.hpp"
 #include "cli/verdict_status.hpp"
 #include "project/host.hpp"
@@ -93,6 +94,8 @@ public:
 
         report::Terminal terminal(std::cout, {report::wants_colour(stdout), longest_name(tests),
                                               options_.settings.is_on("verbose")});
+        const auto cache = open_proof_cache(fork_.is_uncached(), options_.effort, {project.root});
+        options_.cache = cache.get();
         const Clock::time_point start = Clock::now();
         const Results results = prove(project, tests.size(), terminal);
         const double taken = seconds_since(start);

@@ -13,6 +13,7 @@
 #include "base/file.hpp"
 #include "base/hex.hpp"
 #include "crypto/keccak.hpp"
+#include "project/cache_folder.hpp"
 #include "project/digest.hpp"
 #include "project/host.hpp"
 
@@ -41,11 +42,10 @@ std::vector<fs::path> entries_in(const fs::path& folder) {
 
 class Cache {
 public:
-    explicit Cache(const Fingerprint& fingerprint) {
+    Cache(fs::path folder, const Fingerprint& fingerprint) : folder_(std::move(folder)) {
         const auto hash = [](const std::string& text) {
             return to_hex(crypto::keccak256(as_bytes(text))).substr(2);
         };
-        folder_ = user_cache_folder() / "builds";
         prefix_ = fmt::format("v{}-{}-", digest_version, hash(fingerprint.setup));
         file_ = folder_ / (prefix_ + hash(fingerprint.sources) + ".json");
     }
@@ -131,7 +131,15 @@ std::string update(const Build& build, const Entry& entry, const std::set<std::s
 }  // namespace
 
 Project build_with_cache(const Build& build, const std::function<void()>& on_compile) {
-    const Cache cache(build.fingerprint());
+    const auto folder = cache_folder_outside(build.root, "builds");
+    if (!folder) {
+        if (on_compile) on_compile();
+        Project project = read_digest(build.compile({}));
+        project.warnings.push_back(fmt::format("nothing is cached, since {} is within {}",
+                                               user_cache_folder().string(), build.root.string()));
+        return project;
+    }
+    const Cache cache(*folder, build.fingerprint());
     std::optional<Entry> entry = cache.closest();
     std::set<std::string> outdated;
     if (entry) outdated = outdated_sources(entry->project, build);

@@ -290,9 +290,10 @@ FreshBuild build_afresh(const fs::path& path, const fs::path& scratch,
     const fs::path root = root_of(path);
     const fs::path target = fs::canonical(path);
     const bool is_lone = !fs::is_directory(target) && !fs::exists(root / "foundry.toml");
-    ForgeBuild build(root, target,
-                     is_lone ? lone_file_config(target) : read_foundry_config(root, false, &skip),
-                     options);
+    ForgeBuild build(
+        root, target,
+        is_lone ? lone_file_config(target) : read_foundry_config(root, options.unoptimised, &skip),
+        options);
     build.stop = options.stop;
     auto [digest, copy] = build.compile_in(scratch, {});
     return {build.complete(read_digest(digest)), std::move(copy)};

@@ -4,6 +4,7 @@
 
 #include "base/hex.hpp"
 #include "check/audit/audit.hpp"
+#include "check/cache/proof_cache.hpp"
 #include "report/terminal.hpp"
 #include "report/text.hpp"
 
@@ -103,6 +104,7 @@ Json render_result(const check::Result& result) {
                  {"assumptions", result.assumptions},
                  {"bounds", render_all(result.bounds, render_bound)},
                  {"reverts", result.reverts}};
+    if (check::is_cached(result)) json["cached"] = true;
     if (result.fuzzed_calls != 0) json["fuzzedCalls"] = result.fuzzed_calls;
     if (!result.signature.empty()) json["signature"] = result.signature;
     if (!result.claim.empty()) json["claim"] = result.claim;

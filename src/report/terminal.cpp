@@ -5,6 +5,7 @@
 
 #include "base/hex.hpp"
 #include "check/audit/audit.hpp"
+#include "check/cache/proof_cache.hpp"
 #include "report/text.hpp"
 #include "report/wording.hpp"
 
@@ -68,6 +69,7 @@ void Terminal::add(const check::Result& result) {
     add_heading(result.contract);
     std::string aside = fmt::format("{:.2f}s", result.seconds);
     if (!result.vouchers.empty()) aside += fmt::format("  by {}", fmt::join(result.vouchers, ", "));
+    if (check::is_cached(result)) aside = "cached";
     out_ << fmt::format(
         "  {}  {:{}}  {}\n",
         paint(colour_of(result.verdict), fmt::format("{:7}", name_of(result.verdict))),
@@ -193,7 +195,9 @@ void Terminal::finish(std::span<const check::Result> results, double seconds,
     if (results.empty()) {
         out_ << paint(colour_of(unknown), name_of(unknown)) << ": " << why_none << '\n';
     } else {
-        out_ << fmt::format("{} in {:.2f}s\n", fmt::join(counts, ", "), seconds);
+        const auto cached = std::ranges::count_if(results, check::is_cached);
+        out_ << fmt::format("{} in {:.2f}s", fmt::join(counts, ", "), seconds)
+             << (cached == 0 ? "" : fmt::format(" ({} from the cache)", cached)) << '\n';
     }
     out_.flush();
 }

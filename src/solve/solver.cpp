@@ -217,7 +217,7 @@ Answer Solver::check(std::span<const Term> conditions, const Witness& hint, cons
     }
     Statistics& statistics = ladder_->statistics;
     ++statistics.queries;
-    if (answer.status == Status::Unknown) ++statistics.unknown;
+    if (answer.status == Status::Unknown && !limits.cheap_only) ++statistics.unknown;
     statistics.time += Clock::now() - began;
     return answer;
 }

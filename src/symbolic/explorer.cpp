@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "symbolic/capacity.hpp"
 #include "symbolic/merge.hpp"
 
 namespace assay::symbolic {
@@ -64,9 +65,9 @@ void Explorer::start(State state, const Message& message) {
 
 bool Explorer::is_out_of_resources() {
     if (domain_.settings.limits.reached()) failure_ = timed_out;
-    if (waiting_paths() > most_states || domain_.store.size() > most_terms) {
-        failure_ = "too many paths to hold in memory";
-    }
+    if (has_too_many_values(domain_.store, domain_.state.machine.frame))
+        failure_ = "too many values to hold in memory";
+    if (waiting_paths() > most_states) failure_ = "too many paths to hold in memory";
     return failure_.has_value();
 }
 

@@ -94,12 +94,12 @@ TEST(Clauses, GetTheirStatedResults) {
     }
 }
 
-TEST(Clauses, FreeTheEventsOfAnEndlessLoop) {
+TEST(Clauses, LimitTheEventsOfAnEndlessLoop) {
     constexpr size_t turns = 400'000;
     contract::Journal journal;
     journal.add({.pc = 7});
     const contract::Journal early = journal;
-    for (size_t turn = 0; turn < turns; ++turn) journal.add({});
+    EXPECT_THROW(for (size_t turn = 0; turn < turns; ++turn) journal.add({}), symbolic::Stop);
     journal = {};
     EXPECT_EQ(early.events().at(0).pc, 7U);
 }

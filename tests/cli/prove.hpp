@@ -12,7 +12,7 @@ inline project::Invocation prove_invocation(std::vector<std::string> arguments) 
     const std::string cache = project::environment_variable("XDG_CACHE_HOME").value_or("");
     return {.program = ASSAY_PROGRAM,
             .arguments = arguments,
-            .environment = {"XDG_CACHE_HOME=" + cache},
+            .environment = {"XDG_CACHE_HOME=" + cache, "ASSAY_NO_CACHE=1"},
             .folder = std::filesystem::current_path()};
 }
 

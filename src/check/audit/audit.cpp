@@ -10,9 +10,11 @@
 #include "base/spelling.hpp"
 #include "check/audit/deployed.hpp"
 #include "check/audit/property.hpp"
+#include "check/cache/audit_memory.hpp"
 #include "check/contract/home.hpp"
 #include "check/contract/monitor.hpp"
 #include "check/contract/outline.hpp"
+#include "check/engine.hpp"
 #include "check/locator.hpp"
 #include "symbolic/stop.hpp"
 
@@ -111,12 +113,56 @@ public:
     /// If the contract is on a chain.
     const contract::Home* home = nullptr;
 
+    /// It is null for a contract on a chain.
+    const AuditMemory* memory = nullptr;
+
     Audit run() {
-        for (const Property& property : chosen_) add(property);
+        for (const Property& property : chosen_) {
+            if (memory == nullptr || !memory->recall(property.id, audit_)) add(property);
+        }
+        if (memory != nullptr && survey_ && !options_.effort.stop.stop_requested())
+            memory->keep(audit_, firm_excuses());
         return std::move(audit_);
     }
 
 private:
+    /// How many of the properties that do not apply would not do so with more time either.
+    size_t firm_excuses() {
+        const auto is_proof = [](const Result& result) {
+            return passes(result) && !is_cached(result);
+        };
+        const auto is_cut_short = [](const contract::Run& run) {
+            return run.stop && (run.stop->kind == symbolic::Stop::Kind::unknown ||
+                                run.stop->flag == "--timeout");
+        };
+        // Without a proof, there may be no exploration to look at.
+        if (std::ranges::none_of(audit_.results, is_proof) ||
+            std::ranges::any_of(survey_->session.runs(), is_cut_short)) {
+            return 0;
+        }
+        return excuses_before_doubt_.value_or(audit_.inapplicable.size());
+    }
+
+    /// A role may be missed if the solver leaves a question about it open.
+    Reading read(const Property& property, Survey& chosen) {
+        const uint64_t& open = chosen.theory.solver.statistics().unknown;
+        const uint64_t before = open;
+        start_clock(chosen);
+        Reading reading = property.read(chosen);
+        if (open != before && !excuses_before_doubt_)
+            excuses_before_doubt_ = audit_.inapplicable.size();
+        if (!chosen.session.subject().limits.reached()) return reading;
+        Reading late;
+        late.applies = late.is_exact = true;
+        late.reason = "timed out while its roles were sought";
+        return late;
+    }
+
+    /// Reading a property and deciding each of its claims share one time limit.
+    void start_clock(Survey& chosen) const {
+        chosen.session.subject().limits.deadline = limits_from_now(options_.effort).deadline;
+    }
+
     Survey& survey() {
         if (survey_) return *survey_;
         contract::Options options{.effort = options_.effort};
@@ -147,6 +193,7 @@ private:
         Result result;
         try {
             const bool may_simplify = property.simplify != nullptr && !stop.stop_requested();
+            start_clock(survey());
             const auto monitor = may_simplify ? property.simplify(survey()) : nullptr;
             std::optional<Survey> simpler;
             if (monitor) {
@@ -155,7 +202,7 @@ private:
                 begin(simpler, options);
             }
             Survey& chosen = simpler ? *simpler : survey();
-            Reading reading = stop.stop_requested() ? Reading{} : property.read(chosen);
+            Reading reading = stop.stop_requested() ? Reading{} : read(property, chosen);
             if (reading.claim && property.id != "timelock") distrust_outlines(*reading.claim);
             if (reading.claim || !reading.weakest.empty() || reading.applies) {
                 result = decide(chosen, reading);
@@ -202,6 +249,7 @@ private:
     std::unique_ptr<contract::Monitor> monitor_;
     std::optional<Survey> survey_;
     Audit audit_;
+    std::optional<size_t> excuses_before_doubt_;
 };
 
 }  // namespace
@@ -241,13 +289,25 @@ Audit audit_deployed(const project::Project& project, const contract::Home& home
 
 Audit audit(const project::Project& project, const AuditOptions& options,
             const OnAudited& on_audited) {
+    return audit(nullptr, project, options, on_audited);
+}
+
+Audit audit(ProofCache* cache, const project::Project& project, const AuditOptions& options,
+            const OnAudited& on_audited) {
     const std::vector<Property> chosen = selected(options.properties);
     if (options.policy != nullptr) check_roles(project, *options.policy);
     const std::vector<const project::Contract*> contracts = contracts_to_audit(project, options);
     std::vector<Audit> parts(contracts.size());
+    const Excerpts excerpts(project);
     std::mutex mutex;
     for_each_in_parallel<std::monostate>(contracts.size(), options.jobs, [&](auto, size_t index) {
-        parts[index] = Auditor(project, *contracts[index], options, chosen).run();
+        const project::Contract& contract = *contracts[index];
+        const project::Project excerpt = excerpts.around(contract);
+        const AuditMemory memory(cache, options, excerpts, contract,
+                                 project.sources[contract.definition.source].path);
+        Auditor auditor(excerpt, copy_in(excerpt, contract), options, chosen);
+        auditor.memory = &memory;
+        parts[index] = auditor.run();
         const std::scoped_lock lock(mutex);
         if (on_audited) on_audited(parts[index]);
     });

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "check/contract/subject.hpp"
 #include "check/ether.hpp"
 
 namespace assay::check::properties {
@@ -95,7 +96,8 @@ bool Survey::is_possible(const Run& run, Term condition) {
     if (condition.is_constant()) return condition != term::zero;
     std::vector<Term> conditions = run.path.conditions;
     conditions.push_back(condition);
-    const solve::Limits limits = symbolic::within({.stop = effort.stop}, time_for_question);
+    const solve::Limits limits =
+        symbolic::within({session.subject().limits.deadline, effort.stop}, time_for_question);
     return theory.solver.check(conditions, run.path.witness, limits).status != solve::Status::Unsat;
 }
 

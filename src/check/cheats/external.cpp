@@ -94,7 +94,7 @@ const project::Contract& artifact(const Cheat& cheat) {
     if (name.ends_with(".json")) {
         name = path.parent_path().filename().string() + ":" + path.stem().string();
     }
-    auto found = cheat.project.find_contracts(name);
+    auto found = cheat.start.outside->find_contracts(cheat.project, name);
     if (found.size() > 1 && name.ends_with(".sol")) {
         found = cheat.project.find_contracts(name + ":" + path.stem().string());
     }

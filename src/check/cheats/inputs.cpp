@@ -4,6 +4,7 @@
 
 #include "check/cheats/cheatcodes.hpp"
 #include "check/foundry/foundry.hpp"
+#include "check/machine/outside.hpp"
 #include "symbolic/stop.hpp"
 
 namespace assay::check {
@@ -88,7 +89,7 @@ const project::Contract& chosen_contract(const Cheat& cheat) {
     }
     const bool has_file = inputs.size() > 1 && inputs[1].kind == Kind::string;
     const std::string name = has_file ? cheat.text(0) + ":" + cheat.text(1) : cheat.text(0);
-    const auto found = nearest(cheat, cheat.project.find_contracts(name));
+    const auto found = nearest(cheat, cheat.start.outside->find_contracts(cheat.project, name));
     if (found.size() == 1) return *found.front();
     throw symbolic::Stop{
         symbolic::Stop::Kind::unknown,

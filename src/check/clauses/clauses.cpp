@@ -7,15 +7,18 @@
 #include <variant>
 
 #include "base/parallel.hpp"
+#include "check/cache/proof_cache.hpp"
+#include "check/cache/prove_key.hpp"
 #include "check/clauses/job.hpp"
+#include "check/excerpts.hpp"
 
 namespace assay::check::clauses {
 namespace {
 
 /// A clause, by its source and its offset.
-using Key = std::pair<uint32_t, uint32_t>;
+using Place = std::pair<uint32_t, uint32_t>;
 
-Key key_of(const project::SourceRange& range) { return {range.source, range.offset}; }
+Place place_of(const project::SourceRange& range) { return {range.source, range.offset}; }
 
 /// A clause that is inherited must hold wherever it applies.
 void merge(Result& into, Result other) {
@@ -34,10 +37,10 @@ class Tally {
 public:
     explicit Tally(const OnResult& on_result) : on_result_(on_result) {}
 
-    void expect(const project::SourceRange& range) { ++entries_[key_of(range)].awaited; }
+    void expect(const project::SourceRange& range) { ++entries_[place_of(range)].awaited; }
 
     void add(const project::SourceRange& range, Result result) {
-        Entry& entry = entries_.at(key_of(range));
+        Entry& entry = entries_.at(place_of(range));
         if (entry.result) {
             merge(*entry.result, std::move(result));
         } else {
@@ -60,8 +63,22 @@ private:
     };
 
     const OnResult& on_result_;
-    std::map<Key, Entry> entries_;
+    std::map<Place, Entry> entries_;
 };
+
+/// A contract's clauses are proved together, and so are cached together.
+std::vector<Result> recall_or_decide(Job& job, const Brief& brief, const Excerpts& excerpts) {
+    const ProveOptions& options = brief.options;
+    std::optional<Key> key = key_for("clauses", options);
+    if (key) {
+        key = key->with(excerpts.fingerprint(job.subject()), options.filter.pattern,
+                        brief.must_not_panic);
+        if (auto entry = options.cache->find(*key)) return std::move(entry->results);
+    }
+    std::vector<Result> results = job.decide(excerpts.around(job.subject()));
+    if (key && !options.effort.stop.stop_requested()) options.cache->keep(*key, {results});
+    return results;
+}
 
 }  // namespace
 
@@ -80,9 +97,10 @@ std::vector<Result> prove_clauses(const project::Project& project,
         for (const project::SourceRange& range : ranges) tally.expect(range);
         if (ranges.empty()) jobs.pop_back();
     }
+    const Excerpts excerpts(project);
     std::mutex mutex;
     for_each_in_parallel<std::monostate>(jobs.size(), options.jobs, [&](auto, size_t index) {
-        std::vector<Result> results = jobs[index].decide();
+        std::vector<Result> results = recall_or_decide(jobs[index], brief, excerpts);
         const std::vector<project::SourceRange> ranges = jobs[index].ranges();
         const std::scoped_lock lock(mutex);
         for (size_t i = 0; i < results.size(); ++i) tally.add(ranges[i], std::move(results[i]));

@@ -31,6 +31,15 @@ bool fails_from_assumed_state(const Finding& finding) {
     return found && found->start == Counterexample::Start::assumed_state;
 }
 
+/// A further session has the time that earlier ones have left, but enough to be of use.
+Effort effort_after(Effort effort, std::span<const Finding> findings) {
+    double spent = 0;
+    for (const Finding& finding : findings | std::views::filter(is_open))
+        spent = std::max(spent, finding.result.seconds);
+    effort.timeout_seconds = std::max(effort.timeout_seconds - spent, effort.timeout_seconds / 4);
+    return effort;
+}
+
 /// Whether two claims are one, of two builds.
 bool is_same(const Stated& a, const Stated& b) {
     return a.source.file == b.source.file && a.range.offset == b.range.offset && a.name == b.name &&
@@ -51,7 +60,7 @@ std::expected<const Brief::Build*, std::string> Brief::unoptimised() {
             if (!options.load_unoptimised) throw InputError("this command makes none");
             unoptimised_.project = options.load_unoptimised();
             unoptimised_.clauses = lang::find_clauses(unoptimised_.project);
-        } catch (const InputError& error) {
+        } catch (const std::runtime_error& error) {
             const std::string_view text = error.what();
             obstacle_ =
                 "there is no unoptimised build: " + std::string(text.substr(0, text.find("-->")));
@@ -64,7 +73,7 @@ std::expected<const Brief::Build*, std::string> Brief::unoptimised() {
 
 Job::Job(Brief& brief, const project::Project& project, const lang::ContractClauses& clauses)
     : brief_(brief),
-      project_(project),
+      project_(&project),
       clauses_(clauses),
       inner_(std::make_unique<inner::InnerClauses>(project, clauses)),
       claims_(outer_claims(clauses, brief.options.effort.starts_empty)) {
@@ -77,8 +86,9 @@ Job::Job(Brief& brief, const project::Project& project, const lang::ContractClau
             stated.claim.role = Claim::Role::hint;
         }
     }
-    std::ranges::stable_sort(claims_, {}, [](const Stated& stated) {
-        return std::pair(stated.range.source, stated.range.offset);
+    // Not by the numbers of sources, which may have changed when results come from the cache.
+    std::ranges::stable_sort(claims_, {}, [&](const Stated& stated) {
+        return std::tie(project.sources[stated.range.source].path, stated.range.offset);
     });
 }
 
@@ -120,7 +130,7 @@ Job::Findings Job::hold_session(const Findings* earlier, const Effort& effort) {
     }
     std::string reason;
     try {
-        contract::Session session(project_, *clauses_.contract, std::move(chosen));
+        contract::Session session(*project_, *clauses_.contract, std::move(chosen));
         Findings findings = session.decide(std::move(claims));
         for (size_t index = 0; index < claims_.size(); ++index) {
             if (is_left_out(index)) findings[index] = {};
@@ -155,7 +165,7 @@ Job::Findings Job::hold_honoured_session(const Findings* earlier, const Effort& 
 
 /// At first a loop is given up after a few turns, though it may end, or go wrong, soon after.
 void Job::unroll_further(Findings& findings) {
-    Effort effort = brief_.options.effort;
+    Effort effort = effort_after(brief_.options.effort, findings);
     const auto is_cut_short = [](const Finding& finding) {
         return finding.result.verdict == Verdict::bounded &&
                std::ranges::any_of(finding.result.bounds, [](const Bound& bound) {
@@ -181,7 +191,7 @@ Job::Findings Job::decide_on_own_build() {
     Findings findings = hold_honoured_session(nullptr, effort);
     // Few clauses need these, so they wait until one fails from a state that nothing has reached.
     if (std::ranges::any_of(findings, fails_from_assumed_state)) {
-        claims_.append_range(validity_claims(project_, *clauses_.contract));
+        claims_.append_range(validity_claims(*project_, *clauses_.contract));
         if (claims_.size() > findings.size()) findings = hold_honoured_session(nullptr, effort);
     }
     unroll_further(findings);
@@ -194,7 +204,7 @@ Job::Findings Job::decide_on_own_build() {
     if (!inner_->has_loops() || std::ranges::none_of(zip(claims_, findings), may_need_unrolling))
         return findings;
     // An invariant that is too weak stands in the way of a loop that is short enough to unroll.
-    Findings unrolled = hold_honoured_session(&findings, effort);
+    Findings unrolled = hold_honoured_session(&findings, effort_after(effort, findings));
     for (const auto& [finding, other] : zip(findings, unrolled)) {
         other.result.seconds = finding.result.seconds += other.result.seconds;
         if (is_open(finding) && !is_open(other)) finding = std::move(other);
@@ -255,7 +265,7 @@ void Job::decide_on_unoptimised_build(Findings& findings) {
     if (twin == all.contracts.end()) return;
     Job plain(brief_, project, *twin);
     Findings found = plain.decide_on_own_build();
-    inner::Bridge bridge(equiv::side_of(project_, *clauses_.contract),
+    inner::Bridge bridge(equiv::side_of(*project_, *clauses_.contract),
                          equiv::side_of(project, *twin->contract), brief_.options.effort);
     std::vector<bool> is_taken(found.size());
     for (const auto& pair : zip(claims_, findings)) {
@@ -274,7 +284,8 @@ void Job::decide_on_unoptimised_build(Findings& findings) {
     }
 }
 
-std::vector<Result> Job::decide() {
+std::vector<Result> Job::decide(const project::Project& excerpt) {
+    project_ = &excerpt;
     Findings findings = decide_on_own_build();
     if (!brief_.options.effort.stop.stop_requested()) decide_on_unoptimised_build(findings);
     const project::Contract& contract = *clauses_.contract;
@@ -285,7 +296,7 @@ std::vector<Result> Job::decide() {
         Result& result = finding.result;
         result.kind = ClaimKind::clause;
         result.contract = contract.name;
-        result.contract_file = project_.sources[contract.definition.source].path;
+        result.contract_file = project_->sources[contract.definition.source].path;
         result.name = stated.name;
         result.source = stated.source;
         result.claim = stated.claim.text;

@@ -48,9 +48,11 @@ public:
     Job& operator=(const Job&) = delete;
     ~Job();
 
+    [[nodiscard]] const project::Contract& subject() const { return *clauses_.contract; }
     /// Those of the clauses that are asked for, in the order of their results.
     [[nodiscard]] std::vector<project::SourceRange> ranges() const;
-    std::vector<Result> decide();
+    /// The excerpt is around the contract.
+    std::vector<Result> decide(const project::Project& excerpt);
 
 private:
     using Findings = std::vector<contract::Finding>;
@@ -66,7 +68,7 @@ private:
                                                            const Findings& findings) const;
 
     Brief& brief_;
-    const project::Project& project_;
+    const project::Project* project_;
     const lang::ContractClauses& clauses_;
     std::unique_ptr<inner::InnerClauses> inner_;
     std::vector<Stated> claims_;

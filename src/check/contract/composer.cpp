@@ -127,7 +127,8 @@ Composer::Step& Composer::add_step(const Plan& plan, Stage before, Instance* hos
     const size_t count = plan.options.size() + (plan.may_be_skipped ? 1 : 0);
     if (count == 0) conditions_.push_back(store_.is_zero(is_reached));
     step.choice = count > 1 ? store_.variable_between("choice", 0, count - 1) : zero;
-    for (size_t i = 0; i < plan.options.size(); ++i) {
+    // Once the time is up, nobody asks about the history.
+    for (size_t i = 0; i < plan.options.size() && !subject_.limits.reached(); ++i) {
         add_instance(step, plan.options[i],
                      store_.both(is_reached, store_.eq(step.choice, store_.constant(i))));
     }

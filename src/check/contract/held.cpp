@@ -6,7 +6,7 @@ namespace assay::check::contract {
 
 Turn::Turn(Subject& subject, Held& held) : subject_(subject), held_(held), before_(subject.limits) {
     subject.limits = limits_from_now(held.testimony.effort());
-    subject.limits.deadline -= held.spent;
+    subject.limits.deadline = std::min(subject.limits.deadline - held.spent, before_.deadline);
 }
 
 Turn::~Turn() {

@@ -136,6 +136,7 @@ bool Hunt::open_calls(Option& option, Needs& needs, std::optional<size_t> entere
         Plan plan;
         if (entered_call) {
             for (const Run* inner : moves_) {
+                if (subject_.limits.reached()) break;
                 if (waits(*inner) || inner->door.is_view() || !is_admitted(*inner)) continue;
                 plan.options.push_back(option_for(*inner));
             }
@@ -185,6 +186,7 @@ std::vector<Hunt::Finale> Hunt::finales(Nesting nesting) {
     std::vector<Finale> all;
     std::vector<Finale> hosted;
     for (const Goal& goal : goals_) {
+        if (subject_.limits.reached()) return {};
         Option option = goal.option;
         const Run& run = *option.run;
         Needs needs(runs_);
@@ -214,6 +216,7 @@ std::optional<Counterexample> Hunt::from_deployment(unsigned depth) {
          {Nesting::none, Nesting::in_last, Nesting::in_all, Nesting::thrice_in_last}) {
         if (nesting > Nesting::in_last && depth > deepest_with_much_nested) break;
         for (Finale& finale : finales(nesting)) {
+            if (subject_.limits.reached()) return std::nullopt;
             const bool is_deployment = deploys(*finale.plan.options[0].run);
             if (is_deployment && depth > 0) continue;
             std::vector<Plan> plans{std::move(finale.plan)};
@@ -242,6 +245,7 @@ std::optional<Counterexample> Hunt::from_any_state(
         for (Finale& finale : finales(nesting)) {
             if (deploys(*finale.plan.options[0].run)) continue;
             for (Option& option : finale.plan.options) {
+                if (subject_.limits.reached()) return std::nullopt;
                 std::vector<Term> conditions = given(*option.run);
                 conditions.append_range(option.conditions);
                 option.conditions = runs_.scene(*option.run).complete(std::move(conditions));
@@ -253,10 +257,6 @@ std::optional<Counterexample> Hunt::from_any_state(
 }
 
 std::optional<Counterexample> Hunt::solve(std::vector<Plan> plans, bool from_any_state) {
-    if (subject_.limits.reached()) {
-        was_undecided = true;
-        return std::nullopt;
-    }
     Composer composer(runs_);
     for (const Plan& plan : plans) {
         if (from_any_state && &plan == &plans.back()) composer.assume_any_state();
@@ -264,6 +264,10 @@ std::optional<Counterexample> Hunt::solve(std::vector<Plan> plans, bool from_any
     }
     std::vector<Term> conditions = composer.conditions();
     for (unsigned tries = 0; tries < most_tries; ++tries) {
+        if (subject_.limits.reached()) {
+            was_undecided = true;
+            break;
+        }
         const solve::Answer answer = subject_.ask(conditions, query_budget);
         if (answer.status == Status::Unsat) break;
         if (answer.status == Status::Unknown) return split(plans, from_any_state);
@@ -294,6 +298,8 @@ std::optional<Counterexample> Hunt::split(const std::vector<Plan>& plans, bool f
             }
             if (parts.size() < 2) continue;
             for (Plan& part : parts) {
+                was_undecided |= subject_.limits.reached();
+                if (subject_.limits.reached()) break;
                 std::vector<Plan> narrower = plans;
                 narrower[step] = std::move(part);
                 if (auto found = solve(std::move(narrower), from_any_state)) return found;

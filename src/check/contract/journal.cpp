@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "generated/opcodes.hpp"
+#include "symbolic/stop.hpp"
 
 namespace assay::check::contract {
 
@@ -11,7 +12,16 @@ namespace op = generated::op;
 
 namespace {
 
-/// An endless loop makes a chain so long that freeing it by recursion would overflow the stack.
+/// An event takes over a kilobyte, and an endless loop has no last one.
+constexpr size_t most_events = 16'384;
+
+void check_room(size_t size) {
+    if (size < most_events) return;
+    symbolic::unsupported("a call with more than " + std::to_string(most_events) +
+                          " reads, writes, logs and calls");
+}
+
+/// Freeing a long chain by recursion could overflow the stack.
 template <class Link>
 std::shared_ptr<const Link> share(Link link) {
     const auto release = [](Link* last) {
@@ -24,11 +34,13 @@ std::shared_ptr<const Link> share(Link link) {
 }  // namespace
 
 void Journal::add(Event event) {
+    check_room(size_);
     last_ = share(Link{Link::Kind::plain, std::move(event), last_});
     ++size_;
 }
 
 void Journal::open(Event call) {
+    check_room(size_);
     last_ = share(Link{Link::Kind::opening, std::move(call), last_});
     ++size_;
 }

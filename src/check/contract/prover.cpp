@@ -267,7 +267,7 @@ bool Prover::examine(Held& held, bool lists_all) {
         if (answer.status != Status::Unsat) {
             has_changed |= fail(held, task, answer);
             if (held.doubt.empty()) continue;
-            if (!lists_all) break;
+            if (!lists_all || subject_.limits.reached()) break;
             // The rest only tells the search where to look.
             patience_ = std::min<solve::Clock::duration>(patience, 200ms);
         }
@@ -356,6 +356,7 @@ void Prover::attribute(Held& held, const std::function<bool(Held*)>& matters) {
     std::set<Held*> uses;
     std::vector<Premise> premises;
     for (const Task& task : tasks_of(held)) {
+        if (subject_.limits.reached()) break;
         // One that is beyond a bound fails, and one that was hard may not be shown again.
         if (attempt(task, premises).status == Status::Sat) continue;
         std::vector<Statement::Premise> given = task.check.given;

@@ -2,6 +2,7 @@
 // and each model drops all those that it breaks.
 #include <algorithm>
 
+#include "base/clock.hpp"
 #include "check/contract/prover.hpp"
 
 namespace assay::check::contract {
@@ -105,7 +106,9 @@ bool Prover::prune_guesses(const Site& site, bool is_cheap) {
 
 bool Prover::prune_guesses(bool is_cheap) {
     const Turn turn(subject_, guessed_);
-    subject_.limits = symbolic::within(subject_.limits, longest_pruning - guessed_.spent);
+    const Clock::duration share = from_seconds(subject_.options.effort.timeout_seconds / 2);
+    subject_.limits = symbolic::within(
+        subject_.limits, std::min<Clock::duration>(longest_pruning, share) - guessed_.spent);
     bool has_dropped = false;
     for (const Site& site : sites_) {
         has_dropped |= prune_guesses(site, is_cheap);

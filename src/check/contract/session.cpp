@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/clock.hpp"
 #include "check/contract/decider.hpp"
 #include "check/contract/play.hpp"
 #include "check/engine.hpp"
@@ -12,13 +13,14 @@ struct Session::Parts {
     Parts(const project::Project& project, const project::Contract& contract, Options options)
         : testimony(options.effort), subject(project, contract, std::move(options)) {}
 
-    /// Gives what is shared among claims the time of one.
+    /// What is shared among claims has the time of one, and takes none of theirs.
     void renew_limits() { subject.limits = limits_from_now(testimony.effort()); }
 
     Runs& runs() {
         if (!explored) {
             renew_limits();
             explored.emplace(subject);
+            renew_limits();
         }
         return *explored;
     }
@@ -27,7 +29,9 @@ struct Session::Parts {
         if (!found_entrances) {
             runs();
             renew_limits();
+            subject.limits.deadline -= from_seconds(subject.options.effort.timeout_seconds / 2);
             found_entrances.emplace(runs());
+            renew_limits();
         }
         return *found_entrances;
     }
@@ -48,9 +52,12 @@ Session::~Session() = default;
 std::vector<Finding> Session::decide(std::vector<Claim> claims) {
     const auto began = solve::Clock::now();
     if (!parts_->decider) parts_->decider.emplace(*this, parts_->runs(), parts_->entrances());
-    parts_->renew_limits();
+    // The first goal has the time that is left, which hints and guesses must share with it.
+    const double goals = std::ranges::count(claims, Claim::Role::goal, &Claim::role);
+    const double more = std::max(goals - 1, 0.0) * subject().options.effort.timeout_seconds;
+    subject().limits.deadline += from_seconds(std::min(more, longest_timeout));
     std::vector<Finding> findings = parts_->decider->decide(std::move(claims), parts_->testimony);
-    parts_->renew_limits();
+    if (subject().options.explains) parts_->renew_limits();
     // What no claim has spent by itself is shared out.
     double shared = std::chrono::duration<double>(solve::Clock::now() - began).count();
     for (const Finding& finding : findings) shared -= finding.result.seconds;

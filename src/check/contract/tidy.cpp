@@ -46,6 +46,7 @@ solve::Witness tidy(Subject& subject, std::vector<Term> conditions,
                     std::span<const Term> preferences, solve::Witness model) {
     term::Store& store = subject.store;
     const auto prefer = [&](std::span<const Term> wanted) {
+        if (subject.limits.reached()) return false;
         std::vector<Term> narrower = conditions;
         narrower.append_range(wanted);
         const solve::Answer answer = subject.ask(narrower, preference_budget, model);
@@ -75,7 +76,7 @@ solve::Witness tidy(Subject& subject, std::vector<Term> conditions,
         if (!is_input) continue;
         if (store.facts(term).max != term::low_mask(symbolic::address_bits)) {
             numbers.push_back(term);
-        } else if (renamed.size() < names.size() &&
+        } else if (renamed.size() < names.size() && !subject.limits.reached() &&
                    model->evaluate(term) != to_word(subject.deployer) &&
                    renamed.emplace(model->evaluate(term), names.at(renamed.size())).second) {
             Model tried = with_real_hashes(subject, *model, terms, renamed);

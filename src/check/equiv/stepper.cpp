@@ -3,7 +3,7 @@
 #include "base/hex.hpp"
 #include "check/equiv/bytes.hpp"
 #include "generated/opcodes.hpp"
-#include "symbolic/explorer.hpp"
+#include "symbolic/capacity.hpp"
 #include "symbolic/havoc.hpp"
 #include "term/walk.hpp"
 
@@ -110,7 +110,8 @@ Pose Stepper::run(Pair& pair, size_t side, std::vector<Pair>& out) {
     Runner& runner = pair.sides[side];
     while (machine.phase != Phase::done) {
         if (limits().reached()) throw symbolic::OutOfTime{};
-        if (store.size() > symbolic::most_terms) symbolic::unsupported("a run with so many terms");
+        if (has_too_many_values(store, machine.frame))
+            symbolic::unsupported("a run with so many values");
         // The limit on a callee's gas is compared and never spent, so lost prices do not matter.
         machine.is_havocked = runner.has_skipped_turns && machine.phase != Phase::entering;
         std::optional<Pose> pose;

@@ -1,5 +1,7 @@
 #include "check/invariant/lists.hpp"
 
+#include "check/machine/outside.hpp"
+
 #include <algorithm>
 
 #include "check/foundry/foundry.hpp"
@@ -58,7 +60,7 @@ public:
 
     const project::Contract* artifact(const AbiValue& text) {
         const std::string name(as_text(text.bytes));
-        const auto found = runner_.start->project->find_contracts(name);
+        const auto found = runner_.start->outside->find_contracts(*runner_.start->project, name);
         if (found.size() == 1) return found.front();
         throw Unusable{std::to_string(found.size()) + " contracts have the name " + name};
     }

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "base/file.hpp"
+#include "crypto/keccak.hpp"
 #include "project/flags.hpp"
 #include "project/host.hpp"
 
@@ -37,23 +38,72 @@ std::map<std::string, std::string> read_dotenv(const std::filesystem::path& file
     return variables;
 }
 
+/// A variable may hold a secret, so only its hash is kept.
+Hash hash_of(const std::optional<std::string>& value) {
+    return value ? crypto::keccak256(as_bytes(*value)) : Hash{};
+}
+
+Hash hash_of(const std::vector<const project::Contract*>& contracts) {
+    std::string ids;
+    for (const project::Contract* contract : contracts) ids += contract->id + '\0';
+    return hash_of(ids);
+}
+
 }  // namespace
 
-std::optional<std::string> Outside::variable(const std::string& name) {
+Outside::Outside(const Outside& other, const project::Project& whole)
+    : chain(other.chain),
+      hides_variables(other.hides_variables),
+      root_(other.root_),
+      runs_commands_(other.runs_commands_),
+      stop_(other.stop_),
+      answers_(other.answers_),
+      whole_(&whole) {}
+
+std::optional<std::string> Outside::look_up(const std::string& name) const {
     if (hides_variables) return std::nullopt;
     if (const char* value = std::getenv(name.c_str())) return value;
+    const std::scoped_lock lock(answers_->mutex);
+    auto& dotenv = answers_->dotenv;
+    if (!dotenv) dotenv = read_dotenv(root_ / ".env");
+    const auto found = dotenv->find(name);
+    return found == dotenv->end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<std::string> Outside::variable(const std::string& name) {
+    std::optional<std::string> value = look_up(name);
     const std::scoped_lock lock(mutex_);
-    if (!dotenv_) dotenv_ = read_dotenv(root_ / ".env");
-    const auto found = dotenv_->find(name);
-    return found == dotenv_->end() ? std::nullopt : std::optional(found->second);
+    inquiries_.insert({Inquiry::About::variable, name, hash_of(value)});
+    return value;
+}
+
+std::vector<const project::Contract*> Outside::find_contracts(const project::Project& seen,
+                                                              const std::string& name) {
+    auto found = seen.find_contracts(name);
+    if (whole_ == nullptr) return found;
+    if (whole_->find_contracts(name).size() != found.size()) has_missed_contract_ = true;
+    const std::scoped_lock lock(mutex_);
+    inquiries_.insert({Inquiry::About::contracts, name, hash_of(found)});
+    return found;
+}
+
+std::vector<Inquiry> Outside::inquiries() const {
+    const std::scoped_lock lock(mutex_);
+    return {inquiries_.begin(), inquiries_.end()};
+}
+
+bool Outside::answers_alike(const Inquiry& earlier, const project::Project& whole) const {
+    return earlier.answer == (earlier.about == Inquiry::About::variable
+                                  ? hash_of(look_up(earlier.name))
+                                  : hash_of(whole.find_contracts(earlier.name)));
 }
 
 Outside::Output Outside::run(const std::vector<std::string>& command) {
     if (!runs_commands_) return std::unexpected("runs a command only if you pass --ffi");
-    const std::scoped_lock lock(mutex_);
-    const auto known = outputs_.find(command);
-    if (known != outputs_.end()) return known->second;
-    return outputs_[command] = run_afresh(command);
+    const std::scoped_lock lock(answers_->mutex);
+    const auto known = answers_->outputs.find(command);
+    if (known != answers_->outputs.end()) return known->second;
+    return answers_->outputs[command] = run_afresh(command);
 }
 
 Outside::Output Outside::run_afresh(const std::vector<std::string>& command) const {

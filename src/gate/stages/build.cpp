@@ -31,27 +31,29 @@ std::vector<const project::Contract*> subjects_of(const project::Project& projec
     return subjects;
 }
 
-project::FreshBuild build(const Context& context) {
+}  // namespace
+
+project::FreshBuild build_afresh(const Context& context, const std::filesystem::path& scratch,
+                                 bool is_unoptimised) {
     std::vector<std::string> skip;
     skip.reserve(context.decision.policy.skips.size());
     for (const project::Skip& entry : context.decision.policy.skips) skip.push_back(entry.path);
     const TimeLimit limit(context.options);
     try {
-        return project::build_afresh(context.options.path, context.scratch.path(), skip,
-                                     {.solc = context.options.solc, .stop = limit.token()});
+        return project::build_afresh(
+            context.options.path, scratch, skip,
+            {.solc = context.options.solc, .stop = limit.token(), .unoptimised = is_unoptimised});
     } catch (const InputError&) {
         limit.check("forge build");
         throw;
     }
 }
 
-}  // namespace
-
 void run_build(Context& context, Stage& stage) {
     Decision& decision = context.decision;
     decision.tools["assay"] = ASSAY_VERSION;
     find_tool(context, "forge", "install Foundry");
-    project::FreshBuild built = build(context);
+    project::FreshBuild built = build_afresh(context, context.scratch.path(), false);
     if (built.project.sources.empty()) throw NoAnswer("forge build compiled nothing");
 
     decision.project = std::make_shared<project::Project>(std::move(built.project));

@@ -6,7 +6,6 @@
 #include "check/fuzz/campaign.hpp"
 #include "gate/stages/stages.hpp"
 #include "lang/clauses.hpp"
-#include "project/load.hpp"
 #include "project/syntax.hpp"
 
 namespace assay::gate {
@@ -35,9 +34,9 @@ check::ProveOptions prove_options(const Context& context) {
     options.settings.command_line["no-env"] = {"true"};
     if (context.options.uses_lean)
         options.lean_folder = fs::path(context.project().root) / "proofs";
-    options.load_unoptimised = [&given = context.options] {
-        return project::load(given.path,
-                             {.solc = given.solc, .stop = given.effort.stop, .unoptimised = true});
+    options.load_unoptimised = [&context] {
+        const project::ScratchFolder scratch;
+        return build_afresh(context, scratch.path(), true).project;
     };
     const fs::path file = fs::path(context.project().root) / "halmos.toml";
     if (fs::is_regular_file(file)) options.settings.file = project::read_halmos_config(file);

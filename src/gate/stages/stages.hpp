@@ -32,6 +32,10 @@ struct Context {
     [[nodiscard]] const project::Project& project() const { return *decision.project; }
 };
 
+/// The gate reads no cache, of builds or of proofs. Throws InputError or NoAnswer.
+project::FreshBuild build_afresh(const Context& context, const std::filesystem::path& scratch,
+                                 bool is_unoptimised);
+
 void run_build(Context& context, Stage& stage);
 void run_forge_tests(Context& context, Stage& stage);
 void run_fuzzer(Context& context, Stage& stage);
