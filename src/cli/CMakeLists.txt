@@ -10,12 +10,12 @@ assay_layer(cli
     assay_report
     assay_solve
     fmt::fmt
-  PRIVATE assay_symbolic
+  PRIVATE assay_symbolic CLI11::CLI11
   TESTS assay_http_server nlohmann_json::nlohmann_json
 )
 
 add_executable(assay main.cpp)
-target_link_libraries(assay PRIVATE assay_cli CLI11::CLI11)
+target_link_libraries(assay PRIVATE assay_cli)
 target_compile_definitions(assay PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
 # The proof cache is keyed by it.
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")

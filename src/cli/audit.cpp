@@ -3,6 +3,7 @@
 #include <chrono>
 #include <iostream>
 
+#include "check/audit/ids.hpp"
 #include "check/cache/audit_memory.hpp"
 #include "cli/chain_flags.hpp"
 #include "cli/command.hpp"
@@ -34,7 +35,8 @@ public:
              {{"PATH", &path_,
                "A Foundry project, one .sol file, or an address with --rpc (default: this folder)"},
               {"--contract", &options_.contracts, "Only this contract; may be repeated", "NAME"},
-              {"--property", &options_.properties, "Only this property; may be repeated", "ID"},
+              {"--property", &options_.properties, "Only this property; may be repeated", "ID",
+               false, check::property_ids()},
               {"--policy", &policy_file_, "Bind roles from this file, and not assay.toml", "FILE"},
               {"--solc", &solc_, "The compiler (default: solc on the PATH)", "FILE"},
               {"--json", &json_, "Print one JSON document, and nothing else"},

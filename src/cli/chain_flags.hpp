@@ -15,7 +15,7 @@ public:
         usage.options.push_back(
             {"--rpc", &url_, "The node; no other is asked", "URL", is_required});
         usage.options.push_back(
-            {"--fork", &fork_, "The rules of a chain that is neither mainnet nor anvil's", "NAME"});
+            {"--fork", &fork_, "The rules of a chain that is neither mainnet nor anvil's", "FORK"});
         usage.options.append_range(flags_.options());
         return usage;
     }

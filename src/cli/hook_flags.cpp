@@ -1,6 +1,7 @@
 #include "cli/hook_flags.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -53,23 +54,33 @@ HookFlags::HookFlags() = default;
 HookFlags::~HookFlags() = default;
 
 Usage HookFlags::extend(Usage usage) {
+    const std::vector<std::string> tables{"blocks",           "transactions",     "logs",
+                                          "traces",           "native_transfers", "erc20_transfers",
+                                          "erc721_transfers", "storage_diffs",    "balance_diffs",
+                                          "nonce_diffs",      "false_transfers",  "sandwiches"};
     usage.options.insert(
         usage.options.end(),
-        {{"--dataset", &datasets_,
-          "Write these tables: blocks, transactions, logs, traces, native_transfers, "
-          "erc20_transfers, erc721_transfers, storage_diffs, balance_diffs, nonce_diffs, "
-          "false_transfers, sandwiches",
-          "NAME,..."},
+        {{"--dataset", &datasets_, fmt::format("Write these tables: {}", fmt::join(tables, ", ")),
+          "NAME,...", false, tables},
          {"--where", &where_, "Keep only the rows for which this holds", "EXPR"},
          {"--call", &calls_,
           "Write what a view function returns, as in 'supply=0x... totalSupply()(uint256)'",
           "CALL"},
-         {"--call-each", &call_each_,
-          "Call after each block or transaction (default: transaction if `tx` is named)", "WHEN"},
+         {"--call-each",
+          &call_each_,
+          "Call after each block or transaction (default: transaction if `tx` is named)",
+          "WHEN",
+          false,
+          {"block", "transaction"}},
          {"--override", &overrides_, "Write what would have happened with this runtime code",
           "ADDRESS=CODE"},
          {"--out", &folder_, "Where the tables go (default: the current folder)", "FOLDER"},
-         {"--format", &format_, "parquet (the default), csv or jsonl", "NAME"},
+         {"--format",
+          &format_,
+          "parquet (the default), csv or jsonl",
+          "NAME",
+          false,
+          {"parquet", "csv", "jsonl"}},
          {"--chunk", &chunk_, "The most blocks in one file (default: 1000)", "N"},
          {"--overwrite", &overwrites_, "Replace the files of these tables, in place of resuming"}});
     return usage;

@@ -49,7 +49,7 @@ class Prove final : public Command {
 public:
     Usage usage() override {
         Usage usage{"prove",
-                    "Prove a project's check_*, prove_* and invariant_* tests",
+                    "Prove a project's check_*, prove_* and invariant_* tests, and its clauses",
                     {{"PATH", &path_, "A Foundry project or one .sol file (default: this folder)"},
                      {"--contract", &options_.filter.contracts,
                       "Only this contract; may be repeated", "NAME"},

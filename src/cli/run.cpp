@@ -82,7 +82,7 @@ public:
             {"--sender", &sender_, "The caller and origin", "ADDRESS"},
             {"--receiver", &receiver_, "The account that runs the code", "ADDRESS"},
             {"--prestate", &genesis_, "A genesis file with the accounts, block and forks", "FILE"},
-            {"--fork", &fork_, "The fork (default: that of the genesis file, or Osaka)", "NAME"},
+            {"--fork", &fork_, "The fork (default: that of the genesis file, or Osaka)", "FORK"},
             {"--dump", &dumps_, "Print the final state"},
             {"--statdump", &prints_figures_, "Print the gas used and the time taken"},
             {"--bench", &repeats_, "The same, as the mean over a second of runs"}};

@@ -68,7 +68,12 @@ void make_folder(const std::string& folder) {
 
 Usage SolverFlags::added_to(Usage usage) {
     usage.options.append_range(std::vector<Option>{
-        {"--solver", &names_, "Race bitwuzla, cvc5 or yices against Z3; may be repeated", "NAME"},
+        {"--solver",
+         &names_,
+         "Race bitwuzla, cvc5 or yices against Z3; may be repeated",
+         "NAME",
+         false,
+         {"bitwuzla", "cvc5", "yices"}},
         {"--solver-command", &command_, "Race any solver that reads an SMT-LIB file", "COMMAND"},
         {"--dump-smt-queries", &dumps_, "Write the queries that reach a solver into ./smt-queries"},
         {"--dump-smt-directory", &dump_folder_, "Write them into this folder", "FOLDER"}});

@@ -80,7 +80,7 @@ public:
              {"--output.result", &result_, "Roots and receipts (default: result.json)", target},
              {"--output.body", &body_, "The RLP of the included transactions", target},
              {"--opcode.count", &counts_, "How often each opcode ran", target},
-             {"--state.fork", &fork_, forks, "NAME"},
+             {"--state.fork", &fork_, forks, "FORK"},
              {"--state.chainid", &chain_id_, "The chain id (default: 1)", "N"},
              {"--state.reward", &reward_, "The block reward, or -1 for none (default: 0)", "N"},
              {"--trace", &traces_, "Write an EIP-3155 trace file for each transaction"},

@@ -51,7 +51,7 @@ public:
         std::vector<Option> options = {
             {"PATH", &paths_, "Files, or folders to search (default: names on standard input)"},
             {"--run", &pattern_, "Only the tests whose names match", "REGEX"},
-            {"--fork,--statetest.fork", &fork_, "Only the cases of this fork", "NAME"},
+            {"--fork,--statetest.fork", &fork_, "Only the cases of this fork", "FORK"},
             {"--statetest.index", &index_, "Only the case at this place in its fork's list", "N"},
             {"--dump", &dumps_, "Add the final state to each result"},
             {"--human", &for_people_, "Print lines of text in place of JSON"},

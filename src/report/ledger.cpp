@@ -8,6 +8,7 @@
 #include <ranges>
 
 #include "generated/ledger.hpp"
+#include "report/wrap.hpp"
 
 namespace assay::report {
 namespace {
@@ -15,21 +16,6 @@ namespace {
 using generated::ledger_coverage;
 using generated::ledger_entries;
 using generated::ledger_forks;
-
-std::string wrapped(std::string_view text, size_t indent) {
-    constexpr size_t width = 100;
-    std::string lines(indent - 1, ' ');
-    size_t column = indent - 1;
-    for (const auto word : std::views::split(text, ' ')) {
-        if (column + 1 + word.size() > width) {
-            column = indent - 1;
-            lines += '\n' + std::string(column, ' ');
-        }
-        lines += ' ' + std::string(word.begin(), word.end());
-        column += 1 + word.size();
-    }
-    return lines + '\n';
-}
 
 size_t count_marks(char mark) {
     size_t count = 0;

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <bit>
+#include <filesystem>
 #include <iterator>
 
 #include "base/error.hpp"
@@ -119,6 +120,12 @@ WriterFactory load_parquet() {
 }
 
 }  // namespace
+
+std::string parquet_module() {
+    Dl_info module{};
+    dladdr(reinterpret_cast<void*>(load_parquet()), &module);
+    return std::filesystem::path(module.dli_fname).lexically_normal();
+}
 
 Format find_format(std::string_view name) {
     if (name == "parquet") return {"parquet", load_parquet()};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "hooks/output/table.hpp"
@@ -13,5 +14,8 @@ struct Format {
 
 /// "parquet", "csv" or "jsonl". The first loads its module. Throws InputError.
 Format find_format(std::string_view name);
+
+/// Loads that module, and gives its path. Throws InputError.
+std::string parquet_module();
 
 }  // namespace assay::hooks
