@@ -1,0 +1,85 @@
+"""Makes a tree that needs only the C library, and installs it or packs it. ./dev runs this.
+
+main.py BUILD CONDA SOLIDITY install PREFIX
+main.py BUILD CONDA SOLIDITY archive [FILE]
+"""
+
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import tarfile
+import tempfile
+from pathlib import Path
+
+from bundle import make_tree
+
+MANIFEST = Path("share/doc/assay/installed-files.txt")
+
+
+def install(tree: Path, prefix: Path) -> None:
+    """Replaces the files of an earlier install, and touches no others."""
+    names = {file.relative_to(tree) for file in tree.rglob("*") if not file.is_dir()} | {MANIFEST}
+    (tree / MANIFEST).write_text("".join(f"{name}\n" for name in sorted(names)))
+    earlier = (prefix / MANIFEST).read_text().splitlines() if (prefix / MANIFEST).exists() else []
+    for name in sorted(names):
+        target = prefix / name
+        target.parent.mkdir(parents=True, exist_ok=True)
+        # A file that is renamed into place does not disturb an assay that is running.
+        partial = target.with_name(f".{target.name}.partial")
+        shutil.move(tree / name, partial)
+        partial.replace(target)
+    for name in set(map(Path, earlier)) - names:
+        (prefix / name).unlink(missing_ok=True)
+
+    programs = prefix / "bin"
+    print(f"Installed {programs / 'assay'}")
+    on_path = shutil.which("assay", path=os.environ["ASSAY_USER_PATH"])
+    if on_path is None:
+        print(f"Add {programs} to your PATH.")
+    elif not (programs / "assay").samefile(on_path):
+        print(f"{on_path} comes before it on your PATH.")
+
+
+def without_owner(member: tarfile.TarInfo) -> tarfile.TarInfo:
+    mode = 0o755 if member.mode & 0o100 else 0o644
+    return member.replace(uid=0, gid=0, uname="", gname="", mode=mode)
+
+
+def archive(tree: Path, name: str, file: Path) -> None:
+    partial = file.with_name(f".{file.name}.partial")
+    with (
+        tarfile.open(partial, "w")
+        if file.suffix == ".tar"
+        else tarfile.open(partial, "w:gz", compresslevel=6)
+    ) as packed:
+        packed.add(tree, name, filter=without_owner)
+    partial.replace(file)
+    print(file)
+
+
+def main() -> None:
+    build, conda, solidity = map(Path, sys.argv[1:4])
+    action, *places = sys.argv[4:]
+    with tempfile.TemporaryDirectory(dir=build, prefix="tree-") as scratch:
+        tree = Path(scratch)
+        unlicensed = make_tree(build, conda, solidity, tree)
+        if action == "install":
+            install(tree, Path(places[0]).absolute())
+            return
+        if unlicensed:
+            sys.exit(
+                f"dev: conda's cache has lost the licences of {', '.join(unlicensed)}; "
+                f"remove {conda}, so that they are fetched again"
+            )
+        version = subprocess.check_output([build / "assay", "--version"], text=True).split()[1]
+        name = f"assay-{version}-linux-{platform.machine()}"
+        archive(tree, name, Path(places[0]) if places else build.parent / f"{name}.tar.gz")
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (OSError, subprocess.CalledProcessError) as error:
+        sys.exit(f"dev: {error}")
