@@ -75,6 +75,9 @@ TEST(Parser, SaysWhatWasMeant) {
         {"assay simulate --rcp=secret", "`--rcp` was not expected; did you mean `--rpc`?"},
         {"assay ledger --private-key=secret", "`--private-key` was not expected"},
         {"assay ledger secret", "there are too many arguments"},
+        {"assay --json prove", "`--json` must come after the command"},
+        {"assay prove --solc", "--solc needs a value"},
+        {"assay prove --solc a --solc b", "--solc may be given only once"},
         {"assay equiv one", "B is required"},
         {"assay prove --timeout 5s", "--timeout takes a number, with no unit"},
         {"assay prove --loop 1.5", "--loop takes a whole number, from 0 to 4294967295"}};

@@ -34,11 +34,13 @@ def type_into(command, setup, folder):
     # Each line waits for its prompt, since a terminal would take Tab itself before that.
     lines = [f"{setup}; PS1=pro\\mpt:\n", *(f"{case}\t\n" for case in CASES)]
     ours, theirs = pty.openpty()
-    environment = {"PATH": os.environ["PATH"], "HOME": folder, "TERM": "xterm"}
+    environment = {"PATH": os.environ["PATH"], "HOME": folder, "TERM": "xterm", "LANG": "C.UTF-8"}
     streams = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
     with subprocess.Popen(
         ["timeout", "--foreground", "-sKILL", "300", "setsid", "-wc", *command],
-        cwd=folder, env=environment, **streams
+        cwd=folder,
+        env=environment,
+        **streams,
     ):
         os.close(theirs)
         for line in lines:
@@ -57,7 +59,9 @@ def bash(share, folder):
 
 def zsh(share, folder):
     functions = shlex.quote(str(share / "zsh/site-functions"))
-    return type_into(["zsh", "-f"], f"fpath+=({functions}); autoload compinit; compinit -uD", folder)
+    return type_into(
+        ["zsh", "-f"], f"fpath+=({functions}); autoload compinit; compinit -uD", folder
+    )
 
 
 def fish(share, folder):

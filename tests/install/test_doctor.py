@@ -19,7 +19,9 @@ def test_a_package_alone_is_ready(assay):
 def test_it_knows_the_real_tools_and_prefers_them(assay, tmp_path):
     names = ["solc", "forge", "cast", "anvil", "lean", "lake"]
     folders = {shutil.which(name).rpartition("/")[0] for name in [*names, "bash"]}
-    _, tools = examine(assay, "--timeout", "100", PATH=":".join(sorted(folders, key=len, reverse=True)))
+    _, tools = examine(
+        assay, "--timeout", "100", PATH=":".join(sorted(folders, key=len, reverse=True))
+    )
     for name in names:
         assert (tools[name]["status"], tools[name]["bundled"]) == ("found", False)
         printed = subprocess.check_output([tools[name]["path"], "--version"], text=True)

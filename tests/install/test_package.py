@@ -37,15 +37,20 @@ def test_it_loads_only_the_c_library_from_the_system(tree, name):
 
 def test_what_is_bundled_has_its_licence(tree):
     licences = tree / "share/doc/assay/licences"
-    rows = re.findall(r"^\| ([a-z]\S*) \| \S+ \| (.+?) \|", (licences / "README.md").read_text(), re.M)
-    assert {"libz3", "openssl", "gmp", "rocksdb", "cli11", "solidity", "foundry"} <= dict(rows).keys()
+    rows = re.findall(
+        r"^\| ([a-z]\S*) \| \S+ \| (.+?) \|", (licences / "README.md").read_text(), re.M
+    )
+    assert {"libz3", "openssl", "gmp", "rocksdb", "cli11", "solidity", "foundry"} <= dict(
+        rows
+    ).keys()
     # SQLite is in the public domain.
     assert [name for name, _ in rows if not any((licences / name).glob("*"))] in ([], ["libsqlite"])
 
 
 def test_it_proves_a_project_with_its_own_solc_and_forge(tree, assay):
     done = assay("prove", tree / EXAMPLES / "vault", "--json")
-    assert json.loads(done.stdout)["verdict"] == "proved", done.stderr
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout)["verdict"] == "proved"
 
 
 def test_it_replays_into_parquet(tree, assay, tmp_path):
@@ -75,9 +80,9 @@ def test_a_file_gets_the_newest_compiler_that_suits_it(assay, tmp_path):
 def https(tmp_path):
     """A server on loopback that answers each request with 418, and its certificate."""
     certificate, key = tmp_path / "certificate.pem", tmp_path / "key.pem"
-    request = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
-    files = ["-out", certificate, "-keyout", key]
-    subprocess.run([*request.split(), *files], check=True, capture_output=True)
+    request = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=test"
+    details = ["-addext", "subjectAltName=IP:127.0.0.1", "-out", certificate, "-keyout", key]
+    subprocess.run([*request.split(), *details], check=True, capture_output=True)
 
     class Handler(http.server.BaseHTTPRequestHandler):
         def do_POST(self):
@@ -112,7 +117,8 @@ def test_find_package_gives_the_evm_and_needs_no_other(tree, tmp_path):
     libraries = re.search(r"LINK_LIBRARIES = (.*)", (tmp_path / "build.ninja").read_text())[1]
     assert os.environ["CMAKE_PREFIX_PATH"] not in libraries
     output = subprocess.check_output([tmp_path / "counter"], env={}, text=True)
-    assert output == "count 1, for 22113 gas\ncount 2, for 5013 gas\n"
+    # 10 for the stack, 2,100 for a cold slot, and 20,000 to fill it or 2,900 to change it.
+    assert output == "count 1, for 22110 gas\ncount 2, for 5010 gas\n"
 
 
 def test_installing_again_replaces_its_own_files_alone(dev, tmp_path):

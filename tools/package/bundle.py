@@ -44,7 +44,8 @@ def copy_without_prefix(source: Path, target: Path, conda: Path) -> None:
     On another machine anyone might own that path. One of the same length keeps all offsets.
     """
     prefix = os.fsencode(conda)
-    target.write_bytes(source.read_bytes().replace(prefix, b"/dev/null".ljust(len(prefix), b"/")))
+    nowhere = b"/nonexistent".ljust(len(prefix), b"/")
+    target.write_bytes(source.read_bytes().replace(prefix, nowhere))
     shutil.copymode(source, target)
 
 

@@ -44,7 +44,7 @@ def install(tree: Path, prefix: Path) -> None:
 
 def without_owner(member: tarfile.TarInfo) -> tarfile.TarInfo:
     mode = 0o755 if member.mode & 0o100 else 0o644
-    return member.replace(uid=0, gid=0, uname="", gname="", mode=mode)
+    return member.replace(uid=0, gid=0, uname="", gname="", mode=mode, deep=False)
 
 
 def archive(tree: Path, name: str, file: Path) -> None:

@@ -66,6 +66,7 @@ std::string unknown_flag(const Entry& entry, const std::string& word) {
     std::vector<std::string> names;
     for (const Option& flag : listed_flags(entry)) {
         for (const std::string& spelling : spellings_of(flag)) {
+            if (spelling == typed) return "`" + typed + "` must come after the command";
             if (spelling.starts_with("--")) names.push_back(spelling.substr(2));
         }
     }
@@ -87,10 +88,14 @@ std::string unknown_command(const Entry& group, const std::string& word) {
                          : "there is no command `" + word + "`" + guess;
 }
 
-/// CLI11 says "Could not convert: --NAME = VALUE".
+/// CLI11 says "Could not convert: --NAME = VALUE", or "--NAME: " and what is wrong with the count.
 std::string bad_value(const Entry& entry, const std::string& message) {
     for (const Option& option : entry.usage.options) {
         const std::string name = spellings_of(option).back();
+        if (message.starts_with(name + ": ")) {
+            return name +
+                   (message.ends_with(" missing") ? " needs a value" : " may be given only once");
+        }
         if (!message.contains(": " + name + " = ")) continue;
         if (!takes_value(option)) return name + " takes no value";
         const bool is_whole = std::holds_alternative<unsigned*>(option.target) ||
@@ -109,8 +114,7 @@ std::string cause_of(const CLI::ParseError& error, const CLI::App& parser, const
         if (!entry.command) return unknown_command(entry, word);
     }
     if (error.get_name() == "ExtrasError") return "there are too many arguments";
-    if (error.get_name() == "ConversionError") return bad_value(entry, error.what());
-    return error.what();
+    return bad_value(entry, error.what());
 }
 
 }  // namespace
