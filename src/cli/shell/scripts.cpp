@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "base/strings.hpp"
 #include "chain/schedule.hpp"
 
 namespace assay::cli {
@@ -22,11 +23,7 @@ struct Offer {
 Offer offer_for(const Option& option) {
     if (!option.choices.empty()) return {.words = fmt::to_string(fmt::join(option.choices, " "))};
     const std::string& value = option.value_name;
-    if (value == "FORK") {
-        std::string names = chain::fork_names();
-        std::erase(names, ',');
-        return {.words = names};
-    }
+    if (value == "FORK") return {.words = replace_all(chain::fork_names(), ",", "")};
     if (value == "FOLDER") return {Offer::Kind::folders};
     const bool is_file =
         is_positional(option) || value.contains("FILE") || value == "PATH" || value == "COMMAND";
@@ -49,10 +46,8 @@ std::string escaped(std::string_view text, std::string_view special) {
 }
 
 /// In single quotes, as all three shells read them. Fish also needs its backslashes escaped.
-std::string in_quotes(std::string_view text) {
-    return fmt::format("'{:s}'", fmt::join(std::views::split(text, '\'') |
-                                               std::ranges::to<std::vector<std::string>>(),
-                                           R"('\'')"));
+std::string in_quotes(const std::string& text) {
+    return "'" + replace_all(text, "'", R"('\'')") + "'";
 }
 
 /// The path of each entry but the top one.
