@@ -35,7 +35,12 @@ Term address_of_key(const Cheat& cheat) {
     Host& host = cheat.host;
     constexpr const char* fault = "a private key is out of range";
     const Term is_key = host.theory.signatures.is_key(cheat.word(0));
-    if (cheat.is_strict() && !host.decide(is_key)) cheat.refuse(fault);
+    // forge-std's `makeAddr` hashes a name, and no name is known whose hash is out of range.
+    if (cheat.is_strict() && host.theory.hashes.is_hash(cheat.word(0))) {
+        cheat.assumptions.insert("a hash that is used as a private key is in range");
+    } else if (cheat.is_strict() && !host.decide(is_key)) {
+        cheat.refuse(fault);
+    }
     host.assume(is_key, fault);
     const Term address = host.theory.signatures.address_of(cheat.word(0));
     host.assume(address, "a key has the address zero");

@@ -58,6 +58,10 @@ contract Misuse is World {
         vm.addr(key);
     }
 
+    function test_hashedKey(uint256 name) public pure {
+        vm.addr(uint256(keccak256(abi.encode(name))));
+    }
+
     function test_lowerNonce_fails() public {
         vm.setNonce(ALICE, 5);
         vm.setNonce(ALICE, 4);
