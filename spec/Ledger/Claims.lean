@@ -112,6 +112,8 @@ def trusted : List Entry := [
    "src/lang, src/check/clauses, solc"),
   ("A built-in property binds its roles as the contract's author meant them. Each result prints \
     its claim and those names.", "src/check/audit"),
+  ("A result that is marked as cached was proved by the same build on the same code, claim and \
+    options, and only assay writes to the user's cache.", "src/check/cache"),
   ("A statement put to Lean is the query that was left open.", "src/check/lean"),
   ("A proof that starts from a chain's state takes the node's word for that state.",
    "src/chain/rpc/node_state.cpp, src/symbolic/forked.cpp, src/check/machine/forked_chain.cpp, \

@@ -81,6 +81,7 @@ inline constexpr LedgerEntry ledger_entries[] = {
     {"trusted", "Two contracts that are compared are given the same inputs and answers, and all that the definition observes is compared. This is hand-written, and only tested.", "src/check/equiv"},
     {"trusted", "A clause is parsed, attached and turned into terms as it reads, and the compiler's syntax trees, storage layout and source maps say where its names lie.", "src/lang, src/check/clauses, solc"},
     {"trusted", "A built-in property binds its roles as the contract's author meant them. Each result prints its claim and those names.", "src/check/audit"},
+    {"trusted", "A result that is marked as cached was proved by the same build on the same code, claim and options, and only assay writes to the user's cache.", "src/check/cache"},
     {"trusted", "A statement put to Lean is the query that was left open.", "src/check/lean"},
     {"trusted", "A proof that starts from a chain's state takes the node's word for that state.", "src/chain/rpc/node_state.cpp, src/symbolic/forked.cpp, src/check/machine/forked_chain.cpp, src/tools/scan"},
     {"trusted", "Gas is ample, sizes are below 2^32 and Keccak does not collide, for every proof.", "docs/prove.md"},
