@@ -70,7 +70,7 @@ public:
             std::cerr << "warning: " << report::printable(warning) << '\n';
         }
 
-        report::Terminal terminal = make_terminal();
+        report::Terminal terminal = make_terminal(&project);
         const Clock::time_point began = Clock::now();
         const check::Audit found = audit(project, terminal);
         return finish(found, project, terminal, began);
@@ -90,13 +90,14 @@ private:
         const Clock::time_point began = Clock::now();
         const check::Audit found = scan::scan(
             node, chain_.schedule(), block_ ? node.header(*block_) : node.tip(), address, options_);
-        report::Terminal terminal = make_terminal();
+        report::Terminal terminal = make_terminal(nullptr);
         if (!json_) terminal.add(found);
         return finish(found, {}, terminal, began);
     }
 
-    [[nodiscard]] report::Terminal make_terminal() const {
-        return report::Terminal(std::cout, {report::wants_colour(stdout), longest_id, is_verbose_});
+    [[nodiscard]] report::Terminal make_terminal(const project::Project* project) const {
+        return report::Terminal(std::cout,
+                                {report::wants_colour(stdout), longest_id, is_verbose_, project});
     }
 
     ExitStatus finish(const check::Audit& found, const project::Project& project,

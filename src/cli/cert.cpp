@@ -1,8 +1,8 @@
 #include <iostream>
 
 #include "base/error.hpp"
-#include "base/file.hpp"
 #include "base/hex.hpp"
+#include "base/text.hpp"
 #include "chain/rpc/client.hpp"
 #include "cli/command.hpp"
 #include "project/artifact.hpp"
@@ -78,7 +78,7 @@ public:
             throw InputError("--contract needs --bytecode or --rpc");
         const auto key = gate::PublicKey::read(key_file_);
         const auto certificate =
-            gate::open_certificate(read_file(file_, gate::largest_certificate), key);
+            gate::open_certificate(read_text(file_, gate::largest_certificate), key);
         gate::Verification verification;
         if (certificate) {
             verification = verify(*certificate);
@@ -100,7 +100,7 @@ private:
     [[nodiscard]] gate::Verification verify(const gate::Certificate& certificate) const {
         if (code_file_) {
             const project::Artifact artifact = project::load_artifact(*code_file_);
-            return gate::verify_code(certificate, artifact.contract->runtime.bytes, contract_);
+            return gate::verify_code(certificate, artifact.runtime().bytes, contract_);
         }
         if (!url_) return gate::describe_certificate(certificate);
         gate::Deployment deployment{.address = parse_option<Address>("--address", *address_),

@@ -68,9 +68,10 @@ public:
                                    load_artifact(names_[1], loading)};
         std::vector<std::string> warnings;
         std::vector<check::equiv::Side> sides;
-        for (const auto& [project, contract] : artifacts) {
-            sides.push_back(check::equiv::side_of(*project, *contract));
-            for (const std::string& warning : project->warnings) {
+        for (const project::Artifact& artifact : artifacts) {
+            artifact.require_comparable(options_.create);
+            sides.push_back(check::equiv::side_of(*artifact.project, *artifact.contract));
+            for (const std::string& warning : artifact.project->warnings) {
                 if (std::ranges::contains(warnings, warning)) continue;
                 warnings.push_back(warning);
                 std::cerr << "warning: " << report::printable(warning) << '\n';

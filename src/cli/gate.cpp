@@ -94,7 +94,9 @@ private:
     }
 
     void show(const gate::Decision& decision, bool colour) const {
-        report::Terminal terminal(std::cout, {.colour = colour, .is_verbose = is_verbose_});
+        report::Terminal terminal(
+            std::cout,
+            {.colour = colour, .is_verbose = is_verbose_, .project = decision.project.get()});
         std::cout << '\n';
         bool needs_gap = false;
         for (const check::Result& result : decision.results) {

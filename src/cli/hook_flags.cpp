@@ -18,19 +18,6 @@
 namespace assay::cli {
 namespace {
 
-Bytes read_code(const std::string& text) {
-    if (hex_prefix_size(text) != 0 && !text.contains('.')) return parse_hex(text);
-    const project::Artifact artifact = project::load_artifact(text);
-    const project::Code& code = artifact.contract->runtime;
-    // Those places hold zero, so the code would run and be wrong.
-    if (!code.immutables.empty() || !code.libraries.empty()) {
-        throw InputError(text +
-                         " has immutables or libraries to fill in; make them constants, or "
-                         "give the code as it is deployed");
-    }
-    return code.bytes;
-}
-
 hooks::Overrides read_overrides(const std::vector<std::string>& texts) {
     hooks::Overrides overrides;
     for (const std::string& text : texts) {
@@ -39,7 +26,8 @@ hooks::Overrides read_overrides(const std::vector<std::string>& texts) {
             if (equals == std::string::npos) throw InputError("write it as ADDRESS=CODE");
             const Address address = parse_address(text.substr(0, equals));
             if (overrides.contains(address)) throw InputError("the address is given twice");
-            overrides[address] = evm::make_code(read_code(text.substr(equals + 1)));
+            overrides[address] =
+                evm::make_code(project::load_artifact(text.substr(equals + 1)).runnable_code());
         } catch (const InputError& error) {
             throw InputError(
                 fmt::format("--override {}: {}", text.substr(0, equals), error.what()));

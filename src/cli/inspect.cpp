@@ -76,15 +76,8 @@ private:
 
     Bytes load(std::optional<inspect::Proxy>& proxy) {
         if (chain_.url() || block_) throw InputError("--rpc and --block go with an address");
-        const bool is_hex =
-            subject_.find_first_not_of("0123456789abcdefABCDEF", hex_prefix_size(subject_)) ==
-            std::string::npos;
-        std::error_code too_long;
-        if (!is_hex || std::filesystem::exists(subject_, too_long)) {
-            artifact_ = project::load_artifact(subject_, loading_);
-        }
-        Bytes code = artifact_.contract != nullptr ? artifact_.contract->runtime.bytes
-                                                   : read_option("CODE", subject_, parse_hex);
+        artifact_ = project::load_artifact(subject_, loading_);
+        Bytes code = artifact_.runtime().bytes;
         proxy = inspect::find_proxy(code);
         return code;
     }

@@ -41,7 +41,13 @@ double seconds_since(Clock::time_point start) {
 size_t longest_name(const std::vector<project::Test>& tests) {
     // Clauses are not known yet, and are named by their functions. Most fit in this.
     size_t longest = 16;
-    for (const project::Test& test : tests) longest = std::max(longest, test.function->name.size());
+    for (const project::Test& test : tests) {
+        const auto& functions = test.contract->functions;
+        const std::string& name = test.function->name;
+        const bool is_overloaded =
+            std::ranges::count(functions, name, &project::Function::name) > 1;
+        longest = std::max(longest, (is_overloaded ? test.function->canonical() : name).size());
+    }
     return longest;
 }
 
@@ -93,7 +99,7 @@ public:
         }
 
         report::Terminal terminal(std::cout, {report::wants_colour(stdout), longest_name(tests),
-                                              options_.settings.is_on("verbose")});
+                                              options_.settings.is_on("verbose"), &project});
         const auto cache = open_proof_cache(fork_.is_uncached(), options_.effort, {project.root});
         options_.cache = cache.get();
         const Clock::time_point start = Clock::now();
@@ -174,7 +180,7 @@ private:
 
     void write_test(const project::Project& project, check::Result& result) const {
         const auto file = report::write_forge_test(
-            result, fs::weakly_canonical(fs::absolute(*tests_folder_)), project.root);
+            result, fs::weakly_canonical(fs::absolute(*tests_folder_)), project);
         if (file) {
             result.counterexample->rerun =
                 "forge test --match-path " + report::quoted_for_shell(*file) + fork_.for_forge();

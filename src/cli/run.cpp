@@ -2,8 +2,8 @@
 #include <iostream>
 
 #include "base/error.hpp"
-#include "base/file.hpp"
 #include "base/hex.hpp"
+#include "base/text.hpp"
 #include "chain/conformance/network.hpp"
 #include "chain/error_phrases.hpp"
 #include "chain/json/genesis.hpp"
@@ -47,17 +47,10 @@ Setting read_genesis(const std::string& path) {
     return setting;
 }
 
-/// A file may have a byte order mark, and its lines may be wrapped.
-Bytes parse_spaced_hex(std::string_view text) {
-    std::string digits(text.starts_with("\xef\xbb\xbf") ? text.substr(3) : text);
-    std::erase_if(digits, [](char letter) { return std::string_view(" \t\r\n").contains(letter); });
-    return parse_hex(digits);
-}
-
 Bytes read_hex(const std::string& name, const std::string& text, const std::string& file) {
     if (file.empty()) return parse_from(name, text, parse_spaced_hex);
     if (!text.empty()) throw InputError(name + " was given twice, once as a file");
-    return parse_from(file, read_file(file == "-" ? "/dev/stdin" : file), parse_spaced_hex);
+    return parse_from(file, read_text(file == "-" ? "/dev/stdin" : file), parse_spaced_hex);
 }
 
 /// Leading zeros may be left out.

@@ -109,12 +109,8 @@ private:
         for (const std::string& text : codes_) {
             given.push_back(read_option("--code", text, [&](std::string_view whole) -> Override {
                 const auto [address, code] = split_option(whole, '=', "ADDRESS=CODE");
-                const bool is_hex = hex_prefix_size(code) != 0 && !code.contains('.');
-                return {
-                    .address = parse_address(address),
-                    .code = is_hex
-                                ? parse_hex(code)
-                                : project::load_artifact(code, loading_).contract->runtime.bytes};
+                return {.address = parse_address(address),
+                        .code = project::load_artifact(code, loading_).runnable_code()};
             }));
         }
         for (const std::string& text : slots_) {

@@ -4,7 +4,7 @@
 
 #include <iostream>
 
-#include "base/file.hpp"
+#include "base/text.hpp"
 #include "cli/chain_flags.hpp"
 #include "cli/interrupt.hpp"
 #include "project/artifact.hpp"
@@ -75,7 +75,7 @@ private:
             throw InputError("--cert and --key go together");
         }
         if (!certificate_) return;
-        auto opened = gate::open_certificate(read_file(*certificate_, gate::largest_certificate),
+        auto opened = gate::open_certificate(read_text(*certificate_, gate::largest_certificate),
                                              gate::PublicKey::read(*key_));
         if (!opened) throw InputError(*certificate_ + ": " + opened.error());
         options_.certificate = *std::move(opened);

@@ -4,217 +4,170 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <set>
 
-#include "base/file.hpp"
+#include "base/error.hpp"
 #include "base/hex.hpp"
-#include "project/build.hpp"
-#include "project/output_json.hpp"
+#include "base/text.hpp"
+#include "project/artifact_formats.hpp"
+#include "project/instructions.hpp"
 
 namespace assay::project {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t longest_code = size_t{1} << 20U;
-constexpr size_t link_digits = 2 * Address::size();
-
-/// The first of these members that is there.
-Lookup first_of(Element object, std::initializer_list<const char*> pointers) {
-    for (const char* pointer : pointers) {
-        if (Lookup found = object.at_pointer(pointer); found.error() == simdjson::SUCCESS)
-            return found;
-    }
-    return simdjson::NO_SUCH_FIELD;
-}
-
-/// A library that is not linked leaves `__$hash$__` in the hex.
-Code read_hex(std::string text) {
-    std::erase_if(text, [](unsigned char letter) { return std::isspace(letter) != 0; });
-    if (text.size() > 2 * longest_code) throw InputError("the code is longer than 1 MiB");
-    const size_t prefix = hex_prefix_size(text);
-    Code code;
-    for (size_t at = text.find("__"); at != std::string::npos; at = text.find("__", at)) {
-        if (at + link_digits > text.size() || at % 2 != 0) break;
-        code.libraries.push_back(
-            {text.substr(at, link_digits), (at - prefix) / 2, Address::size()});
-        text.replace(at, link_digits, link_digits, '0');
-    }
-    code.bytes = parse_hex(text);
-    return code;
-}
-
-void add_places(const Code& code, const std::string& name, Element places,
-                std::vector<Placeholder>& list) {
-    for (const Element place : places) {
-        const Placeholder placeholder{name, place["start"].get_uint64(),
-                                      place["length"].get_uint64()};
-        if (placeholder.length > Hash::size() || placeholder.offset > code.bytes.size() ||
-            placeholder.offset + placeholder.length > code.bytes.size()) {
-            throw InputError("a reference to " + name + " lies outside the code");
-        }
-        list.push_back(placeholder);
-    }
-}
-
-/// The names of state variables, by the ids of their syntax nodes.
-using Names = std::map<std::string, std::string>;
-
-void collect_names(Element node, Names& names) {
-    if (text_of(node["nodeType"]) == "VariableDeclaration") {
-        names[std::to_string(node["id"].get_int64().value())] = text_of(node["name"]);
-    }
-    if (!node["nodes"].is_array()) return;
-    for (const Element child : node["nodes"]) collect_names(child, names);
-}
-
-Code read_code(Lookup entry, Lookup links, Lookup immutables, const Names& names) {
-    Code code = read_hex(entry.is_object() ? text_of(entry["object"]) : text_of(entry));
-    if (entry.is_object()) links = entry["linkReferences"];
-    if (entry.is_object()) immutables = entry["immutableReferences"];
-    if (links.is_object()) {
-        code.libraries.clear();
-        for (const auto [file, in_file] : links.get_object()) {
-            for (const auto [name, places] : in_file.get_object()) {
-                add_places(code, fmt::format("{}:{}", file, name), places, code.libraries);
-            }
-        }
-    }
-    if (!immutables.is_object()) return code;
-    std::vector<std::string> ids;
-    for (const auto [id, places] : immutables.get_object()) ids.emplace_back(id);
-    std::ranges::sort(ids, {}, [](const std::string& id) { return std::pair(id.size(), id); });
-    std::set<std::string> used;
-    for (size_t i = 0; i < ids.size(); ++i) {
-        const auto name = names.find(ids[i]);
-        const bool is_named = name != names.end() && used.insert(name->second).second;
-        add_places(code, is_named ? name->second : fmt::format("#{}", i + 1), immutables[ids[i]],
-                   code.immutables);
-    }
-    return code;
-}
-
-Contract read_contract(Element entry, const std::string& id, const Names& names) {
-    const Lookup absent = simdjson::NO_SUCH_FIELD;
-    Contract contract{
-        .name = id.substr(id.rfind(':') + 1),
-        .id = id,
-        .creation = read_code(first_of(entry, {"/bytecode", "/evm/bytecode", "/bin"}),
-                              entry["linkReferences"], absent, names),
-        .runtime = read_code(first_of(entry, {"/deployedBytecode", "/evm/deployedBytecode",
-                                              "/bin-runtime", "/bytecode_runtime"}),
-                             entry["deployedLinkReferences"], entry["immutableReferences"], names)};
-    if (Lookup layout = entry["storageLayout"]; layout["storage"].is_array()) {
-        contract.storage = {list_of(layout["storage"], read_variable), read_types(layout["types"])};
-    }
-    if (!entry["abi"].is_array()) return contract;
-    for (const Element item : entry["abi"]) {
-        try {
-            read_other_abi_entry(item, contract);
-            if (text_of(item["type"]) == "function")
-                contract.functions.push_back(read_abi_function(item));
-        } catch (const InputError&) {
-            // The ABI only gives names, and a library's has types that no call can encode.
-            continue;
-        }
-    }
-    return contract;
-}
-
-std::vector<Contract> read_json(const std::string& text, const std::string& stem) {
-    simdjson::dom::parser parser;
-    Element root = parser.parse(text);
-    if (root["output"]["contracts"].is_object()) root = root["output"];
-    Names names;
-    if (root["ast"].is_object()) collect_names(root["ast"], names);
-    if (root["sources"].is_object()) {
-        for (const auto [file, source] : root["sources"].get_object()) {
-            if (Lookup tree = first_of(source, {"/ast", "/AST"}); tree.is_object())
-                collect_names(tree.value(), names);
-        }
-    }
-    if (!root["contracts"].is_object()) {
-        const std::string name = text_of(root["contractName"]);
-        return {read_contract(root, name.empty() ? stem : name, names)};
-    }
-    std::vector<Contract> contracts;
-    for (const auto [key, entry] : root["contracts"].get_object()) {
-        if (first_of(entry, {"/bin", "/bin-runtime"}).is_string()) {
-            contracts.push_back(read_contract(entry, std::string(key), names));
-            continue;
-        }
-        for (const auto [name, inner] : entry.get_object()) {
-            contracts.push_back(read_contract(inner, fmt::format("{}:{}", key, name), names));
-        }
-    }
-    return contracts;
-}
+/// Anything shorter, such as "c1", is more likely a file's name, unless it starts with 0x.
+constexpr size_t fewest_bare_digits = 8;
 
 Project read_compiled(const fs::path& file) {
-    std::string text = read_file(file);
-    if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
-    Project project{.root = fs::absolute(file).parent_path(),
-                    .sources = {{.path = file.filename()}}};
-    const auto reject = [&](const std::exception& error) {
-        return InputError(fmt::format("{}: {}", file.string(), error.what()));
-    };
-    try {
-        const size_t first = text.find_first_not_of(" \t\r\n");
-        if (file.extension() == ".json" || (first != std::string::npos && text[first] == '{')) {
-            project.contracts = read_json(text, file.stem());
-        } else {
-            const Code code = read_hex(std::move(text));
-            project.contracts = {
-                {.name = file.stem(), .id = file.stem(), .creation = code, .runtime = code}};
-        }
-    } catch (const simdjson::simdjson_error& error) {
-        throw reject(error);
-    } catch (const InputError& error) {
-        throw reject(error);
+    if (fs::is_directory(file)) {
+        throw InputError(file.string() +
+                         ": is a folder; name a contract as File.sol:Contract, an artifact or hex");
     }
-    return project;
+    const std::string text = read_text(file);
+    try {
+        return {.root = fs::absolute(file).parent_path(),
+                .sources = {{.path = file.filename()}},
+                .contracts = read_contracts(text, file)};
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("{}: {}", file.string(), error.what()));
+    }
+}
+
+Artifact from_hex(const std::string& text) {
+    const std::string name = text.size() > 12 ? text.substr(0, 10) + "…" : text;
+    if (text.size() - hex_prefix_size(text) == 2 * Address::size()) {
+        throw InputError(text + ": is an address, and code is needed; `cast code` prints it");
+    }
+    try {
+        const auto project = std::make_shared<const Project>(
+            Project{.sources = {{.path = name}}, .contracts = {contract_from_hex(name, text)}});
+        return {project, &project->contracts.front(), name};
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("{}: {}", name, error.what()));
+    }
+}
+
+bool has_code(const Contract& contract) {
+    return !contract.runtime.bytes.empty() || !contract.creation.bytes.empty();
+}
+
+/// By name, unless another has the same.
+std::vector<std::string> names_of(const std::vector<const Contract*>& contracts) {
+    std::vector<std::string> names;
+    for (const Contract* contract : contracts) {
+        const bool is_unique = std::ranges::count(contracts, contract->name, &Contract::name) == 1;
+        names.push_back(is_unique ? contract->name : contract->id);
+    }
+    return names;
 }
 
 const Contract* choose(const Project& project, const fs::path& file, const std::string& name) {
     std::vector<const Contract*> chosen;
-    std::vector<std::string> known;
+    std::vector<const Contract*> known;
     for (const Contract& contract : project.contracts) {
         const fs::path source =
             fs::path(project.root) / project.sources[contract.definition.source].path;
         std::error_code absent;
         if (!fs::equivalent(source, file, absent)) continue;
-        const bool has_code = !contract.runtime.bytes.empty() || !contract.creation.bytes.empty();
-        if (has_code) known.push_back(contract.name);
-        const bool is_named = name == contract.name || name == contract.id;
-        if (is_named && !has_code)
-            throw InputError(fmt::format("{}: {} has no code", file.string(), name));
-        if (has_code && (name.empty() || is_named)) chosen.push_back(&contract);
+        const bool is_named =
+            name == contract.name || name == contract.id || contract.id.ends_with("/" + name);
+        if (has_code(contract)) known.push_back(&contract);
+        if (is_named || (name.empty() && has_code(contract))) chosen.push_back(&contract);
     }
-    if (name.empty() && chosen.size() > 1) {
-        std::erase_if(chosen, [](const Contract* contract) {
-            return contract->kind == Contract::Kind::library;
-        });
+    const size_t empty = std::erase_if(chosen, [](const Contract* one) { return !has_code(*one); });
+    if (empty > 0 && chosen.empty()) {
+        throw InputError(fmt::format("{}: {} has no code", file.string(), name));
     }
+    const auto is_library = [](const Contract* one) {
+        return one->kind == Contract::Kind::library;
+    };
+    if (name.empty() && !std::ranges::all_of(chosen, is_library)) std::erase_if(chosen, is_library);
     if (chosen.size() == 1) return chosen.front();
     if (known.empty()) throw InputError(file.string() + ": holds no code");
-    const std::string problem =
-        name.empty() || !chosen.empty()
-            ? fmt::format("name one contract, as in {}:{}", file.string(), known.front())
-            : "has no contract " + name;
+    const std::string problem = chosen.empty()
+                                    ? "has no contract " + name
+                                    : fmt::format("name one contract, as in {}:{}", file.string(),
+                                                  names_of(chosen).front());
     throw InputError(
-        fmt::format("{}: {}; it has {}", file.string(), problem, fmt::join(known, ", ")));
+        fmt::format("{}: {}; it has {}", file.string(), problem, fmt::join(names_of(known), ", ")));
+}
+
+/// The colon before the contract's name, if there is one. A folder's name may have colons too.
+size_t end_of_path(const std::string& name) {
+    std::error_code absent;
+    if (fs::exists(name, absent)) return std::string::npos;
+    for (size_t at = name.find(':'); at != std::string::npos; at = name.find(':', at + 1)) {
+        if (fs::is_regular_file(name.substr(0, at), absent)) return at;
+    }
+    return name.find(':');
+}
+
+/// Only for an immutable does solc push a whole word of zeros. Its data follows an INVALID.
+bool has_unlisted_immutables(const Contract& contract) {
+    constexpr uint8_t invalid = 0xfe;
+    const Bytes& code = contract.runtime.bytes;
+    // Hex is taken as it is, since it may be the code of a deployed contract.
+    if (!contract.runtime.immutables.empty() || code == contract.creation.bytes) return false;
+    for (size_t pc = 0; pc < code.size() && code[pc] != invalid; pc += instruction_size(code[pc])) {
+        const bool pushes_word = instruction_size(code[pc]) > Hash::size();
+        if (pushes_word && pc + Hash::size() < code.size() &&
+            to_word(ByteView(code).subspan(pc + 1, Hash::size())).is_zero()) {
+            return true;
+        }
+    }
+    return false;
 }
 
 }  // namespace
 
+const Code& Artifact::runtime() const {
+    if (contract->runtime.bytes.empty() && has_code(*contract)) {
+        throw InputError(name + ": has only creation code, and the deployed code is needed");
+    }
+    return contract->runtime;
+}
+
+Bytes Artifact::runnable_code() const {
+    const Code& code = runtime();
+    // Those places hold zero, so the code would run and be wrong.
+    if (!code.immutables.empty() || !code.libraries.empty() || has_unlisted_immutables(*contract)) {
+        throw InputError(name +
+                         " has immutables or libraries to fill in; make them constants, or "
+                         "give the code as it is deployed");
+    }
+    return code.bytes;
+}
+
+void Artifact::require_comparable(bool by_creation_code) const {
+    if (by_creation_code) {
+        if (contract->creation.bytes.empty()) throw InputError(name + ": has no creation code");
+    } else if (runtime().bytes.empty()) {
+        throw InputError(name + ": holds no code");
+    } else if (has_unlisted_immutables(*contract)) {
+        throw InputError(name +
+                         ": has immutables, but does not say where; give the source, or the "
+                         "compiler's standard JSON, such as a file in build-info");
+    }
+}
+
+bool is_hex_itself(const std::string& argument) {
+    std::error_code too_long;
+    if (fs::exists(argument, too_long)) return false;
+    if (hex_prefix_size(argument) != 0) return argument.find_first_of("./") == std::string::npos;
+    return argument.size() >= fewest_bare_digits &&
+           argument.find_first_not_of("0123456789abcdefABCDEF \r\n") == std::string::npos;
+}
+
 Artifact load_artifact(const std::string& name, const LoadOptions& options) {
-    std::error_code absent;
-    const size_t colon = fs::exists(name, absent) ? std::string::npos : name.find(':');
+    if (is_hex_itself(name)) return from_hex(name);
+    const size_t colon = end_of_path(name);
     const fs::path file = name.substr(0, colon);
     const auto project = std::make_shared<const Project>(
-        file.extension() == ".sol" ? load(file, options) : read_compiled(file));
+        file.extension() == ".sol" && !fs::is_directory(file) ? load(file, options)
+                                                              : read_compiled(file));
     return {project,
-            choose(*project, file, colon == std::string::npos ? "" : name.substr(colon + 1))};
+            choose(*project, file, colon == std::string::npos ? "" : name.substr(colon + 1)), name};
 }
 
 }  // namespace assay::project

@@ -6,24 +6,13 @@
 #include <set>
 
 #include "base/error.hpp"
-#include "base/file.hpp"
+#include "base/text.hpp"
 #include "project/lexemes.hpp"
 
 namespace assay::project {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// As they are written, with their quotes.
-std::set<std::string_view> imports_of(std::string_view text) {
-    std::set<std::string_view> imports;
-    bool is_importing = false;
-    for (const Lexeme& lexeme : split_solidity(text)) {
-        if (lexeme.text == "import" || lexeme.text == ";") is_importing = lexeme.text != ";";
-        if (is_importing && lexeme.kind == Lexeme::Kind::string) imports.insert(lexeme.text);
-    }
-    return imports;
-}
 
 bool stays_inside(std::string_view quoted, const fs::path& root, const fs::path& importer) {
     const std::string_view name = quoted.substr(1, quoted.size() - 2);
@@ -43,12 +32,21 @@ bool stays_inside(std::string_view quoted, const fs::path& root, const fs::path&
 
 }  // namespace
 
+std::set<std::string_view> imports_of(std::string_view text) {
+    std::set<std::string_view> imports;
+    bool is_importing = false;
+    for (const Lexeme& lexeme : split_solidity(text)) {
+        if (lexeme.text == "import" || lexeme.text == ";") is_importing = lexeme.text != ";";
+        if (is_importing && lexeme.kind == Lexeme::Kind::string) imports.insert(lexeme.text);
+    }
+    return imports;
+}
+
 std::string Build::read(const fs::path& source) const {
     const fs::path file = (root / source).lexically_normal();
     const auto found = replaced.find(file.lexically_relative(root));
-    std::string text = found == replaced.end() ? read_file(file) : found->second;
-    if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
-    return text;
+    if (found == replaced.end()) return read_text(file);
+    return std::string(without_byte_order_mark(found->second));
 }
 
 void Build::replace(const fs::path& source, const std::string& text) {
@@ -72,8 +70,14 @@ void Build::replace(const fs::path& source, const std::string& text) {
 
 Project Build::complete(Project project) const {
     project.root = root;
-    project.fails_on_revert = fails_on_revert;
-    for (Source& source : project.sources) source.role = role_of(source.path);
+    for (Source& source : project.sources) {
+        source.role = role_of(source.path);
+        if (source.role == Source::Role::source) continue;
+        // What a digest says about a contract matters only if that contract ships.
+        std::erase_if(project.warnings, [&](const std::string& warning) {
+            return warning.starts_with(source.path + ":");
+        });
+    }
     for (const std::string& warning : warnings) project.warnings.push_back(warning);
     return project;
 }

@@ -5,17 +5,16 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "project/load.hpp"
+#include "project/place.hpp"
 
 namespace assay::project {
-
-/// Editors write one, and the compiler rejects it.
-inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 struct Fingerprint {
     /// Everything that decides the result, other than the text of Solidity files.
@@ -39,21 +38,20 @@ public:
     /// Throws InputError if the file is not the project's, or the text imports from outside it.
     void replace(const std::filesystem::path& source, const std::string& text);
     /// Adds what the compiler does not know: the root, the roles and the warnings.
-    [[nodiscard]] Project complete(Project project) const;
+    [[nodiscard]] virtual Project complete(Project project) const;
 
     /// The absolute folder from which the paths of sources count.
     std::filesystem::path root;
     std::vector<std::string> warnings;
-    bool fails_on_revert = false;
     std::stop_token stop;
     /// By path from `root`.
     std::map<std::filesystem::path, std::string> replaced;
 };
 
-/// `target` is `root`, or the one file or folder in it that is wanted.
-std::unique_ptr<Build> plan_forge_build(const std::filesystem::path& root,
-                                        const std::filesystem::path& target,
-                                        const LoadOptions& options);
+/// As they are written, with their quotes.
+std::set<std::string_view> imports_of(std::string_view text);
+
+std::unique_ptr<Build> plan_forge_build(const Place& place, const LoadOptions& options);
 
 std::unique_ptr<Build> plan_solc_build(const std::filesystem::path& file,
                                        const std::optional<std::string>& solc);

@@ -15,12 +15,31 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Hardhat keeps them as in compilers-v2/linux-amd64/solc-linux-amd64-v0.8.30+commit.73712a01.
+std::optional<fs::path> installed_by_hardhat(const std::string& version) {
+    const fs::path home = environment_variable("HOME").value_or("/");
+    const fs::path cache = environment_variable("XDG_CACHE_HOME").value_or(home / ".cache");
+    for (const fs::path& caches : {cache, home / "Library/Caches"}) {
+        std::error_code absent;
+        for (const fs::path& file :
+             fs::recursive_directory_iterator(caches / "hardhat-nodejs", absent)) {
+            const std::string name = file.filename();
+            const bool is_wanted = name.starts_with("solc-") && name.contains("-v" + version + "+");
+            if (is_wanted && find_program(file)) return file;
+        }
+    }
+    return std::nullopt;
+}
+
 std::optional<fs::path> choose(std::optional<std::string> named,
                                const std::string& wanted_version) {
     if (!named) named = environment_variable("FOUNDRY_SOLC");
     const std::string installed_name = "solc-" + named.value_or(wanted_version);
     for (const fs::path& installed : compilers_installed_by_forge()) {
         if (installed.filename() == installed_name) return installed;
+    }
+    if (!named && !wanted_version.empty()) {
+        if (auto installed = installed_by_hardhat(wanted_version)) return installed;
     }
     auto program = find_program(named.value_or("solc"));
     if (program || !named) return program;

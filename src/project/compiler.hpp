@@ -21,8 +21,9 @@ inline constexpr const char* how_to_get_solc =
     "run `forge build` once to download it";
 inline constexpr const char* how_to_get_foundry = "install Foundry (https://getfoundry.sh)";
 
-/// The first of: the one `named` by the user, $FOUNDRY_SOLC, the wanted version if Forge has
-/// installed it, `solc` on the PATH, and the bundled one. Throws InputError if it does not work.
+/// The first of: the one `named` by the user, $FOUNDRY_SOLC, the wanted version if Forge or Hardhat
+/// has installed it, `solc` on the PATH, and the bundled one. Throws InputError if it does not
+/// work.
 std::optional<Compiler> find_compiler(std::optional<std::string> named,
                                       const std::string& wanted_version = "");
 

@@ -13,7 +13,7 @@
 namespace assay::project {
 
 /// Raise this when the digest, or the way that a build is run, changes.
-inline constexpr int digest_version = 3;
+inline constexpr int digest_version = 4;
 
 /// The standard JSON input that compiles one file.
 std::string solc_request(const Build& build, const std::filesystem::path& file,
@@ -33,7 +33,7 @@ std::string digest_forge_reports(const std::vector<std::filesystem::path>& repor
 std::optional<std::string> merge_digests(const std::string& fresh, const std::string& earlier,
                                          const std::set<std::string>& reusable);
 
-/// Leaves the roles and warnings to the caller. Throws InputError if the text is damaged.
+/// Leaves the roles to the caller. Throws InputError if the text is damaged.
 Project read_digest(const std::string& text);
 
 }  // namespace assay::project

@@ -47,7 +47,10 @@ public:
                              .first_id = file["tree"]["first"],
                              .last_id = file["tree"]["last"],
                              .packed = text_of(file["tree"]["packed"])});
-            if (std::cmp_less(index, sources.size())) continue;
+            if (std::cmp_less(index, sources.size())) {
+                note_other_builds(file, path);
+                continue;
+            }
             sources.push_back({.path = path, .text = text_of(file["text"])});
             new_files.push_back(file);
         }
@@ -63,6 +66,25 @@ public:
     }
 
 private:
+    /// Forge compiles a file once for each version and profile of the files that import it.
+    void note_other_builds(Element file, const std::string& path) {
+        for (const Element entry : file["contracts"]) {
+            const std::string id = path + ":" + text_of(entry["name"]);
+            const auto kept = std::ranges::find(project_.contracts, id, &Contract::id);
+            if (kept == project_.contracts.end() || kept->kind != Contract::Kind::contract)
+                continue;
+            const CompilerSettings other = read_settings(entry);
+            if (other.version == kept->compiler.version && other.json == kept->compiler.json)
+                continue;
+            const std::string warning =
+                id +
+                " is compiled in several ways, and its results are about one; give its file as "
+                "the PATH for the code that `forge create` deploys";
+            if (!std::ranges::contains(project_.warnings, warning))
+                project_.warnings.push_back(warning);
+        }
+    }
+
     [[nodiscard]] SourceRange read_range(Lookup src) const {
         const std::string text = text_of(src);
         const size_t first = text.find(':');

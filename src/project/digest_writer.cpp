@@ -9,7 +9,6 @@
 #include "base/hex.hpp"
 #include "crypto/keccak.hpp"
 #include "project/digest.hpp"
-#include "project/lexemes.hpp"
 #include "project/packed_syntax.hpp"
 
 namespace assay::project {
@@ -263,16 +262,26 @@ std::string solc_request(const Build& build, const fs::path& file,
                          "evm.deployedBytecode.immutableReferences"};
     Json request;
     request["language"] = "Solidity";
-    const auto add = [&](const fs::path& source) {
+    // The compiler would read imports itself, but it stumbles on a byte-order mark.
+    std::vector<fs::path> waiting{file};
+    for (const auto& [path, text] : build.replaced) waiting.push_back(build.root / path);
+    for (std::set<fs::path> added; !waiting.empty();) {
+        const fs::path source = waiting.back();
+        waiting.pop_back();
+        if (!added.insert(source).second) continue;
         const std::string text = checked_utf8(build.read(source), source);
+        const std::set<std::string_view> imports = imports_of(text);
+        for (const std::string_view quoted : imports) {
+            const std::string_view name = quoted.substr(1, quoted.size() - 2);
+            const fs::path imported = (source.parent_path() / name).lexically_normal();
+            std::error_code absent;
+            const bool is_relative = name.starts_with("./") || name.starts_with("../");
+            if (is_relative && fs::is_regular_file(imported, absent)) waiting.push_back(imported);
+        }
         // The name is hashed into the code, which so stays the same wherever such a file lies.
-        const bool stands_alone =
-            source == file &&
-            !std::ranges::contains(split_solidity(text), std::string_view("import"), &Lexeme::text);
+        const bool stands_alone = source == file && imports.empty();
         request["sources"][(stands_alone ? source.filename() : source).string()]["content"] = text;
-    };
-    add(file);
-    for (const auto& [path, text] : build.replaced) add(build.root / path);
+    }
     request["settings"]["remappings"] = remappings;
     request["settings"]["outputSelection"]["*"] = {{"", Json::array({"ast"})}, {"*", wanted}};
     return request.dump(-1, ' ', false, Json::error_handler_t::replace);

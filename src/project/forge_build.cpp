@@ -1,11 +1,12 @@
 // Forge never runs in the project. It runs in a copy that holds only the Solidity files and their
 // import settings, so .env, git hooks and Vyper scripts cannot act, and nothing is overwritten.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "base/file.hpp"
+#include "base/strings.hpp"
+#include "base/text.hpp"
 #include "project/build.hpp"
 #include "project/compiler.hpp"
 #include "project/digest.hpp"
@@ -18,11 +19,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr size_t most_entries = 1'000'000;
-
-bool is_within(const fs::path& path, const fs::path& folder) {
-    const fs::path relative = path.lexically_relative(folder);
-    return !relative.empty() && *relative.begin() != "..";
-}
 
 /// Finds the files that can affect a build, following links as Forge does.
 class InputFinder {
@@ -75,26 +71,18 @@ private:
 };
 
 std::string text_or_nothing(const fs::path& file) {
-    return fs::is_regular_file(file) ? read_file(file) : "";
-}
-
-/// A dependency's settings give only its import paths, and Forge too passes over broken ones.
-std::string safe_dependency_settings(const fs::path& folder) {
-    try {
-        return read_foundry_config(folder).safe_text;
-    } catch (const InputError&) {
-        return "";
-    }
+    return fs::is_regular_file(file) ? read_text(file) : "";
 }
 
 class ForgeBuild final : public Build {
 public:
-    ForgeBuild(const fs::path& folder, fs::path target, FoundryConfig config,
-               const LoadOptions& options)
-        : target_(std::move(target)), config_(std::move(config)) {
-        root = folder;
+    ForgeBuild(const Place& place, const LoadOptions& options,
+               const std::vector<std::string>* skip = nullptr)
+        : target_(place.target),
+          is_lone_file_(place.is_lone_file),
+          config_(read_foundry_config(place, options, skip)) {
+        root = place.root;
         warnings = config_.warnings;
-        fails_on_revert = config_.fails_on_revert;
         choose_programs(options.solc);
         for (const fs::path& own : {config_.source_folder, config_.test_folder}) {
             if (own.is_absolute() || !is_within(resolve(own), root)) {
@@ -104,18 +92,20 @@ public:
                                 root.string(), own.string()));
             }
         }
-        InputFinder finder(config_.safe_text + text_or_nothing(root / "remappings.txt"));
-        inputs_ = config_.is_lone_file ? std::vector{target_} : finder.find(root);
+        InputFinder finder(fmt::format("{}{}{}", config_.safe_text, config_.environment,
+                                       text_or_nothing(root / "remappings.txt")));
+        inputs_ = is_lone_file_ ? std::vector{target_} : finder.find(root);
         for (const fs::path& library : config_.library_folders) {
-            const fs::path place = resolve(library);
-            if (is_within(place, root) || !fs::is_directory(place)) continue;
-            for (fs::path& file : finder.find(place)) outside_inputs_.push_back(std::move(file));
+            const fs::path folder = resolve(library);
+            if (is_within(folder, root) || !fs::is_directory(folder)) continue;
+            outside_inputs_.append_range(finder.find(folder));
         }
     }
 
     [[nodiscard]] Fingerprint fingerprint() const override {
         const fs::path home = environment_variable("HOME").value_or("/");
-        Fingerprint all{.setup = fmt::format("{}{}{}\n{}\n", programs_, config_.safe_text,
+        Fingerprint all{.setup = fmt::format("{}{}{}{}\n{}\n", programs_, config_.safe_text,
+                                             config_.environment,
                                              text_or_nothing(home / ".foundry/foundry.toml"),
                                              target_.lexically_relative(root).string())};
         for (const auto* files : {&inputs_, &outside_inputs_}) {
@@ -124,8 +114,11 @@ public:
                 const fs::path name = file.lexically_relative(root);
                 all.setup += name.string() + '\0';
                 const bool is_solidity = file.extension() == ".sol";
-                if (is_solidity && role_of(name) == Source::Role::dependency) continue;
-                (is_solidity ? all.sources : all.setup) += read(file) + '\0';
+                if (!is_solidity) {
+                    all.setup += text_of_copy(file) + '\0';
+                } else if (role_of(name) != Source::Role::dependency) {
+                    all.sources += read(file) + '\0';
+                }
             }
         }
         return all;
@@ -160,10 +153,11 @@ public:
         if (sources.empty() && target_ != root) {
             forge.arguments.push_back(mirror / target_.relative_path());
         }
-        if (solc_) forge.environment.push_back("FOUNDRY_SOLC=" + solc_->program.string());
-        Completion done = run(forge);
-        if (done.status != 0 && forge_may_choose_ && done.errors.contains("version")) {
-            forge.environment.pop_back();
+        forge.environment.append_range(config_.environment);
+        Completion done = forge_chooses_ ? run(forge) : Completion{};
+        const bool lacks_version = done.status != 0 && done.errors.contains("version");
+        if (solc_ && (!forge_chooses_ || lacks_version)) {
+            forge.environment.push_back("FOUNDRY_SOLC=" + solc_->program.string());
             done = run(forge);
         }
         if (done.status != 0) {
@@ -198,6 +192,13 @@ public:
         return is_test ? Source::Role::test : Source::Role::source;
     }
 
+    [[nodiscard]] Project complete(Project project) const override {
+        project.fails_on_revert = config_.fails_on_revert;
+        project.allows_internal_expect_revert = config_.allows_internal_expect_revert;
+        project.test_block = config_.test_block;
+        return Build::complete(std::move(project));
+    }
+
 private:
     [[nodiscard]] fs::path resolve(const fs::path& path) const {
         return (root / path).lexically_normal();
@@ -219,16 +220,16 @@ private:
             programs_ = solc_->fingerprint;
             if (!wanted.empty() && wanted != solc_->version) {
                 warnings.push_back(
-                    fmt::format("foundry.toml asks for solc {}, but these results "
+                    fmt::format("the project asks for solc {}, but these results "
                                 "are about the code from {}",
                                 wanted, solc_->version));
             }
         }
         if (wanted.empty() && !named_solc && !environment_variable("FOUNDRY_SOLC")) {
-            // Forge can pick, for each file, among the compilers that it has.
+            // What ships is built by Forge's pick, for each file, among the compilers that it has.
             for (const fs::path& program : compilers_installed_by_forge()) {
                 programs_ += program_fingerprint(program);
-                forge_may_choose_ = solc_.has_value();
+                forge_chooses_ = true;
             }
         }
         if (programs_.empty()) {
@@ -242,16 +243,30 @@ private:
         programs_ += program_fingerprint(forge_);
     }
 
+    /// A remapping to an absolute path in the project must lead into the copy.
+    [[nodiscard]] std::string relocated(const std::string& settings) const {
+        return replace_all(settings, "=" + root.string() + "/", "=");
+    }
+
+    [[nodiscard]] std::string text_of_copy(const fs::path& file) const {
+        if (file.filename() == "foundry.toml") {
+            return safe_dependency_settings(file.parent_path(), config_.variables);
+        }
+        if (file == root / "remappings.txt") return relocated(read(file));
+        // Nothing may import a dependency's file, so a bad one is left for Forge to find.
+        const fs::path name = file.lexically_relative(root);
+        if (role_of(name) != Source::Role::dependency || replaced.contains(name)) return read(file);
+        return std::string(without_byte_order_mark(read_file(file)));
+    }
+
     /// Puts the copy at the project's own path below `mirror`, and links to the folders around it,
     /// so that a path such as ../../lib leads where it should.
     void copy_project(const fs::path& mirror) const {
         for (const fs::path& file : inputs_) {
-            const bool is_settings = file.filename() == "foundry.toml";
-            write_file(mirror / file.relative_path(),
-                       is_settings ? safe_dependency_settings(file.parent_path()) : read(file));
+            write_file(mirror / file.relative_path(), text_of_copy(file));
         }
-        write_file(mirror / root.relative_path() / "foundry.toml", config_.safe_text);
-        for (fs::path inner = config_.is_lone_file ? target_ : root; inner.has_relative_path();
+        write_file(mirror / root.relative_path() / "foundry.toml", relocated(config_.safe_text));
+        for (fs::path inner = is_lone_file_ ? target_ : root; inner.has_relative_path();
              inner = inner.parent_path()) {
             std::error_code skipped;
             for (const fs::path& sibling : fs::directory_iterator(inner.parent_path(), skipped)) {
@@ -267,10 +282,11 @@ private:
     }
 
     fs::path target_;
+    bool is_lone_file_;
     FoundryConfig config_;
     std::optional<Compiler> solc_;
-    /// If the compiler on the PATH does not suit every file.
-    bool forge_may_choose_ = false;
+    /// Then `solc_` is used only if Forge has no compiler that suits.
+    bool forge_chooses_ = false;
     fs::path forge_;
     std::string programs_;
     std::vector<fs::path> inputs_;
@@ -279,21 +295,13 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Build> plan_forge_build(const fs::path& root, const fs::path& target,
-                                        const LoadOptions& options) {
-    return std::make_unique<ForgeBuild>(root, target,
-                                        read_foundry_config(root, options.unoptimised), options);
+std::unique_ptr<Build> plan_forge_build(const Place& place, const LoadOptions& options) {
+    return std::make_unique<ForgeBuild>(place, options);
 }
 
 FreshBuild build_afresh(const fs::path& path, const fs::path& scratch,
                         const std::vector<std::string>& skip, const LoadOptions& options) {
-    const fs::path root = root_of(path);
-    const fs::path target = fs::canonical(path);
-    const bool is_lone = !fs::is_directory(target) && !fs::exists(root / "foundry.toml");
-    ForgeBuild build(
-        root, target,
-        is_lone ? lone_file_config(target) : read_foundry_config(root, options.unoptimised, &skip),
-        options);
+    ForgeBuild build(place_of(path), options, &skip);
     build.stop = options.stop;
     auto [digest, copy] = build.compile_in(scratch, {});
     return {build.complete(read_digest(digest)), std::move(copy)};

@@ -2,14 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <toml++/toml.h>
+#include <algorithm>
 #include <array>
-#include <cctype>
 #include <sstream>
 
 #include "base/error.hpp"
+#include "project/foundry_settings.hpp"
+#include "project/hardhat.hpp"
 #include "project/host.hpp"
-#include "project/toml_file.hpp"
 
 namespace assay::project {
 namespace {
@@ -17,7 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Each decides which sources are read or what code they become; none runs or writes anything.
-constexpr std::array allowed_keys = {
+constexpr std::array build_keys = {
     "additional_compiler_profiles",
     "allow_paths",
     "auto_detect_remappings",
@@ -25,6 +25,7 @@ constexpr std::array allowed_keys = {
     "cbor_metadata",
     "compilation_restrictions",
     "evm_version",
+    "experimental",
     "include_paths",
     "libraries",
     "libs",
@@ -38,65 +39,43 @@ constexpr std::array allowed_keys = {
     "test",
     "use_literal_content",
     "via_ir",
+    "via_ssa_cfg",
 };
 
-/// Forge takes "via-ir" and "viaIR" for "via_ir".
-std::string snake_case(std::string_view key) {
-    std::string result;
-    bool after_lower = false;
-    for (const unsigned char letter : key) {
-        if (after_lower && std::isupper(letter) != 0) result += '_';
-        result += letter == '-' ? '_' : static_cast<char>(std::tolower(letter));
-        after_lower = std::islower(letter) != 0;
-    }
-    return result;
-}
+/// These and the next two lists say what a test means, so the gate's `forge test` needs them.
+constexpr std::array test_keys = {
+    "allow_internal_expect_revert", "block_gas_limit", "code_size_limit",
+    "disable_block_gas_limit",      "gas_limit",       "isolate"};
 
-toml::table read_profile(const fs::path& file) {
-    const toml::table document = parse_toml(file);
-    const std::string chosen = environment_variable("FOUNDRY_PROFILE").value_or("default");
-    toml::table settings;
-    const auto read_invariant = [&](toml::node_view<const toml::node> holder) {
-        if (!holder["invariant"].is_table()) return;
-        for (const auto& [key, value] : *holder["invariant"].as_table()) {
-            settings.insert_or_assign("invariant." + snake_case(key), value);
-        }
-    };
-    read_invariant(toml::node_view<const toml::node>(document));
-    // A bare [default] is the older spelling.
-    for (const auto profile :
-         {document["default"], document["profile"]["default"], document["profile"][chosen]}) {
-        if (!profile.is_table()) continue;
-        read_invariant(profile);
-        for (const auto& [key, value] : *profile.as_table()) {
-            settings.insert_or_assign(snake_case(key), value);
-        }
-    }
-    return settings;
-}
+constexpr std::array keys_that_proofs_lack = {"initial_balance", "sender", "tx_origin"};
 
-/// Puts the settings of the file that `extends` names beneath these, joining lists as Forge does.
-void inherit(toml::table& settings, const fs::path& folder) {
-    const auto extends = settings["extends"];
-    const auto base_file = (extends.is_table() ? extends["path"] : extends).value<std::string>();
-    if (!base_file) return;
-    const bool join_lists = extends["strategy"] != "replace-arrays";
-    for (const auto& [key, value] : read_profile(folder / *base_file)) {
-        toml::array* own = settings[key].as_array();
-        if (own != nullptr && value.is_array() && join_lists) {
-            own->insert(own->cbegin(), value.as_array()->begin(), value.as_array()->end());
-        }
-        settings.insert(key, value);
-    }
-}
+constexpr std::array block_keys = {std::pair{"block_base_fee_per_gas", &TestBlock::base_fee},
+                                   std::pair{"block_coinbase", &TestBlock::coinbase},
+                                   std::pair{"block_difficulty", &TestBlock::difficulty},
+                                   std::pair{"block_number", &TestBlock::number},
+                                   std::pair{"block_prevrandao", &TestBlock::prev_randao},
+                                   std::pair{"block_timestamp", &TestBlock::timestamp},
+                                   std::pair{"chain_id", &TestBlock::chain_id},
+                                   std::pair{"gas_price", &TestBlock::gas_price}};
 
 void turn_optimiser_off(toml::table& settings) {
     settings.insert_or_assign("optimizer", false);
     settings.insert_or_assign("via_ir", false);
     for (const char* key : {"optimizer_runs", "optimizer_details", "additional_compiler_profiles",
-                            "compilation_restrictions"}) {
+                            "compilation_restrictions", "via_ssa_cfg"}) {
         settings.erase(key);
     }
+}
+
+/// Forge guesses these from the folders that exist, and its copy lacks the empty ones.
+void add_usual_folders(toml::table& settings, const fs::path& folder) {
+    const auto has = [&](const char* name) { return fs::is_directory(folder / name); };
+    settings.insert("src", !has("src") && has("contracts") ? "contracts" : "src");
+    settings.insert("test", "test");
+    toml::array usual_libraries;
+    if (has("lib") || !has("node_modules")) usual_libraries.push_back("lib");
+    if (has("node_modules")) usual_libraries.push_back("node_modules");
+    settings.insert("libs", usual_libraries);
 }
 
 std::string safe_text(const toml::table& settings) {
@@ -106,82 +85,141 @@ std::string safe_text(const toml::table& settings) {
         {"fs_permissions", toml::array{}},
         {"script", ".no-scripts"},
         {"build_info", true},
+        // It would compile other text than the tests have.
+        {"dynamic_test_linking", false},
         {"extra_output",
          toml::array{"storageLayout", "transientStorageLayout", "evm.bytecode.functionDebugData"}},
     };
-    for (const char* key : allowed_keys) {
+    const auto keep = [&](const char* key) {
         if (const toml::node* value = settings.get(key)) profile.insert(key, *value);
-    }
+    };
+    std::ranges::for_each(build_keys, keep);
+    std::ranges::for_each(test_keys, keep);
+    std::ranges::for_each(keys_that_proofs_lack, keep);
+    for (const auto& [key, member] : block_keys) keep(key);
     std::ostringstream text;
     text << toml::table{{"profile", toml::table{{"default", profile}}},
                         {"lint", toml::table{{"lint_on_build", false}}}};
     return text.str();
 }
 
-}  // namespace
+Settings lone_file_settings(const Place& place) {
+    const fs::path packages = nearest_node_modules(place.root).lexically_relative(place.root);
+    return {toml::table{{"src", place.target.filename().string()},
+                        {"test", ".no-tests"},
+                        {"libs", toml::array{packages.string()}}}};
+}
 
-FoundryConfig read_foundry_config(const fs::path& folder, bool unoptimised,
-                                  const std::vector<std::string>* skip) {
-    const fs::path file = folder / "foundry.toml";
-    toml::table settings = fs::exists(file) ? read_profile(file) : toml::table{};
-    inherit(settings, folder);
-    if (unoptimised) turn_optimiser_off(settings);
-    const bool drops_skip = skip != nullptr && skip->empty() && settings.contains("skip");
-    if (skip != nullptr) {
-        toml::array patterns;
-        for (const std::string& pattern : *skip) patterns.push_back(pattern);
-        settings.insert_or_assign("skip", patterns);
-    }
-
-    // Forge guesses these from the folders that exist, and its copy lacks the empty ones.
-    const auto has = [&](const char* name) { return fs::is_directory(folder / name); };
-    settings.insert("src", !has("src") && has("contracts") ? "contracts" : "src");
-    settings.insert("test", "test");
-    toml::array usual_libraries;
-    if (has("lib") || !has("node_modules")) usual_libraries.push_back("lib");
-    if (has("node_modules")) usual_libraries.push_back("node_modules");
-    settings.insert("libs", usual_libraries);
-
+void read_folders(const toml::table& settings, const fs::path& file, FoundryConfig& config) {
     const auto path_in = [&](const toml::node& value, const char* key) -> fs::path {
         if (value.is_string()) return *value.value<std::string>();
         throw InputError(fmt::format("{}: `{}` must name folders, in quotes", file.string(), key));
     };
-    FoundryConfig config{.safe_text = safe_text(settings),
-                         .source_folder = path_in(settings.at("src"), "src"),
-                         .test_folder = path_in(settings.at("test"), "test")};
-    if (drops_skip) {
-        config.warnings.emplace_back(
-            "foundry.toml's `skip` is ignored; [[skip]] in assay.toml is not");
-    }
-    config.fails_on_revert = settings["invariant.fail_on_revert"].value_or(false);
+    config.source_folder = path_in(settings.at("src"), "src");
+    config.test_folder = path_in(settings.at("test"), "test");
     const toml::array* libraries = settings["libs"].as_array();
     if (libraries == nullptr) throw InputError(file.string() + ": `libs` must be a list");
     for (const toml::node& library : *libraries) {
         config.library_folders.push_back(path_in(library, "libs"));
     }
+}
 
-    std::string solc = settings["solc"].value_or(settings["solc_version"].value_or(""));
-    if (solc.starts_with('=')) solc.erase(0, 1);
-    if (solc.find_first_not_of("0123456789.") == std::string::npos) {
-        config.solc_version = solc;
-    } else {
+void read_compiler(const toml::table& settings, FoundryConfig& config) {
+    const std::string solc = settings["solc"].value_or("");
+    // As in "=0.8.30" and "0.8.30+commit.73712a01".
+    std::string version = solc.substr(0, solc.find('+'));
+    if (version.starts_with('=')) version.erase(0, 1);
+    if (version.find_first_not_of("0123456789.") == std::string::npos) {
+        config.solc_version = version;
+    } else if (solc != environment_variable("FOUNDRY_SOLC")) {
         config.warnings.push_back(fmt::format(
-            "foundry.toml names the compiler `{}`, which is run only if you pass it as --solc",
+            "the project names the compiler `{}`, which is run only if you pass it as --solc",
             solc));
     }
+    if (const toml::array* arguments = settings["extra_args"].as_array();
+        arguments != nullptr && !arguments->empty()) {
+        config.warnings.emplace_back("foundry.toml's `extra_args` are not passed to the compiler");
+    }
+}
+
+/// Nothing for the name of a chain, say.
+std::optional<Word> number_in(const toml::node& value) {
+    if (const auto number = value.value_exact<int64_t>(); number >= 0) return Word(*number);
+    if (value.value<std::string>() == "mainnet") return 1;
+    try {
+        return parse_word(value.value_or(""));
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
+}
+
+void read_test_settings(const toml::table& settings, FoundryConfig& config) {
+    config.fails_on_revert = settings["invariant"]["fail_on_revert"].value_or(false);
+    config.allows_internal_expect_revert = settings["allow_internal_expect_revert"].value_or(false);
+    for (const auto& [key, member] : block_keys) {
+        if (!settings.contains(key)) continue;
+        if (const auto number = number_in(settings.at(key))) {
+            config.test_block.*member = *number;
+        } else {
+            config.warnings.push_back(fmt::format(
+                "foundry.toml's `{}` is not a number, so proofs use Forge's default", key));
+        }
+    }
+    for (const char* key : keys_that_proofs_lack) {
+        if (!settings.contains(key)) continue;
+        config.warnings.push_back(
+            fmt::format("proofs use Forge's default in place of foundry.toml's `{}`", key));
+    }
+}
+
+void replace_skip(Settings& settings, const std::vector<std::string>& skip) {
+    if (skip.empty() && settings.values.contains("skip")) {
+        settings.warnings.emplace_back(
+            "foundry.toml's `skip` is ignored; [[skip]] in assay.toml is not");
+    }
+    toml::array patterns;
+    for (const std::string& pattern : skip) patterns.push_back(pattern);
+    settings.values.insert_or_assign("skip", patterns);
+}
+
+}  // namespace
+
+FoundryConfig read_foundry_config(const Place& place, const LoadOptions& options,
+                                  const std::vector<std::string>* skip) {
+    FoundryConfig config;
+    Settings settings;
+    if (place.is_lone_file) {
+        settings = lone_file_settings(place);
+    } else if (const auto script = hardhat_script_in(place.root)) {
+        settings = read_hardhat_settings(*script, place.target);
+    } else {
+        if (!options.ignores_environment) config.variables = forge_variables(place.root);
+        settings = read_forge_settings(place.root, config.variables);
+    }
+    add_usual_folders(settings.values, place.root);
+    if (options.unoptimised) turn_optimiser_off(settings.values);
+    if (skip != nullptr) replace_skip(settings, *skip);
+
+    config.safe_text = safe_text(settings.values);
+    config.warnings = settings.warnings;
+    for (const std::string name : {"DAPP_REMAPPINGS", "FOUNDRY_REMAPPINGS"}) {
+        if (!config.variables.contains(name)) continue;
+        config.environment.push_back(name + "=" + config.variables.at(name));
+    }
+    read_folders(settings.values, place.root / "foundry.toml", config);
+    read_compiler(settings.values, config);
+    read_test_settings(settings.values, config);
     return config;
 }
 
-FoundryConfig lone_file_config(const fs::path& file) {
-    const fs::path packages = nearest_node_modules(file.parent_path());
-    const toml::table settings{
-        {"src", file.filename().string()},
-        {"test", ".no-tests"},
-        {"libs", toml::array{packages.lexically_relative(file.parent_path()).string()}}};
-    return {.safe_text = safe_text(settings),
-            .source_folder = file.filename(),
-            .test_folder = ".no-tests",
-            .is_lone_file = true};
+std::string safe_dependency_settings(const fs::path& folder, Variables variables) try {
+    variables.erase("FOUNDRY_CONFIG");
+    Settings settings = read_forge_settings(folder, variables);
+    add_usual_folders(settings.values, folder);
+    return safe_text(settings.values);
+} catch (const InputError&) {
+    // Forge too passes over broken ones.
+    return "";
 }
 
 fs::path nearest_node_modules(fs::path folder) {

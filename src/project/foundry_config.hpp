@@ -6,6 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "project/dotenv.hpp"
+#include "project/load.hpp"
+#include "project/place.hpp"
+
 namespace assay::project {
 
 struct FoundryConfig {
@@ -17,20 +21,24 @@ struct FoundryConfig {
     std::vector<std::filesystem::path> library_folders;
     /// Empty when the project asks for none.
     std::string solc_version;
+    /// "NAME=value", for the harmless variables that no key can stand for.
+    std::vector<std::string> environment;
+    /// Those that went into it. They bear on its dependencies too.
+    Variables variables;
     std::vector<std::string> warnings;
-    /// `fail_on_revert` of `[invariant]`.
+    /// As in Project.
     bool fails_on_revert = false;
-    bool is_lone_file = false;
+    bool allows_internal_expect_revert = false;
+    TestBlock test_block{};
 };
 
-/// Reads the default profile of the folder's foundry.toml, if any, and over it the profile that
-/// $FOUNDRY_PROFILE names. Throws InputError.
-/// If `skip` is given, it replaces the file's own.
-FoundryConfig read_foundry_config(const std::filesystem::path& folder, bool unoptimised = false,
+/// The settings of a Foundry or Hardhat project; for a lone file, Forge's defaults and the nearest
+/// node_modules. If `skip` is given, it replaces the project's own. Throws InputError.
+FoundryConfig read_foundry_config(const Place& place, const LoadOptions& options,
                                   const std::vector<std::string>* skip = nullptr);
 
-/// Forge's defaults, for a project that is this one file and the nearest node_modules.
-FoundryConfig lone_file_config(const std::filesystem::path& file);
+/// The foundry.toml that Forge gets for a dependency, from which it takes only import paths.
+std::string safe_dependency_settings(const std::filesystem::path& folder, Variables variables);
 
 /// The nearest one in or above the folder. It need not exist.
 std::filesystem::path nearest_node_modules(std::filesystem::path folder);

@@ -20,6 +20,9 @@ struct Instruction {
     bool is_return = false;
 };
 
+/// With the bytes that it pushes.
+size_t instruction_size(uint8_t opcode);
+
 /// In order, up to the data that follows them.
 std::vector<Instruction> instructions_of(const Code& code);
 

@@ -15,12 +15,12 @@ std::string_view take_until(std::string_view& rest, char separator) {
     return taken;
 }
 
+}  // namespace
+
 size_t instruction_size(uint8_t opcode) {
     constexpr uint8_t push0 = 0x5f;
     return opcode > push0 && opcode <= push0 + 32 ? 1 + opcode - push0 : 1;
 }
-
-}  // namespace
 
 // The map has an entry "offset:length:file:jump:..." for each instruction, and ';' between entries.
 // A field that is empty or missing is the same as in the entry before.

@@ -7,7 +7,7 @@
 #include <filesystem>
 
 #include "base/error.hpp"
-#include "base/file.hpp"
+#include "base/text.hpp"
 
 namespace assay::project {
 
@@ -15,7 +15,7 @@ inline toml::table parse_toml(const std::filesystem::path& file) {
     constexpr size_t largest_file = size_t{1} << 20U;
     // Each dot of a key opens a table, and toml++ recurses through those with no limit of its own.
     constexpr ptrdiff_t most_dots = 8192;
-    const std::string text = read_file(file, largest_file);
+    const std::string text = read_text(file, largest_file);
     if (std::ranges::count(text, '.') > most_dots) {
         throw InputError(
             fmt::format("{}: holds more than the limit of {} dots", file.string(), most_dots));

@@ -49,9 +49,9 @@ contract {name} {{
 {body}    }}
 
     function deploy() private {{
-        vm.chainId(31337);
-        vm.warp(1);
-        vm.roll(1);
+        vm.chainId({chain_id});
+        vm.warp({timestamp});
+        vm.roll({number});
         vm.deal(SUBJECT, 2 ** 96 - 1);
         vm.setNonceUnsafe(SUBJECT, 1);
         vm.etch(SUBJECT, type(Subject).creationCode);
@@ -243,7 +243,9 @@ std::optional<std::string> replace_written_test(const fs::path& file, const std:
 
 std::expected<fs::path, std::string> write_forge_test(const check::Result& result,
                                                       const fs::path& folder,
-                                                      const fs::path& root) try {
+                                                      const project::Project& project) try {
+    const fs::path root = project.root;
+    const project::TestBlock& block = project.test_block;
     const check::Counterexample& found = *result.counterexample;
     if (found.start != check::Counterexample::Start::deployment) {
         return std::unexpected("it starts from an assumed state");
@@ -259,6 +261,9 @@ std::expected<fs::path, std::string> write_forge_test(const check::Result& resul
         file, fmt::format(layout, fmt::arg("contract", result.contract),
                           fmt::arg("path", escaped("./" + subject.string())),
                           fmt::arg("name", name), fmt::arg("failure", commented(found.failure)),
+                          fmt::arg("chain_id", to_decimal(block.chain_id)),
+                          fmt::arg("timestamp", to_decimal(block.timestamp)),
+                          fmt::arg("number", to_decimal(block.number)),
                           fmt::arg("body", Body(found).text),
                           fmt::arg("stand_in", stand_in_for(found.script))));
     if (obstacle) return std::unexpected(*obstacle);

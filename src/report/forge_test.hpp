@@ -6,6 +6,7 @@
 #include <string>
 
 #include "check/result.hpp"
+#include "project/project.hpp"
 
 namespace assay::report {
 
@@ -17,10 +18,10 @@ std::optional<std::string> replace_written_test(const std::filesystem::path& fil
                                                 const std::string& test);
 
 /// Writes a test into the folder that fails under `forge test` for as long as the counterexample
-/// holds. Gives its path from the project's root, or why there is no test. Both folders are
+/// holds. Gives its path from the project's root, or why there is no test. The folder is
 /// absolute. It replaces no file but one that it wrote.
 std::expected<std::filesystem::path, std::string> write_forge_test(
     const check::Result& result, const std::filesystem::path& folder,
-    const std::filesystem::path& root);
+    const project::Project& project);
 
 }  // namespace assay::report

@@ -106,6 +106,7 @@ Json render_result(const check::Result& result) {
                  {"reverts", result.reverts}};
     if (check::is_cached(result)) json["cached"] = true;
     if (result.fuzzed_calls != 0) json["fuzzedCalls"] = result.fuzzed_calls;
+    if (!result.contract_file.empty()) json["contractFile"] = result.contract_file;
     if (!result.signature.empty()) json["signature"] = result.signature;
     if (!result.claim.empty()) json["claim"] = result.claim;
     if (!result.bindings.empty()) json["bindings"] = render_all(result.bindings, render_value);

@@ -41,22 +41,41 @@ std::string describe_reverts(const check::Result& result) {
     return fmt::format("paths that revert: {}", fmt::join(counts, ", "));
 }
 
+std::set<std::string> overloaded_names_of(const project::Contract& contract) {
+    std::set<std::string> seen;
+    std::set<std::string> overloaded;
+    for (const project::Function& function : contract.functions) {
+        if (!seen.insert(function.name).second) overloaded.insert(function.name);
+    }
+    return overloaded;
+}
+
 }  // namespace
 
 std::string Terminal::paint(std::string_view style, std::string_view text) const {
     return painted(style_.colour, style, text);
 }
 
-void Terminal::add_heading(const std::string& contract) {
-    if (contract_ == contract) return;
-    out_ << (after_blank_line_ ? "" : "\n") << paint(bold, contract) << '\n';
-    contract_ = contract;
+void Terminal::add_heading(const std::string& file, const std::string& contract) {
+    const std::string id = file + ":" + contract;
+    if (contract_ == id) return;
+    contract_ = id;
+    overloaded_names_.clear();
+    bool has_namesake = false;
+    if (const project::Project* project = style_.project; project != nullptr && !file.empty()) {
+        for (const project::Contract* named : project->find_contracts(contract)) {
+            if (named->id == id) overloaded_names_ = overloaded_names_of(*named);
+            has_namesake |= named->id != id && project->sources[named->definition.source].role !=
+                                                   project::Source::Role::dependency;
+        }
+    }
+    out_ << (after_blank_line_ ? "" : "\n") << paint(bold, has_namesake ? id : contract) << '\n';
 }
 
 void Terminal::add(const check::Audit& audit) {
     for (const check::Result& result : audit.results) add(result);
     for (const check::Inapplicable& entry : audit.inapplicable) {
-        add_heading(entry.contract);
+        add_heading(entry.contract_file, entry.contract);
         const std::string line =
             fmt::format("{:7}  {:{}}  {}", "n/a", entry.property, style_.name_width, entry.reason);
         out_ << "  " << paint(faint, line) << '\n';
@@ -66,14 +85,16 @@ void Terminal::add(const check::Audit& audit) {
 }
 
 void Terminal::add(const check::Result& result) {
-    add_heading(result.contract);
+    add_heading(result.contract_file, result.contract);
+    const bool is_overloaded = overloaded_names_.contains(result.name) && !result.signature.empty();
     std::string aside = fmt::format("{:.2f}s", result.seconds);
     if (!result.vouchers.empty()) aside += fmt::format("  by {}", fmt::join(result.vouchers, ", "));
     if (check::is_cached(result)) aside = "cached";
     out_ << fmt::format(
         "  {}  {:{}}  {}\n",
         paint(colour_of(result.verdict), fmt::format("{:7}", name_of(result.verdict))),
-        printable(result.name), style_.name_width, paint(faint, aside));
+        printable(is_overloaded ? result.signature : result.name), style_.name_width,
+        paint(faint, aside));
     if (!result.claim.empty()) out_ << "    " << printable(result.claim) << '\n';
     if (!result.bindings.empty()) out_ << "    " << paint(faint, describe_bindings(result)) << '\n';
     for (const std::string& note : notes_on(result)) out_ << "    " << printable(note) << '\n';

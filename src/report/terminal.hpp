@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <ostream>
+#include <set>
 #include <span>
 #include <string>
 
@@ -10,6 +11,10 @@
 
 namespace assay::check {
 struct Audit;
+}
+
+namespace assay::project {
+struct Project;
 }
 
 namespace assay::report {
@@ -27,6 +32,8 @@ public:
         size_t name_width = 0;
         /// Otherwise a trace is cut short, and leaves out most cheatcodes.
         bool is_verbose = false;
+        /// If given, contracts and functions that share a name are told apart.
+        const project::Project* project = nullptr;
     };
 
     Terminal(std::ostream& out, Style style) : out_(out), style_(style) {}
@@ -41,15 +48,16 @@ public:
 
 private:
     [[nodiscard]] std::string paint(std::string_view style, std::string_view text) const;
-    void add_heading(const std::string& contract);
+    void add_heading(const std::string& file, const std::string& contract);
     void add_counterexample(const check::Counterexample& counterexample);
     void add_difference(const check::Difference& difference);
     void add_trace(std::span<const check::TraceLine> trace, size_t most_lines);
 
     std::ostream& out_;
     Style style_;
-    /// The heading that the last result stands under.
+    /// The id of the contract that the last result stands under.
     std::optional<std::string> contract_;
+    std::set<std::string> overloaded_names_;
     bool after_blank_line_ = true;
 };
 

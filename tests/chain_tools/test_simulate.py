@@ -121,6 +121,21 @@ def test_runs_a_signed_bundle_with_overrides(node, tmp_path):
     assert "did you mean `value`" in assay("simulate", bundle, "--rpc", node.url).stderr
 
 
+def test_reads_steps_as_people_save_them(node, tmp_path):
+    wallet = ["--private-key", ALICES_KEY, "--rpc-url", node.url]
+    signed = cast("mktx", node.coin, "transfer(address,uint256)", node.bob, 4, *wallet)
+    answers = [{"jsonrpc": "2.0", "id": number, "result": signed} for number in (1, 2)]
+    wrapped = f"{signed[:70]}\r\n{signed[70:]}\r\n".upper()
+    file = tmp_path / "mes étapes"
+    for text in ("\ufeff" + wrapped * 2, json.dumps(answers)):
+        file.write_text(text, encoding="utf-8")
+        steps = report("simulate", file, "--rpc", node.url, status=3)["steps"]
+        assert [s["status"] for s in steps] == ["success", "invalid"]
+    assert report("simulate", signed[2:], "--rpc", node.url)["steps"][0]["sender"] == node.alice
+    file.write_text(json.dumps(answers[::-1]))
+    assert "out of order" in assay("simulate", file, "--rpc", node.url).stderr
+
+
 def test_prints_a_decoded_trace_in_which_a_symbol_stays_text(node):
     buy = ["--to", node.desk, "--value", 1, "--data", f"buy(uint256,uint256) 0 {2**40}"]
     text = assay(

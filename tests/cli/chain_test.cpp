@@ -207,7 +207,7 @@ TEST_F(Replay, FilesAsPeopleSaveThemGiveTheSameResult) {
     auto& input = block["transactions"][2]["input"].get_ref<std::string&>();
     for (char& letter : input) letter = std::toupper(letter);
     block = {{"jsonrpc", "2.0"}, {"id", 1}, {"result", block}};
-    witness = {{"jsonrpc", "2.0"}, {"id", 1}, {"result", witness}};
+    witness = json::array({{{"jsonrpc", "2.0"}, {"id", 1}, {"result", witness}}});
     folder.write("30000003.json", witness.dump());
     folder.write("saved/Block 3.JSON", "\xef\xbb\xbf\r\n" + file.dump() + "\r\n");
     folder.write("saved/._Block 3.json", "not a block");
@@ -221,6 +221,15 @@ TEST_F(Replay, BadInputNamesTheFileThePlaceAndTheCause) {
     expect_refusal(assay({"replay", folder / "cut.json"}),
                    "cut.json: invalid JSON: parse error at line 3, column ");
     expect_refusal(assay({"replay", "examples/chain/witnesses"}), "this is not a block file");
+    const std::string answer = R"({"jsonrpc": "2.0", "result": null})";
+    for (const auto& [text, cause] : std::map<std::string, std::string>{
+             {answer, "the node's answer is empty"},
+             {"[" + answer + "," + answer + "]", "a batch of 2 answers"},
+             {R"({"jsonrpc": "2.0", "error": "too many requests"})", "error: too many requests"},
+             {{"\xFF\xFE{\0}\0", 6}, "UTF-16"}}) {
+        folder.write("saved.json", text);
+        expect_refusal(assay({"replay", folder / "saved.json"}), cause);
+    }
     expect_refusal(assay({"replay", "examples/none"}), "examples/none: no such file or folder");
     expect_refusal(assay({"replay", "cmake"}), "cmake: holds no .json or .json.zst file");
     expect_refusal(run({"--witnesses", "examples/none"}), "examples/none: no such folder");

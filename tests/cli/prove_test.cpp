@@ -35,6 +35,21 @@ TEST(ProveExamples, TheBrokenVaultIsRefutedByATransferToOneself) {
     }
 }
 
+TEST(Prove, NamesakesAreToldApartAndTestsStartInTheProjectsBlock) {
+    const test::Folder folder(
+        {{"foundry.toml", "[profile.default]\nblock_timestamp = 99\nchain_id = 10"},
+         {"test/a/T.t.sol",
+          "contract T { function check_it() external view {"
+          " assert(block.timestamp == 99 && block.chainid == 10); } }"},
+         {"test/b/T.t.sol",
+          "contract T { function check_it() external {} function check_it(bool) external {} }"}});
+    const Completion done = prove({folder.path()});
+    EXPECT_EQ(done.status, 0) << done.output;
+    EXPECT_TRUE(has(done.output, "test/a/T.t.sol:T\n  proved   check_it "));
+    EXPECT_TRUE(has(done.output, "test/b/T.t.sol:T\n  proved   check_it() "));
+    EXPECT_TRUE(has(done.output, "proved   check_it(bool) "));
+}
+
 TEST(Prove, FlagsSelectTests) {
     const Completion done =
         prove({"--contract", "VaultTest", "examples/vault", "--match-test", "Trip$", "--json"});

@@ -127,6 +127,20 @@ TEST_F(Load, AFileInAProjectUsesItsSettings) {
     EXPECT_EQ(find_tests(project).at(0).contract->evm_version, "paris");
 }
 
+TEST_F(Load, AContractThatIsCompiledInTwoWaysIsReported) {
+    const Folder folder({{"foundry.toml",
+                          "[profile.default]\n"
+                          "additional_compiler_profiles = [{name = 'small', optimizer = true, "
+                          "optimizer_runs = 1}]\n"
+                          "compilation_restrictions = [{paths = 'src/A.sol', optimizer_runs = 1}]"},
+                         {"src/A.sol", "import './B.sol'; contract A {}"},
+                         {"src/B.sol", "contract B {}"},
+                         {"src/C.sol", "import './B.sol'; contract C {}"}});
+    const Project project = load(folder.path());
+    ASSERT_EQ(project.warnings.size(), 1);
+    EXPECT_TRUE(has(project.warnings[0], "src/B.sol:B is compiled in several ways"));
+}
+
 TEST_F(Load, FailOnRevertIsReadFromEitherPlace) {
     const std::string plain = files["foundry.toml"];
     const auto with = [&](const std::string& more) {
@@ -142,7 +156,7 @@ TEST_F(Load, FailOnRevertIsReadFromEitherPlace) {
 TEST_F(Load, ALoneFileImportsFromAboveAndFromPackages) {
     const Folder folder(
         {{"node_modules/@x/y/Number.sol", library(1)},
-         {"B.sol", "import '@x/y/Number.sol';"},
+         {"B.sol", "\xEF\xBB\xBFimport '@x/y/Number.sol';"},
          {"a b/A.sol", "import '../B.sol'; contract A { uint public n = NUMBER; }"}});
     const Bytes before = code_of(load(folder / "a b/A.sol"), "A");
     folder.write("node_modules/@x/y/Number.sol", library(2));

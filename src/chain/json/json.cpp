@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "base/hex.hpp"
+#include "base/text.hpp"
 #include "chain/json/syntax_error.hpp"
 
 namespace assay::chain {
@@ -86,7 +87,8 @@ JsonFile::JsonFile(std::string name, const std::string& text)
     // A genesis file holds the total difficulty as a bare number of 76 bits.
     document_->parser.number_as_string(true);
     if (const auto error = document_->parser.parse(text).get(document_->root)) {
-        const std::string cause = find_syntax_error(text).value_or(simdjson::error_message(error));
+        const std::string cause =
+            find_syntax_error(checked_text(name_, text)).value_or(simdjson::error_message(error));
         throw InputError(fmt::format("{}: invalid JSON: {}", name_, cause));
     }
 }
@@ -139,11 +141,20 @@ std::vector<Json> Json::items() const {
 }
 
 Json Json::without_envelope() const {
+    const dom::element element = JsonAccess::element(*this);
+    if (element.at(0)["jsonrpc"].is_string()) {
+        const std::vector<Json> answers = items();
+        if (answers.size() == 1) return answers.front().without_envelope();
+        fail(fmt::format("this is a batch of {} answers from a node; keep one", answers.size()));
+    }
+    if (!element.is_object()) return *this;
     if (const auto result = find("result")) return *result;
     if (!find("jsonrpc")) return *this;
+    if (find("method")) fail("this is a request to a node, and not its answer");
     const auto error = find("error");
-    if (!error) fail("the node's answer is empty");
-    fail(fmt::format("the node answered with an error: {}", (*error)["message"].string()));
+    if (!error) fail("the node's answer is empty, so it does not have what was asked for");
+    fail(fmt::format("the node answered with an error: {}",
+                     (error->is_string() ? *error : (*error)["message"]).string()));
 }
 
 std::string_view Json::string() const { return expect<std::string_view>(*this, "a string"); }

@@ -106,8 +106,15 @@ Transaction read_transaction(const Json& json) {
 }
 
 Block read_block(const Json& json) {
-    Block block{.header = read_header(json),
-                .transactions = json["transactions"].map(read_transaction)};
+    const auto read_whole = [](const Json& transaction) {
+        if (transaction.is_string()) {
+            transaction.fail(
+                "this is only a hash; ask for the block with whole transactions, as "
+                "`cast block --full --json` does");
+        }
+        return read_transaction(transaction);
+    };
+    Block block{.header = read_header(json), .transactions = json["transactions"].map(read_whole)};
     if (const auto withdrawals = json.find("withdrawals")) read(*withdrawals, block.withdrawals);
     return block;
 }

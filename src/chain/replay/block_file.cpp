@@ -16,12 +16,18 @@ BlockFile read_block_alone(const Json& block) {
 
 BlockFile read_block_file(const std::filesystem::path& path) {
     const JsonFile document(path);
-    const Json root = document.root();
-    if (!root.find("block")) {
+    const Json root = document.root().without_envelope();
+    if (root.is_array() || !root.find("block")) {
         root.fail(R"(this is not a block file, which is an object with "block" and "prestate")");
     }
     BlockFile file = read_block_alone(root["block"].without_envelope());
-    file.prestate = read_accounts(root["prestate"].without_envelope());
+    const Json prestate = root["prestate"].without_envelope();
+    if (prestate.is_array()) {
+        prestate.fail(
+            "this is a list, as a tracer gives for a block's transactions; one object must "
+            "hold the state before the block, and `assay replay URL --save` writes that");
+    }
+    file.prestate = read_accounts(prestate);
     if (const auto hashes = root.find("blockHashes")) {
         for (const JsonMember& entry : hashes->members()) {
             if (!file.block_hashes.emplace(entry.key_as_number(), entry.value.as<Hash>()).second) {

@@ -6,10 +6,9 @@
 #include <charconv>
 
 #include "base/error.hpp"
-#include "base/file.hpp"
+#include "base/text.hpp"
 #include "check/clauses/clauses.hpp"
 #include "lang/clauses.hpp"
-#include "project/build.hpp"
 #include "project/host.hpp"
 
 namespace assay::check {
@@ -26,9 +25,7 @@ std::string read_spec(const fs::path& file) {
     if (file.extension() == ".sol") {
         throw InputError(file.string() + ": is Solidity; `assay prove` proves its clauses");
     }
-    std::string raw = read_file(file, lang::spec::most_spec_bytes);
-    if (raw.contains('\0')) throw InputError(file.string() + ": is not UTF-8 text; is it UTF-16?");
-    if (raw.starts_with(project::byte_order_mark)) raw.erase(0, project::byte_order_mark.size());
+    const std::string raw = read_text(file, lang::spec::most_spec_bytes);
     std::string text;
     for (size_t i = 0; i < raw.size(); ++i) {
         if (raw.compare(i, 2, "\r\n") != 0) text += raw[i] == '\r' ? '\n' : raw[i];
@@ -61,7 +58,8 @@ SpecBuild::SpecBuild(const fs::path& file)
       document_{.name = file.string(), .text = text_},
       compiled_(lang::spec::compile(document_)) {}
 
-void SpecBuild::compile(const project::LoadOptions& options, bool optimises) {
+void SpecBuild::compile(project::LoadOptions options, bool optimises) {
+    options.ignores_environment = true;
     const project::ScratchFolder scratch;
     path_ = (optimises ? "src/" : "") + compiled_.contract + ".sol";
     const auto lay_out = [path = path_, text = solidity(), optimises](const fs::path& folder) {

@@ -22,7 +22,7 @@ public:
     [[nodiscard]] std::string solidity() const { return compiled_.text(); }
 
     /// The optimiser needs Forge.
-    void compile(const project::LoadOptions& options, bool optimises);
+    void compile(project::LoadOptions options, bool optimises);
 
     // These follow `compile`.
     [[nodiscard]] const project::Contract& contract() const;

@@ -5,8 +5,8 @@
 #include <ranges>
 
 #include "base/error.hpp"
-#include "base/file.hpp"
 #include "base/hex.hpp"
+#include "base/text.hpp"
 #include "crypto/keccak.hpp"
 #include "project/host.hpp"
 
@@ -17,7 +17,6 @@ namespace fs = std::filesystem;
 
 constexpr size_t key_size = 12;
 constexpr size_t largest_proof = size_t{16} << 20U;
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 constexpr std::string_view preamble = R"(import Assay
 
@@ -49,8 +48,7 @@ std::string key_of_text(std::string_view theorem) {
 }
 
 std::string source_in(const fs::path& file) {
-    std::string source = read_file(file, largest_proof);
-    if (source.starts_with(byte_order_mark)) source.erase(0, byte_order_mark.size());
+    std::string source = read_text(file, largest_proof);
     std::erase(source, '\r');
     return source;
 }

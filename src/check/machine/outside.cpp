@@ -1,42 +1,13 @@
 #include "check/machine/outside.hpp"
 
 #include <cstdlib>
-#include <ranges>
 
-#include "base/file.hpp"
 #include "crypto/keccak.hpp"
-#include "project/flags.hpp"
+#include "project/dotenv.hpp"
 #include "project/host.hpp"
 
 namespace assay::check {
 namespace {
-
-using project::trimmed;
-
-/// Without its quotes, or else without a comment.
-std::string_view value_in(std::string_view text) {
-    if (text.starts_with('"') || text.starts_with('\'')) {
-        return text.substr(1, text.find(text[0], 1) - 1);
-    }
-    return trimmed(text.substr(0, text.find(" #")));
-}
-
-std::map<std::string, std::string> read_dotenv(const std::filesystem::path& file) {
-    std::map<std::string, std::string> variables;
-    if (!std::filesystem::is_regular_file(file)) return variables;
-    const std::string text = read_file(file);
-    for (const auto piece : std::views::split(text, '\n')) {
-        std::string_view line = trimmed(std::string_view(piece));
-        for (const std::string_view prefix : {"\xef\xbb\xbf", "export "}) {
-            if (line.starts_with(prefix)) line.remove_prefix(prefix.size());
-        }
-        const size_t equals = line.find('=');
-        if (line.starts_with('#') || equals == std::string_view::npos) continue;
-        variables[std::string(trimmed(line.substr(0, equals)))] =
-            value_in(trimmed(line.substr(equals + 1)));
-    }
-    return variables;
-}
 
 /// A variable may hold a secret, so only its hash is kept.
 Hash hash_of(const std::optional<std::string>& value) {
@@ -65,7 +36,7 @@ std::optional<std::string> Outside::look_up(const std::string& name) const {
     if (const char* value = std::getenv(name.c_str())) return value;
     const std::scoped_lock lock(answers_->mutex);
     auto& dotenv = answers_->dotenv;
-    if (!dotenv) dotenv = read_dotenv(root_ / ".env");
+    if (!dotenv) dotenv = project::read_dotenv(root_);
     const auto found = dotenv->find(name);
     return found == dotenv->end() ? std::nullopt : std::optional(found->second);
 }

@@ -17,7 +17,6 @@ namespace {
 
 using symbolic::Stop;
 
-constexpr uint64_t forge_chain_id = 31337;
 constexpr uint64_t panic_selector = 0x4e487b71;
 constexpr unsigned panic_size = 36;
 constexpr size_t most_logs = 200;
@@ -31,10 +30,18 @@ bool calls_a_tool(const Host& host, const FrameView& frame) {
 }  // namespace
 
 void Referee::set_scene(Host& host) const {
-    host.set(Setting::chain_id, host.store.constant(forge_chain_id));
-    for (const Setting setting : {Setting::number, Setting::timestamp, Setting::blob_base_fee}) {
-        host.set(setting, term::one);
+    const project::TestBlock& block = obligation_.start->project->test_block;
+    for (const auto& [setting, value] : {std::pair{Setting::chain_id, block.chain_id},
+                                         {Setting::number, block.number},
+                                         {Setting::timestamp, block.timestamp},
+                                         {Setting::base_fee, block.base_fee},
+                                         {Setting::gas_price, block.gas_price},
+                                         {Setting::coinbase, block.coinbase},
+                                         {Setting::difficulty, block.difficulty},
+                                         {Setting::prev_randao, block.prev_randao}}) {
+        host.set(setting, host.store.constant(value));
     }
+    host.set(Setting::blob_base_fee, term::one);
     if (const ForkedChain* forked = chain_of(*obligation_.start)) forked->set_scene(host);
     for (const Endowment& account : obligation_.start->accounts) {
         const Term address = host.store.constant(to_word(account.address));

@@ -9,8 +9,8 @@
 #include <cstring>
 
 #include "base/error.hpp"
-#include "base/file.hpp"
 #include "base/hex.hpp"
+#include "base/text.hpp"
 #include "crypto/hashes.hpp"
 
 namespace assay::gate {
@@ -28,7 +28,7 @@ void expect(bool has_worked, const char* action) {
 }
 
 EVP_PKEY* read_key(const fs::path& file, bool is_private) {
-    const std::string text = read_file(file, largest_key_file);
+    const std::string text = read_text(file, largest_key_file);
     const Stream stream(BIO_new_mem_buf(text.data(), static_cast<int>(text.size())), BIO_free);
     // Otherwise OpenSSL would ask at the terminal.
     const auto no_passphrase = [](char*, int, int, void*) { return -1; };

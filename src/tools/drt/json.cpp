@@ -8,7 +8,7 @@
 #include <numeric>
 
 #include "base/error.hpp"
-#include "base/file.hpp"
+#include "base/text.hpp"
 
 namespace assay::drt {
 namespace {
@@ -122,7 +122,7 @@ std::expected<Json, std::string> parse_json(std::string_view text) {
 }
 
 Json read_json_file(const std::filesystem::path& path) {
-    auto json = parse_json(read_file(path));
+    auto json = parse_json(read_text(path));
     if (!json) throw InputError(path.string() + ": " + json.error());
     return std::move(*json);
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/strings.hpp"
+#include "base/text.hpp"
 #include "project/host.hpp"
 #include "tools/rewrite/prompt.hpp"
 
@@ -47,8 +48,12 @@ Outcome rewrite(const Subject& subject, const Model& model, const Task& task) {
 
 std::string unified_diff(const Subject& subject, const std::string& text) {
     const project::ScratchFolder folder;
+    // The project's text has no byte-order mark, and the diff must apply to the file.
+    std::string mark =
+        read_file(std::filesystem::path(subject.project->root) / subject.source().path);
+    mark.resize(mark.size() - without_byte_order_mark(mark).size());
     project::write_file(folder.path() / "before",
-                        with_line_ends_of_file(subject, subject.source().text));
+                        mark + with_line_ends_of_file(subject, subject.source().text));
     project::write_file(folder.path() / "after", text);
     const std::string& path = subject.source().path;
     // The tab tells `patch` where a name with spaces ends.

@@ -2,14 +2,17 @@
 
 #include <fmt/format.h>
 
-#include "base/file.hpp"
+#include <ranges>
+
 #include "base/hex.hpp"
 #include "base/spelling.hpp"
+#include "base/strings.hpp"
+#include "base/text.hpp"
 #include "chain/encoding.hpp"
 #include "chain/json/records.hpp"
 #include "lang/parse.hpp"
 #include "project/abi.hpp"
-#include "project/flags.hpp"
+#include "project/artifact.hpp"
 
 namespace assay::simulate {
 namespace {
@@ -91,6 +94,32 @@ Request from_hex(std::string_view text) {
     return {.transaction = chain::decode_transaction(bytes), .is_signed = true};
 }
 
+/// Each starts with 0x, unless there is only one. Any of them may be wrapped.
+std::vector<Request> requests_in_hex(std::string_view text) {
+    std::vector<std::string> listed;
+    for (const std::string_view piece : pieces_of(text, '\n')) {
+        const std::string line = without_blanks(piece);
+        if (line.empty()) continue;
+        if (listed.empty() || hex_prefix_size(line) != 0) listed.emplace_back();
+        listed.back() += line;
+    }
+    if (listed.empty()) throw InputError("it is empty");
+    if (listed.size() > most_steps) throw InputError("a bundle may have at most 10,000 steps");
+    return listed | std::views::transform(from_hex) | std::ranges::to<std::vector>();
+}
+
+/// A node may answer a batch in any order, and the order of steps matters.
+void require_order_of_ids(const Json& steps) {
+    std::optional<Word> last;
+    for (const Json& step : steps.items()) {
+        if (step.is_string() || !step.find("jsonrpc") || !step.find("id")) continue;
+        const Json id = step["id"];
+        if (id.is_string()) continue;
+        if (last > id.word()) id.fail("the node's answers are out of order; sort them by id");
+        last = id.word();
+    }
+}
+
 Request read_request(const Json& json) {
     const auto listed = [](const Json& hex) {
         const std::string_view text = hex.string();
@@ -160,25 +189,22 @@ Bytes encode_arguments(std::string_view signature, std::span<const std::string> 
 
 std::vector<Request> read_requests(const std::string& argument) {
     if (argument.contains("://")) throw InputError("a STEP is no URL; name the node with --rpc");
-    std::error_code too_long;
-    const bool is_file =
-        hex_prefix_size(argument) == 0 || std::filesystem::exists(argument, too_long);
-    const std::string text = is_file ? read_file(argument, largest_file) : argument;
+    const std::string text =
+        project::is_hex_itself(argument) ? argument : read_text(argument, largest_file);
     if (text.find_first_of("{[\"") == std::string::npos) {
         try {
-            return {from_hex(project::trimmed(text))};
+            return requests_in_hex(text);
         } catch (const InputError& error) {
             throw InputError(fmt::format("{}: neither a hash nor a signed transaction: {}",
                                          argument.substr(0, 80), error.what()));
         }
     }
-    const chain::JsonFile file{std::filesystem::path(argument)};
-    const Json root = file.root().is_array() || file.root().is_string()
-                          ? file.root()
-                          : file.root().without_envelope();
+    const chain::JsonFile file(argument, text);
+    const Json root = file.root().is_array() ? file.root() : file.root().without_envelope();
     if (!root.is_array()) return {read_request(root)};
     if (root.items().size() > most_steps) root.fail("a bundle may have at most 10,000 steps");
-    return root.map(read_request);
+    require_order_of_ids(root);
+    return root.map([](const Json& step) { return read_request(step.without_envelope()); });
 }
 
 }  // namespace assay::simulate
