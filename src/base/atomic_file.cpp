@@ -5,33 +5,24 @@
 #include <zstd.h>
 
 #include <array>
-#include <cerrno>
-#include <fstream>
-#include <random>
 #include <system_error>
 
 #include "base/error.hpp"
-
 #include "base/environment.hpp"
+#include "base/partial_file.hpp"
 
 namespace assay {
 
 namespace fs = std::filesystem;
 
-void write_atomically(const fs::path& path, std::string_view content) {
-    std::error_code error;
-    fs::create_directories(path.parent_path(), error);
-    const fs::path partial =
-        path.parent_path() / (".partial-" + std::to_string(std::random_device{}()));
-    std::ofstream file(partial, std::ios::binary);
-    file << content;
-    file.close();
-    error.assign(errno, std::generic_category());
-    if (file) fs::rename(partial, path, error);
-    if (file && !error) return;
-    const std::string message = path.string() + ": cannot write: " + error.message();
-    fs::remove(partial, error);
-    throw InputError(message);
+void write_atomically(const fs::path& path, std::string_view content) try {
+    std::error_code opening_will_tell;
+    fs::create_directories(path.parent_path(), opening_will_tell);
+    PartialFile file(path.parent_path());
+    write_all(file.descriptor(), content);
+    file.publish(path);
+} catch (const std::system_error& error) {
+    throw InputError(path.string() + ": cannot write: " + error.code().message());
 }
 
 std::string compress(std::string_view content) {

@@ -9,7 +9,7 @@
 
 #include "base/error.hpp"
 #include "base/hex.hpp"
-#include "hooks/output/partial_file.hpp"
+#include "base/partial_file.hpp"
 #include "hooks/output/text.hpp"
 
 namespace assay::hooks {

@@ -168,8 +168,8 @@ void Series::close() {
         chunk.bytes = open->file.size();
         PartialFile manifest(bookkeeping_of(output_.folder));
         write_all(manifest.descriptor(), manifest_text(chunk));
-        manifest.publish(manifest_of(file));
-        open->file.publish(file);
+        manifest.publish_durably(manifest_of(file));
+        open->file.publish_durably(file);
     });
     note(file, chunk);
     ++totals_.files;

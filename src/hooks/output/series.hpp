@@ -11,9 +11,9 @@
 #include <span>
 #include <string>
 
+#include "base/partial_file.hpp"
 #include "hooks/output/chunk.hpp"
 #include "hooks/output/formats.hpp"
-#include "hooks/output/partial_file.hpp"
 
 namespace assay::hooks {
 

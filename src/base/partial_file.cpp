@@ -1,7 +1,6 @@
-#include "hooks/output/partial_file.hpp"
+#include "base/partial_file.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -9,7 +8,7 @@
 #include <random>
 #include <system_error>
 
-namespace assay::hooks {
+namespace assay {
 namespace {
 
 namespace fs = std::filesystem;
@@ -30,7 +29,8 @@ PartialFile::PartialFile(const fs::path& folder) {
     while (descriptor_ < 0 || !fs::exists(path_)) {
         if (descriptor_ >= 0) close(descriptor_);
         // Machines that share a folder may share a process id.
-        path_ = folder / fmt::format("{:08x}{:08x}{}", random(), random(), extension);
+        path_ = folder / ("." + std::to_string((uint64_t{random()} << 32U) | random()));
+        path_ += extension;
         descriptor_ = checked(open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
         flock(descriptor_, LOCK_EX);
     }
@@ -42,8 +42,12 @@ PartialFile::~PartialFile() {
 }
 
 void PartialFile::publish(const fs::path& destination) {
-    checked(fsync(descriptor_));
     checked(rename(path_.c_str(), destination.c_str()));
+}
+
+void PartialFile::publish_durably(const fs::path& destination) {
+    checked(fsync(descriptor_));
+    publish(destination);
     // Not every file system can flush a folder.
     const int folder = checked(open(destination.parent_path().c_str(), O_RDONLY | O_CLOEXEC));
     fsync(folder);
@@ -66,4 +70,4 @@ void remove_abandoned_files(const fs::path& folder) {
     }
 }
 
-}  // namespace assay::hooks
+}  // namespace assay

@@ -1,10 +1,10 @@
-// A file that nobody sees until it is whole and on the disk.
+// A file that nobody sees until it is whole.
 #pragma once
 
 #include <filesystem>
 #include <string_view>
 
-namespace assay::hooks {
+namespace assay {
 
 /// Failures throw std::system_error.
 class PartialFile {
@@ -19,6 +19,8 @@ public:
     [[nodiscard]] int descriptor() const { return descriptor_; }
     [[nodiscard]] uintmax_t size() const { return file_size(path_); }
     void publish(const std::filesystem::path& destination);
+    /// The same, but it also outlasts a power cut.
+    void publish_durably(const std::filesystem::path& destination);
 
 private:
     std::filesystem::path path_;
@@ -30,4 +32,4 @@ void write_all(int descriptor, std::string_view bytes);
 /// Removes the partial files of processes that have died. Those of living ones are locked.
 void remove_abandoned_files(const std::filesystem::path& folder);
 
-}  // namespace assay::hooks
+}  // namespace assay
