@@ -53,6 +53,18 @@ BlockRun::BlockRun(evm::Evm& evm, const Block& block, const Schedule& schedule, 
     wants_state_ = watcher_ && watcher_->wants_state();
 }
 
+bool BlockRun::is_on_development_chain() const {
+    // Under another chain id, anvil is known only as a node that has one fork.
+    return schedule_.chain_id_of(block_) == anvil_chain_id ||
+           (is_from_node_ && schedule_.activations.size() == 1);
+}
+
+void BlockRun::set_source(std::string name, StateTrust trust) {
+    result_.source = std::move(name);
+    result_.state = trust;
+    is_from_node_ = trust == StateTrust::from_node;
+}
+
 void BlockRun::attempt(const std::function<void()>& steps) {
     try {
         steps();
@@ -93,13 +105,10 @@ void BlockRun::check_parent(const Header& parent, const Hash& parent_hash, const
     const evm::Rules& parent_rules = schedule_.fork_of(parent).rules;
     const evm::Exit fault = evm_.validate_header(rules_, parent_rules, header, parent);
     // anvil repeats timestamps, and its base fee goes its own way at the start and after a
-    // rollback. Under another chain id, it is known only as a node that has one fork.
-    const bool is_development =
-        (result_.state == StateTrust::from_node && schedule_.activations.size() == 1) ||
-        schedule_.chain_id_of(block_) == anvil_chain_id;
+    // rollback.
     const bool is_anvils =
         fault == evm::Exit::invalid_base_fee || header.timestamp == parent.timestamp;
-    if (is_development && is_anvils && header.number == parent.number + 1_n) return;
+    if (is_anvils && is_on_development_chain() && header.number == parent.number + 1_n) return;
     result_.checked.emplace_back("headerRules");
     if (fault != evm::Exit::none) {
         throw Stop(fmt::format("the header does not follow its parent: {}", name_of(fault)));

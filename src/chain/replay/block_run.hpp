@@ -31,6 +31,9 @@ public:
     BlockResult& result() { return result_; }
     [[nodiscard]] const evm::Rules& rules() const { return rules_; }
     [[nodiscard]] bool wants_state() const { return wants_state_; }
+    /// Whether anvil's departures from Ethereum are let pass.
+    [[nodiscard]] bool is_on_development_chain() const;
+    void set_source(std::string name, StateTrust trust);
 
     /// Runs steps such as those below, and notes in the result why they stopped, if they did.
     void attempt(const std::function<void()>& steps);
@@ -58,6 +61,7 @@ private:
     BlockResult result_;
     std::unique_ptr<BlockWatcher> watcher_;
     bool wants_state_ = false;
+    bool is_from_node_ = false;
     std::optional<StateHistory> history_;
 };
 

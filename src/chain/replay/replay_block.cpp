@@ -16,13 +16,6 @@
 namespace assay::chain {
 namespace {
 
-/// Ethereum forbids empty leaves, so they are let pass only on a development chain.
-bool may_be_anvils(const Block& block, const Schedule& schedule, StateTrust trust) {
-    constexpr Word anvil_chain_id = 31337;
-    return schedule.chain_id_of(block) == anvil_chain_id ||
-           (trust == StateTrust::from_node && schedule.activations.size() == 1);
-}
-
 class BlockReplay {
 public:
     BlockReplay(evm::Evm& evm, BlockFile& file, const Schedule& schedule,
@@ -31,11 +24,9 @@ public:
           file_(file),
           header_(file.block.header),
           around_(around),
-          may_be_anvils_(may_be_anvils(file.block, schedule, around.trust)),
           run_(evm, file.block, schedule, around.observer),
           result_(run_.result()) {
-        result_.source = around.source;
-        result_.state = around.trust;
+        run_.set_source(around.source, around.trust);
     }
 
     Replayed run(const Witness* witness) {
@@ -129,7 +120,7 @@ private:
         }
         if (!file_.ommers_are_known) return;
         Hash root = proven_->root(std::move(changes));
-        if (root != header_.state_root && may_be_anvils_ &&
+        if (root != header_.state_root && run_.is_on_development_chain() &&
             differs_only_by_empty_leaves(proven_->state(), parent.state_root, header_.state_root,
                                          witness.nodes)) {
             root = header_.state_root;
@@ -157,7 +148,6 @@ private:
     BlockFile& file_;
     const Header& header_;
     const Surroundings& around_;
-    const bool may_be_anvils_;
     KnownState known_{file_.prestate};
     BlockRun run_;
     BlockResult& result_;
