@@ -77,7 +77,9 @@ class OnAnvil(Case):
             name = f"{int(call['params'][0], 16)}.json"
             accounts = json.loads((self.folder / "calls" / name).read_text())["prestate"].values()
             witness = json.loads((self.folder / "calls" / "witnesses" / name).read_text())
-            codes = [account["code"] for account in accounts if "code" in account]
+            codes: Any = [account["code"] for account in accounts if "code" in account]
+            if call["id"] % 2:  # As early versions give them.
+                codes, witness["state"] = dict(enumerate(codes)), dict(enumerate(witness["state"]))
             return {"id": call["id"], "result": witness | {"codes": codes}}
 
         self.mock.edit = give_witness
@@ -104,6 +106,52 @@ class OnAnvil(Case):
             error(call, -32602, "invalid") if "blockHash" in str(call["params"]) else answer
         )
         self.assertEqual(self.states(*self.few), {"authenticated"})
+
+    def test_each_clients_way_of_refusing_a_large_batch(self) -> None:
+        def whole(code: Any, message: str, named: Any = None) -> Call:
+            return error({"id": named}, code, message)
+
+        ways: dict[str, Callable[[list[Call]], tuple[int, Any]]] = {
+            "geth": lambda answers: (200, [error(answers[0], -32600, "batch too large")]),
+            "reth": lambda _: (200, whole(-32011, "The batch response was too large")),
+            "nethermind": lambda answers: (
+                200,
+                [answers[0], *(error(a, -32005, "MaxBatchResponseBodySize") for a in answers[1:])],
+            ),
+            "a gateway": lambda _: (200, whole("SERVER_ERROR", "no", "")),
+            "an allowance for each second": lambda _: (429, whole(-32005, "Too Many Requests")),
+            "silence": lambda _: (200, ""),
+        }
+        for name, way in ways.items():
+            self.mock.reply = lambda a, way=way: way(a) if len(a) > 12 else (200, a)  # type: ignore[misc]
+            self.mock.batches.clear()
+            with self.subTest(name):
+                self.passes(*self.few[:-1], self.first, "--fetch", "calls")
+                self.assertGreater(max(self.mock.batches), 12)
+
+    def test_errors_name_their_cause(self) -> None:
+        for said, wanted in {
+            "missing trie node 1f (path )": "an archive node may be needed",
+            "distance to target block exceeds maximum proof window": "an archive node",
+        }.items():
+            reply = error({"id": None}, -32603, "Internal error")
+            reply["error"]["data"] = said
+            self.mock.reply = lambda _answers, reply=reply: (200, reply)  # type: ignore[misc]
+            self.assertIn(said, self.refuses(wanted, *self.few, "--retries", 0))
+        self.mock.reply = lambda _answers: (403, "invalid host specified\n")
+        self.refuses("invalid host specified", *self.few)
+        self.mock.reply = lambda answers: (200, answers)
+        self.spoil("eth_getBlockByNumber", lambda block: block | {"slotNumber": "0x1"})
+        self.refuses("a fork after Osaka", *self.few, "--retries", 0)
+
+    def test_a_method_outside_the_plan_is_asked_for_once(self) -> None:
+        self.mock.edit = lambda call, answer: (
+            error(call, -32600, f"{call['method']} is not available on the Free tier")
+            if call["method"].startswith("debug_")
+            else answer
+        )
+        self.passes(*self.few[:-1], self.first)
+        self.assertEqual(sum(call["method"].startswith("debug_") for call in self.mock.calls), 3)
 
     def test_passing_faults_are_retried(self) -> None:
         chance = random.Random(1)
@@ -137,7 +185,8 @@ class OnAnvil(Case):
         self.refuses("eth_getProof failed", *self.few, "--retries", 1)
 
     def test_a_block_that_is_not_there_or_not_its_hash(self) -> None:
-        self.refuses("no block 99999", *self.few[:-1], 99999, "--retries", 1)
+        self.refuses(f"no block 99999; its newest is {self.last}", *self.few[:-1], 99999)
+        self.refuses(f"no block {self.last + 1}", *self.few[:-1], self.last + 1, "--retries", 1)
         self.spoil("eth_getBlockByNumber", lambda block: block | {"gasUsed": "0x1"})
         self.refuses("hashes to", *self.few, "--retries", 1)
 
@@ -169,6 +218,39 @@ class OnAnvil(Case):
         self.passes(*self.few, "--rate", 100, "--batch", 5)
         self.assertEqual(max(self.mock.batches), 5)
         self.assertGreater(time.monotonic() - began, (len(self.mock.calls) - 5) / 100)
+
+
+class LikeGeth(Case):
+    def test_its_tracer_leaves_out_accounts_that_were_empty(self) -> None:
+        anvil = Anvil()
+        self.addCleanup(anvil.close)
+        mock = Mock(anvil.post)
+        self.addCleanup(mock.close)
+        anvil.send(to="0x" + "11" * 20)
+        # In one block, a new account is paid twice, and a counter is created and called twice.
+        sender = anvil.ask("eth_accounts")[0]
+        command = ["cast", "compute-address", sender, "--nonce", "3"]
+        counter = subprocess.check_output(command, text=True).split()[-1]
+        payment = {"to": "0x" + "22" * 20, "value": "0x1"}
+        creation = {"data": "0x60015f55" + "66" + "5f546001015f55" + "5f5260076019f3"}
+        for fields in (payment, payment, creation, {"to": counter}):
+            anvil.ask("eth_sendTransaction", {"from": sender, "gas": "0x100000"} | fields)
+        anvil.send(to=counter)
+        self.assertEqual(int(anvil.ask("eth_getStorageAt", counter, "0x0", "latest"), 16), 3)
+
+        def edit(call: Call, answer: Call) -> Call:
+            for trace in answer["result"] if call["method"] in TRACES else []:
+                trace["result"] = {
+                    address: account
+                    for address, account in trace["result"].items()
+                    if int(account["balance"], 16) or account.get("nonce")
+                }
+            return answer
+
+        mock.edit = edit
+        replay = ["replay", mock.url, "--blocks", 2, "--fetch", "tracer", "--no-cache"]
+        self.assertEqual(self.passes(*replay)["blocks"][0]["state"], "authenticated")
+        self.passes(*replay, "--trust-node")
 
 
 class Following(Case):

@@ -67,6 +67,10 @@ void read_record(const Json& json, Record& record) {
 }
 
 HeaderLayout layout_of(const Json& header) {
+    for (const char* later : {"blockAccessListHash", "slotNumber"}) {
+        if (const auto field = header.find(later))
+            field->fail("the block is of a fork after Osaka");
+    }
     if (header.find("requestsHash")) return HeaderLayout::prague;
     if (header.find("blobGasUsed")) return HeaderLayout::cancun;
     if (header.find("withdrawalsRoot")) return HeaderLayout::shanghai;

@@ -9,7 +9,7 @@
 namespace assay::chain {
 namespace {
 
-/// Reth gives a header's RLP, and some versions of geth its JSON.
+/// Reth, Nethermind and Erigon give a header's RLP, and geth its JSON.
 Header read_any_header(const Json& json) {
     if (!json.is_string()) return read_header(json);
     const Bytes encoded = json.bytes();
@@ -22,12 +22,19 @@ Header read_any_header(const Json& json) {
 
 }  // namespace
 
+std::vector<Json> listed_in(const Json& part) {
+    if (part.is_array()) return part.items();
+    std::vector<Json> values;
+    for (const JsonMember& member : part.members()) values.push_back(member.value);
+    return values;
+}
+
 Witness read_witness(const std::filesystem::path& path) {
     return read_witness(JsonFile(path).root().without_envelope());
 }
 
 Witness read_witness(const Json& root) {
-    const std::vector<Json> listed = root["state"].items();
+    const std::vector<Json> listed = listed_in(root["state"]);
     size_t digits = 0;
     for (const Json& node : listed) digits += node.string().size();
     ByteStrings nodes;

@@ -23,6 +23,8 @@ struct Witness {
 };
 
 // These throw InputError.
+/// The nodes or the codes of a witness: a list or, from early versions, an object keyed by hash.
+std::vector<Json> listed_in(const Json& part);
 Witness read_witness(const Json& root);
 Witness read_witness(const std::filesystem::path& path);
 

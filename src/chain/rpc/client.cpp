@@ -3,13 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <cctype>
 #include <numeric>
 #include <utility>
 #include <variant>
 
 #include "base/parallel.hpp"
+#include "chain/rpc/trouble.hpp"
 
 namespace assay::chain {
 namespace {
@@ -24,52 +23,6 @@ constexpr auto longest_throttling = 60s;
 constexpr unsigned retries_at_first_contact = 4;
 constexpr size_t longest_quotation = 300;
 
-enum class Fault : uint8_t { passing, error, throttled, too_large, refused };
-
-struct Trouble {
-    Fault fault = Fault::passing;
-    std::string cause;
-    std::optional<std::chrono::seconds> retry_after = std::nullopt;
-};
-
-/// Nodes and their providers disagree on codes, so the words count too.
-Trouble trouble_in(const Json& error) {
-    const Json said = error.is_string() ? error : error["message"];
-    std::string words(said.string());
-    for (char& letter : words) letter = std::tolower(static_cast<unsigned char>(letter));
-    const auto says = [&](std::initializer_list<std::string_view> phrases) {
-        return std::ranges::any_of(phrases,
-                                   [&](std::string_view phrase) { return words.contains(phrase); });
-    };
-    const int64_t code = error.is_string() || !error.find("code") ? 0 : error["code"].int64();
-    constexpr std::array<int64_t, 4> refusals{-32601, -32602, -32004, 3};
-    constexpr std::array<int64_t, 2> limits{-32005, 429};
-
-    Trouble trouble{Fault::error, fmt::format("it answered \"{}\"", said.string())};
-    const bool is_about_size = says({"batch", "response too large"});
-    if (says({"rate limit", "too many requests", "per second"}) ||
-        (std::ranges::contains(limits, code) && !is_about_size)) {
-        trouble.fault = Fault::throttled;
-    } else if (is_about_size) {
-        trouble.fault = Fault::too_large;
-    } else if (std::ranges::contains(refusals, code) ||
-               (says({"method"}) && says({"not ", "unsupported", "unknown", "disabled"}))) {
-        trouble.fault = Fault::refused;
-    }
-    return trouble;
-}
-
-Trouble trouble_in(const HttpReply& reply) {
-    constexpr long too_many_requests = 429;
-    constexpr long too_large = 413;
-    Trouble trouble{Fault::refused, fmt::format("it answered with HTTP status {}", reply.status),
-                    reply.retry_after};
-    if (reply.is_transient()) trouble.fault = Fault::passing;
-    if (reply.status == too_many_requests) trouble.fault = Fault::throttled;
-    if (reply.status == too_large) trouble.fault = Fault::too_large;
-    return trouble;
-}
-
 }  // namespace
 
 /// Some calls, until each has been read.
@@ -82,7 +35,7 @@ public:
     void settle() {
         while (!pending_.empty()) {
             const size_t before = pending_.size();
-            const size_t count = std::min(before, client_.batch_size_.load());
+            const size_t count = std::min({before, most_at_once_, client_.batch_size_.load()});
             const std::optional<Trouble> trouble = exchange(count);
             const bool has_advanced = pending_.size() < before;
             if (has_advanced) {
@@ -103,6 +56,9 @@ private:
         const auto pause = std::min(first_pause * (1U << std::min(failures_, 8U)), longest_pause);
         const auto waited = Clock::now() - since_;
         if (!has_advanced) ++failures_;
+        // The batch may be too large without a word of that: Erigon hangs up, and a provider that
+        // counts each call of it against a second's allowance says only that it is busy.
+        if (failures_ > 1) most_at_once_ = std::max<size_t>(count / 2, 1);
         const RpcOptions& options = client_.options_;
         if (trouble.fault == Fault::throttled) {
             const Clock::duration asked = trouble.retry_after.value_or(0s);
@@ -125,8 +81,8 @@ private:
     [[nodiscard]] std::string message(const Trouble& trouble) const {
         // Cutting comes second, since half a key would no longer be recognised.
         const std::string cause = client_.url_.redact(trouble.cause).substr(0, longest_quotation);
-        return fmt::format("{}: {} failed: {}", client_.url_.origin(), calls_[culprit_].method,
-                           cause);
+        return fmt::format("{}: {} failed: {}{}", client_.url_.origin(), calls_[culprit_].method,
+                           cause, trouble.lacks_history ? "; an archive node may be needed" : "");
     }
 
     /// Sends the first so many pending calls, and drops those that are answered.
@@ -175,19 +131,27 @@ private:
         if (!worst_ || trouble.fault == Fault::throttled) worst_ = std::move(trouble);
     }
 
+    /// Gateways put anything in the id of an error that is about the whole request.
+    [[nodiscard]] std::optional<uint64_t> place_of(const Json& id) const try {
+        const uint64_t place = id.uint64() - first_id_;
+        return place < is_read_.size() ? std::optional(place) : std::nullopt;
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
+
     void read_answer(const Json& answer) {
         const std::optional<Json> id = answer.find("id");
         const std::optional<Json> error = answer.find("error");
-        if (!id && error) {
+        const std::optional<uint64_t> place = id ? place_of(*id) : std::nullopt;
+        if (!place && error) {
             Trouble trouble = trouble_in(*error);
             // What is wrong with the request as a whole may be that it is a batch.
             const bool is_batch = is_read_.size() > 1;
             if (is_batch && trouble.fault != Fault::throttled) trouble.fault = Fault::too_large;
             return note(std::move(trouble));
         }
-        const uint64_t place = answer["id"].uint64() - first_id_;
-        if (place >= is_read_.size() || is_read_[place]) return;
-        const size_t index = pending_[place];
+        if (!place || is_read_[*place]) return;
+        const size_t index = pending_[*place];
         if (error) return note(trouble_in(*error), index);
         const std::optional<Json> result = answer.find("result");
         if (!result && !calls_[index].may_be_null)
@@ -197,7 +161,7 @@ private:
             const auto member = std::ranges::find(members, "result", &JsonMember::key);
             if (member == members.end()) answer.fail("there is no result");
             read_(index, member->value);
-            is_read_[place] = true;
+            is_read_[*place] = true;
         } catch (const InputError& rejection) {
             note({.cause = rejection.what()}, index);
         }
@@ -213,6 +177,7 @@ private:
     std::span<const RpcCall> calls_;
     const Reader& read_;
     std::vector<size_t> pending_;
+    size_t most_at_once_ = SIZE_MAX;
     // Since a call was last answered.
     unsigned failures_ = 0;
     Clock::time_point since_ = Clock::now();

@@ -16,10 +16,13 @@ namespace {
 
 /// Shorter parts of a path are words such as "v3", whose removal would garble a message.
 constexpr size_t shortest_key = 8;
+constexpr const char* wrong_scheme = "the URL must start with http:// or https://";
 
 using ParsedUrl = std::unique_ptr<CURLU, decltype(&curl_url_cleanup)>;
 
 ParsedUrl parse(const std::string& text) {
+    if (text.empty()) throw InputError("the URL is empty");
+    if (!text.contains("://")) throw InputError(wrong_scheme);
     ParsedUrl url(curl_url(), curl_url_cleanup);
     if (const CURLUcode fault = curl_url_set(url.get(), CURLUPART_URL, text.c_str(), 0)) {
         throw InputError(std::string("cannot read the URL: ") + curl_url_strerror(fault));
@@ -66,9 +69,7 @@ int on_progress(void* context, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
 Url::Url(std::string text) : whole_(std::move(text)) {
     const ParsedUrl url = parse(whole_);
     const std::string scheme = part_of(url, CURLUPART_SCHEME);
-    if (scheme != "http" && scheme != "https") {
-        throw InputError("the URL must start with http:// or https://");
-    }
+    if (scheme != "http" && scheme != "https") throw InputError(wrong_scheme);
     const std::string port = part_of(url, CURLUPART_PORT);
     origin_ = scheme + "://" + part_of(url, CURLUPART_HOST) + (port.empty() ? "" : ":" + port);
     path_ = part_of(url, CURLUPART_PATH);

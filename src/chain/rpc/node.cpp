@@ -12,6 +12,9 @@
 namespace assay::chain {
 namespace {
 
+/// The nodes behind one address may be this many blocks apart.
+constexpr uint64_t most_lag = 2;
+
 HashedHeader read_hashed_header(const Json& json) {
     HashedHeader read{json["hash"].as<Hash>(), read_header(json)};
     if (const Hash hash = header_hash(read.header); hash != read.hash) {
@@ -93,12 +96,25 @@ std::vector<HashedHeader> Node::headers(std::span<const uint64_t> numbers) {
         calls.back().may_be_null = true;
     }
     std::vector<HashedHeader> found(numbers.size());
-    client_.call_each(calls, [&](size_t index, const Json& result) {
-        if (result.is_null()) throw InputError(fmt::format("it has no block {}", numbers[index]));
+    std::optional<uint64_t> missing;
+    const auto read = [&](size_t index, const Json& result) {
         found[index] = read_hashed_header(result);
         if (found[index].number() == numbers[index]) return;
         throw InputError(fmt::format("asked for block {}, it gave block {}", numbers[index],
                                      found[index].number()));
+    };
+    client_.call_each(calls, [&](size_t index, const Json& result) {
+        if (!result.is_null()) return read(index, result);
+        missing = std::max(missing.value_or(0), numbers[index]);
+    });
+    if (!missing) return found;
+    if (const uint64_t newest = tip().number(); *missing > newest + most_lag) {
+        throw SourceError(
+            fmt::format("{}: it has no block {}; its newest is {}", name(), *missing, newest));
+    }
+    client_.call_each(calls, [&](size_t index, const Json& result) {
+        if (result.is_null()) throw InputError(fmt::format("it has no block {}", numbers[index]));
+        read(index, result);
     });
     return found;
 }

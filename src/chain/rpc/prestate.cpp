@@ -7,10 +7,10 @@
 
 #include "base/hex.hpp"
 #include "chain/commitments.hpp"
-#include "chain/execute.hpp"
 #include "chain/json/records.hpp"
 #include "chain/rpc/discovery.hpp"
 #include "chain/rpc/node_state.hpp"
+#include "chain/rpc/traces.hpp"
 #include "chain/senders.hpp"
 #include "chain/trie/state_trie.hpp"
 #include "crypto/keccak.hpp"
@@ -66,7 +66,7 @@ private:
         const RpcCall call{"debug_executionWitness", "[" + quantity(block_.number()) + "]"};
         witness_ = node_.client().call(call, [&](const Json& json) {
             const std::optional<Json> codes = json.find("codes");
-            for (const Json& code : codes ? codes->items() : std::vector<Json>{}) {
+            for (const Json& code : codes ? listed_in(*codes) : std::vector<Json>{}) {
                 if (const auto made = evm::make_code(code.bytes()))
                     codes_.emplace(made->hash(), made);
             }
@@ -75,7 +75,6 @@ private:
         trie_.emplace(witness_->parent().state_root, witness_->nodes);
     }
 
-    /// A trace shows the state before its transaction, so only what comes first is of any use.
     void fetch_traces() {
         std::vector<evm::State> traces;
         const auto ask = [&](const char* method, const std::string& block) {
@@ -92,17 +91,7 @@ private:
             ask("debug_traceBlockByNumber", quantity(block_.number()));
             node_.require_canonical(block_);
         }
-        // The traces come after the changes with which the block begins.
-        evm::State first(*asked_);
-        evm_.set_state(first);
-        begin_block(evm_, file_.block, fetcher_.schedule_);
-        for (const evm::State& trace : traces) {
-            for (const evm::AccountEntry& account : trace.accounts())
-                asked_->offer(account.address, account);
-            for (const evm::SlotEntry& slot : trace.slots()) {
-                asked_->offer(trace.accounts()[slot.account].address, slot.key, slot.value);
-            }
-        }
+        adopt_traces(evm_, file_.block, fetcher_.schedule_, traces, *asked_);
     }
 
     void prove(const evm::State& executed, const HashedHeader& parent) {

@@ -22,7 +22,9 @@ void add(Pending& pending, const Json& json) {
 
 Pending read_txpool(const Json& json) {
     Pending pending;
-    for (const chain::JsonMember& sender : json["pending"].members()) {
+    const std::optional<Json> senders = json.find("pending");
+    if (!senders) return pending;
+    for (const chain::JsonMember& sender : senders->members()) {
         for (const chain::JsonMember& nonce : sender.value.members()) add(pending, nonce.value);
     }
     return pending;
