@@ -33,6 +33,8 @@ constexpr Kind receipts_record{5, "receipts"};
 constexpr Kind difficulty_record{6, "a total difficulty"};
 constexpr Kind accumulator_record{7, "the accumulator"};
 constexpr Kind index_record{0x3266, "the index"};
+constexpr uint16_t beacon_block_type = 1;
+constexpr uint16_t beacon_state_type = 2;
 
 constexpr size_t record_header_size = 8;
 constexpr size_t number_size = 8;
@@ -73,6 +75,7 @@ public:
             throw InputError(path.string() +
                              ": cannot read: " + (error ? error.message() : "it does not open"));
         read(version_record);
+        refuse_kin();
         read_index();
     }
 
@@ -147,6 +150,25 @@ private:
     Bytes unpack(const Kind& kind) {
         const Bytes framed = read(kind);
         return located([&] { return unframe_snappy(framed, largest_archived_item); });
+    }
+
+    /// Other formats are made of the same records, and differ from the second or the third on.
+    void refuse_kin() {
+        const auto next_type = [&] {
+            const Bytes header = take(record_header_size);
+            offset_ += little_endian(ByteView{header}.subspan(2));
+            return little_endian(ByteView{header}.first(2));
+        };
+        record_ = offset_;
+        const uint64_t second = next_type();
+        if (second == beacon_block_type || second == beacon_state_type) {
+            fail("this is an era file of the beacon chain, not an era1 file");
+        }
+        if (second == header_record.type && next_type() == header_record.type) {
+            fail(
+                "this is an ere file, and only era1 is read; `geth export` gives its blocks as "
+                "RLP");
+        }
     }
 
     void read_index() {
