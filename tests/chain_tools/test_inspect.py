@@ -52,6 +52,25 @@ def test_lists_and_draws_the_code():
     assert "b5" not in graph
 
 
+def test_finds_the_functions_of_a_table_with_a_row_for_each():
+    """As Vyper lays it out for size. A row has a selector, and then where its function is."""
+    selectors = [0x12340000 + 97 * 1000 * n + n for n in range(97)]
+    rows = sorted(selectors, key=lambda selector: selector % 97)
+    # The selector of this row would be looked for in another, so no call reaches its function.
+    lost = rows[5]
+    rows[5] += 1
+    look_up = "5f3560e01c" + "6006600660618306026100" + "2c" + "01601a39" + "5f51"
+    compare = "818160101c14602157" + "00"
+    enter = "5b61ffff1656"
+    functions = "5b5f5f5500"
+    table = "".join(f"{selector:08x}0027" for selector in rows)
+    found = report("inspect", "0x" + look_up + compare + enter + functions + table)
+    assert found["hasAllSelectors"]
+    named = [f for f in found["functions"] if f["selector"] != "fallback"]
+    assert {int(f["selector"], 16) for f in named} == set(selectors) - {lost}
+    assert all(f["complete"] for f in named)
+
+
 def test_says_when_a_jump_cannot_be_followed():
     (function,) = report("inspect", "0x5f3556" + "5b00")["functions"]
     assert not function["complete"]

@@ -1,4 +1,5 @@
 #include "check/equiv/equiv.hpp"
+#include "check/dispatch.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -13,6 +14,8 @@
 
 namespace assay::check::equiv {
 namespace {
+
+constexpr std::chrono::seconds longest_dispatch_search{10};
 
 struct NoWorker {};
 
@@ -44,12 +47,15 @@ bool is_called(const Match& match, const Door& door, const std::string& name) {
            (door.kind == Door::Kind::function && name == fmt::format("0x{:08x}", door.selector));
 }
 
+/// The fallback's result covers any selector that is missed.
 void find_all_selectors(Match& match) {
     std::array<std::set<project::Selector>, 2> found;
     for_each_in_parallel<NoWorker>(2, match.options.jobs, [&](NoWorker&, size_t side) {
         const project::Contract* contract = match.sides[side]->contract;
         if (contract == nullptr || contract->functions.empty()) {
-            found[side] = find_selectors(match, side);
+            const Dispatch dispatch = find_dispatch(match.code(side).bytes, longest_dispatch_search,
+                                                    match.options.effort.stop);
+            found[side].insert_range(dispatch.entries | std::views::keys);
             return;
         }
         for (const project::Function& function : contract->functions)

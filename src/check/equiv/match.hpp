@@ -76,7 +76,4 @@ bool is_call(uint8_t opcode);
 /// The value of each PUSH, reading the whole as instructions.
 std::set<Word> pushed_values(ByteView code);
 
-/// The selectors that a side's dispatcher singles out. It may miss some.
-std::set<project::Selector> find_selectors(const Match& match, size_t side);
-
 }  // namespace assay::check::equiv

@@ -3,11 +3,10 @@
 // function is followed apart, so a function is not blamed for what its helper's other callers do.
 #pragma once
 
-#include <deque>
+#include <bit>
 #include <span>
-#include <unordered_map>
 
-#include "tools/inspect/dispatch.hpp"
+#include "check/dispatch.hpp"
 #include "tools/inspect/inspect.hpp"
 
 namespace assay::inspect {
@@ -26,14 +25,15 @@ public:
     /// They must outlive it.
     explicit Flow(std::span<const Instruction> instructions);
 
-    Reach from(const Entry& entry);
+    Reach from(const check::FunctionEntry& entry);
     /// Stops where the dispatcher enters a function.
-    Reach from_start(const Dispatch& dispatch);
+    Reach from_start(const check::Dispatch& dispatch);
 
     /// All that were reached so far.
     std::map<size_t, BasicBlock> take_blocks() { return std::move(blocks_); }
 
 private:
+    /// The unknown value has no bit set.
     struct Value {
         enum class Kind : uint8_t {
             unknown,
@@ -49,10 +49,14 @@ private:
             fails,
         };
 
-        Kind kind = Kind::unknown;
-        uint32_t index = 0;
+        Kind kind : 8 = Kind::unknown;
+        uint32_t index : 23 = 0;
+        /// Only a constant may be.
+        bool may_be_return_address : 1 = false;
 
-        friend bool operator==(Value, Value) = default;
+        friend bool operator==(Value a, Value b) {
+            return std::bit_cast<uint32_t>(a) == std::bit_cast<uint32_t>(b);
+        }
     };
 
     struct Constant {
@@ -62,24 +66,35 @@ private:
         bool may_be_return_address = false;
     };
 
-    struct Visit {
+    /// With `stack_`, all that is known at a point of a route.
+    struct Point {
         size_t position = 0;
-        std::vector<Value> stack;
         uint32_t guard = 0;
         /// Whether the caller has been written to memory since the last hash.
         bool has_stored_caller = false;
+    };
+
+    struct Visit {
+        uint64_t key = 0;
+        Point point;
+        /// Its part of `stacks_`.
+        size_t bottom = 0;
+        size_t height = 0;
         bool is_waiting = false;
     };
 
-    Reach follow(Visit first);
-    void run_block(Visit visit);
-    void go(BasicBlock& from, size_t position, Visit visit);
-    void jump(BasicBlock& from, Value target, Visit visit);
-    void queue(Visit visit);
-    void note_effects(uint8_t opcode, std::span<const Value> operands, const Visit& visit);
-    Value result_of(uint8_t opcode, std::span<const Value> operands, Visit& visit);
+    Reach follow(size_t position);
+    void run_block(Point point);
+    void branch(BasicBlock& from, size_t position, Point point);
+    void go(BasicBlock& from, size_t position, Point point);
+    void jump(BasicBlock& from, Value target, const Point& point);
+    void queue(const Point& point);
+    uint16_t& cell_of(uint64_t key);
+    void note_effects(uint8_t opcode, std::span<const Value> operands, const Point& point);
+    Value result_of(uint8_t opcode, std::span<const Value> operands, Point& point);
     Value compared(Value a, Value b, Value::Kind sense);
     Value masked(Value word, Value mask);
+    [[nodiscard]] Value constant_at(uint32_t index) const;
     Value constant_of(const Word& word);
     Value passing(const Guard& guard, Value::Kind sense = Value::Kind::passes);
 
@@ -90,13 +105,21 @@ private:
     std::map<Word, uint32_t> constant_indices_;
     std::vector<Guard> guards_{Guard{}};
     std::map<size_t, BasicBlock> blocks_;
+    /// By the position at which each begins.
+    std::vector<BasicBlock*> block_at_;
     size_t work_left_;
 
     // Of one search.
     Reach reach_;
     std::set<std::pair<size_t, size_t>> closed_edges_;
-    std::unordered_map<uint64_t, Visit> seen_;
-    std::deque<Visit*> waiting_;
+    std::vector<Visit> visits_;
+    std::vector<Value> stacks_;
+    /// A hash table of the visits, each as its index plus one.
+    std::vector<uint16_t> cells_;
+    /// The visits that are, or were, to be run, in turn.
+    std::vector<uint16_t> waiting_;
+    /// Of the route that is being followed. The top comes last.
+    std::vector<Value> stack_;
 };
 
 }  // namespace assay::inspect

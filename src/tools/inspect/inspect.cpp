@@ -6,11 +6,14 @@
 #include "generated/opcodes.hpp"
 #include "tools/inspect/flow.hpp"
 #include "tools/inspect/metadata.hpp"
+#include "tools/inspect/payability.hpp"
 
 namespace assay::inspect {
 namespace {
 
 using project::Mutability;
+
+constexpr std::chrono::seconds longest_dispatch_search{2};
 
 std::vector<Instruction> disassemble(ByteView code) {
     std::vector<Instruction> instructions;
@@ -55,7 +58,7 @@ Inspection inspect(ByteView code) {
     // What looks like metadata can still be run, so the routes are followed through all of it.
     found.instructions = disassemble(code);
 
-    const Dispatch dispatch = find_dispatch(code);
+    const check::Dispatch dispatch = check::find_dispatch(code, longest_dispatch_search);
     found.has_all_selectors = dispatch.is_complete;
     Flow flow(found.instructions);
     Payability payability(code);
