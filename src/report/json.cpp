@@ -76,10 +76,8 @@ Json render_difference(const check::Difference& difference) {
 
 Json render_counterexample(const check::Counterexample& counterexample) {
     const bool assumed = counterexample.start == check::Counterexample::Start::assumed_state;
-    // One contract's state that is described and not assumed is a chain's.
-    const bool is_real = !assumed && !counterexample.difference && !counterexample.state.empty();
-    Json json = {{"start", assumed ? "assumed-state" : is_real ? "chain" : "deployment"}};
-    if (assumed || is_real) json["state"] = render_all(counterexample.state, render_value);
+    Json json = {{"start", assumed ? "assumed-state" : "deployment"}};
+    if (assumed) json["state"] = render_all(counterexample.state, render_value);
     json["values"] = render_all(counterexample.values, render_value);
     json["calls"] = render_all(counterexample.calls, render_call);
     if (!counterexample.strangers.empty()) {

@@ -42,7 +42,10 @@ def test_a_wallet_can_be_taken_over_until_it_is_initialised(chain):
 
     taken = scan(chain, wallet, "takeover", "--block", before, status=1)
     assert taken["verdict"] == "refuted"
-    assert taken["counterexample"]["start"] == "chain"
+    assert taken["counterexample"]["start"] == "assumed-state"
+    state = {entry["name"]: entry["value"] for entry in taken["counterexample"]["state"]}
+    assert state["block"].startswith(f"{before} ")
+    assert state["slot 0x0"] == "0x0"
     assert len(taken["counterexample"]["calls"]) == 2
 
 

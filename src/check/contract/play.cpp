@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/hex.hpp"
 #include "check/contract/describe.hpp"
 #include "check/contract/home.hpp"
 #include "check/contract/immutables.hpp"
@@ -227,8 +228,24 @@ private:
         if (scenario_.assumed) {
             story.start = Counterexample::Start::assumed_state;
             story.state = describe_state(subject_, *scenario_.assumed);
+        } else if (home_ != nullptr) {
+            story.state = describe_chain_reads();
         }
         return story;
+    }
+
+    /// What the calls read of the chain's storage, and the contract's ether.
+    [[nodiscard]] std::vector<NamedValue> describe_chain_reads() const {
+        std::vector<NamedValue> values{{"address(this).balance", "uint256",
+                                        to_decimal(home_->account(home_->address).balance)}};
+        for (const evm::SlotEntry& slot : state_.slots()) {
+            if (slot.origin != evm::Origin::fetched) continue;
+            const Address& holder = state_.accounts()[slot.account].address;
+            const std::string whose = holder == home_->address ? "" : " of " + to_hex(holder);
+            values.push_back({"slot " + to_hex(slot.key) + whose, "bytes32",
+                              to_hex(home_->state.storage(holder, slot.key))});
+        }
+        return values;
     }
 
     Subject& subject_;

@@ -114,7 +114,9 @@ check::Audit scan(chain::Node& node, const chain::Schedule& schedule,
                                           to_decimal(home.chain_id));
     for (check::Result& result : audit.results) {
         if (result.counterexample) {
-            result.counterexample->state = {{"block", "", where}};
+            result.counterexample->start = check::Counterexample::Start::assumed_state;
+            std::vector<check::NamedValue>& state = result.counterexample->state;
+            state.insert(state.begin(), {"block", "", where});
             continue;
         }
         if (result.name == "takeover" && result.verdict >= Verdict::bounded &&
