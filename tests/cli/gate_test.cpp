@@ -67,12 +67,17 @@ TEST(Gate, NeverShipsWithoutAnAnswerFromItsTools) {
         EXPECT_EQ(outcome.status_of("build") == "passed", builds) << trouble;
         EXPECT_EQ(outcome.status_of("forge-test"), "degraded") << trouble;
         EXPECT_EQ(outcome.status_of("slither"), "degraded") << trouble;
+        return outcome.stage("slither").dump();
     };
     for (const char* trouble :
          {"echo garbage", R"(echo '{"success": true, "results": {}}')", "echo {; kill -9 $$"}) {
         with(trouble, false);
         with(trouble, true);
     }
+    const std::string partial = R"(printf %s '{"success": true, "results": {"list-detectors": [],
+        "console": {"stderr": "Impossible to generate IR for f\n. analyzed (1 contracts"}}}')";
+    EXPECT_TRUE(has(with(partial, true), "did not analyse everything"));
+    EXPECT_TRUE(has(with("exit 255", true), "(exit status 255)"));
     with("sleep 100", false, "0.5");
 
     const ScopedVariable path("PATH", folder / "nothing");
@@ -95,7 +100,7 @@ TEST(Gate, ObeysOnlyThePolicy) {
 contract Dice {
     uint256 public last;
     // slither-disable-next-line weak-prng
-    function roll() external { last = block.timestamp % 6; }
+    function roll() external { last = block.timestamp % 6 * bytes("ERROR:").length / 6; }
     function pause() external {}
 })"},
          {"test/Dice.t.sol", R"(

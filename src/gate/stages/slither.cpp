@@ -28,9 +28,9 @@ fs::path write_reports(const Context& context) {
     std::set<std::string> missing = context.shipped_files;
     for (const fs::path& file : context.copy->reports) {
         std::string text = read_file(file);
-        // This tag makes Slither pass over re-entry, whatever its flags.
-        for (size_t at = 0; (at = text.find("security non-reentrant", at)) != std::string::npos;) {
-            text[at] = '_';
+        // These tags make Slither pass over re-entry and DELEGATECALL, whatever its flags.
+        for (const char* tag : {"security non-reentrant", "security isDelegatecallProxy"}) {
+            for (size_t at = 0; (at = text.find(tag, at)) != std::string::npos;) text[at] = '_';
         }
         Json report = Json::parse(text);
         for (const char* part : {"sources", "contracts"}) {
@@ -71,6 +71,18 @@ Finding finding_from(const Context& context, const Json& detected) {
     return finding;
 }
 
+/// Even with --disallow-partial, Slither only logs some code that it cannot analyse, and goes on to
+/// report success. Its log names no levels. It quotes sources, but never at the start of a line.
+bool shows_whole_analysis(const std::string& log) {
+    const auto has_line = [lines = "\n" + log](const std::string& start) {
+        return lines.contains("\n" + start);
+    };
+    constexpr std::array failures{"Impossible to ", "Function not found",
+                                  "crytic-compile returned an empty AST",
+                                  "solc version is not supported", ". analyzed (0 contracts"};
+    return has_line(". analyzed (") && std::ranges::none_of(failures, has_line);
+}
+
 }  // namespace
 
 void run_slither(Context& context, Stage& stage) {
@@ -84,8 +96,9 @@ void run_slither(Context& context, Stage& stage) {
          .arguments = {".", "--config-file", settings, "--compile-force-framework", "foundry",
                        "--foundry-ignore-compile", "--foundry-build-info-directory", reports,
                        "--show-ignored-findings", "--exclude-medium", "--exclude-low",
-                       "--exclude-informational", "--exclude-optimization", "--fail-none", "--json",
-                       "-", "--json-types", "detectors,list-detectors,console"},
+                       "--exclude-informational", "--exclude-optimization", "--fail-none",
+                       "--disallow-partial", "--json", "-", "--json-types",
+                       "detectors,list-detectors,console"},
          .environment = context.copy->forge.environment,
          .folder = context.copy->folder,
          .stop = limit.token()});
@@ -96,10 +109,8 @@ void run_slither(Context& context, Stage& stage) {
             reject("slither", {done.status, report.value("error", Json()).dump(), ""}, "failed");
         }
         const Json& results = report.at("results");
-        // It logs a function that it cannot analyse, and goes on to report success.
         const std::string log = results.at("console").at("stderr");
-        if (log.contains("ERROR:") || !log.contains(" analyzed (") ||
-            log.contains("(0 contracts")) {
+        if (!shows_whole_analysis(log)) {
             reject("slither", {.errors = log}, "did not analyse everything");
         }
         for (const Json& detected : results.value("detectors", Json::array())) {

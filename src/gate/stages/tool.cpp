@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <csignal>
+
 #include "chain/rpc/http.hpp"
 #include "project/flags.hpp"
 
@@ -49,9 +51,11 @@ std::filesystem::path find_tool(Context& context, const std::string& name,
 void reject(const std::string& tool, const project::Completion& done, const std::string& problem) {
     constexpr size_t longest_excerpt = 600;
     constexpr int by_signal = 128;
+    // Slither fails with 255, which is no signal's.
+    const bool was_killed = done.status > by_signal && done.status < by_signal + NSIG;
     std::string_view words = project::trimmed(done.errors.empty() ? done.output : done.errors);
     words.remove_prefix(words.size() - std::min(words.size(), longest_excerpt));
-    const std::string ending = done.status > by_signal
+    const std::string ending = was_killed
                                    ? fmt::format("was killed by signal {}", done.status - by_signal)
                                    : fmt::format("{} (exit status {})", problem, done.status);
     throw NoAnswer(fmt::format("{} {}{}{}", tool, ending, words.empty() ? "" : "\n", words));
