@@ -33,11 +33,21 @@ gives() {
 }
 on_chain() { gives "$1" "$2" --key key.pub --rpc "$ETH_RPC_URL" --address "$address" "${@:3}"; }
 
+# alerts STATUS TEXT: what `watch` says of the code at $address.
+alerts() {
+    local status=0
+    "$assay" watch "$address" --rpc "$ETH_RPC_URL" --cert cert --key key.pub --to-block 1 \
+        >said 2>&1 || status=$?
+    [[ $status == "$1" ]] && grep -q -- "$2" said && return
+    echo "watch: wanted status $1 and '$2', and got $status: $(<said)" >&2
+    exit 1
+}
+
 send --create "$(code_of Plain)"
 plain=$address made_plain=$transaction code=$(cast code "$address")
 hash=$(cast keccak "$code")
 gives 0 "\"keccak256\": \"${hash#0x}\"" --key key.pub --statement
-on_chain 0 "unchecked  the starting state"
+on_chain 0 "ran the certified constructor"
 on_chain 0 '"startingStateChecked": true' --creation-tx "$transaction" --json
 on_chain 1 "is not that of Cloned" --contract Cloned
 gives 1 "not signed with" --key other.pub --rpc "$ETH_RPC_URL" --address "$address"
@@ -48,7 +58,7 @@ gives 1 "not in the certificate" --key key.pub --bytecode code.hex
 
 # The same code, from a constructor that only copies it.
 send --create "0x61$(printf %04x $((${#code} / 2 - 1)))80600a5f395ff3${code#0x}"
-on_chain 0 Plain
+on_chain 1 "other code than the certified constructor"
 on_chain 1 "other code than the certified constructor" --creation-tx "$transaction"
 on_chain 1 instead --creation-tx "$made_plain"
 
@@ -64,6 +74,7 @@ send --create "$(code_of Half)"
 deploy_linked "$address"
 on_chain 0 "the immutable base is 0xff" --creation-tx "$transaction"
 on_chain 0 "ran the certified constructor"
+alerts 0 "watching from"
 code=$(cast code "$address")
 echo "$code" >code.hex
 gives 3 "only a node can tell" --key key.pub --bytecode code.hex
@@ -73,6 +84,7 @@ cast rpc anvil_setCode "$address" "$code" >receipt
 on_chain 0 "unchecked  the starting state and any immutables"
 deploy_linked "$plain"
 on_chain 1 "is not src/All.sol:Half"
+alerts 1 '"alert":"code".*is not src/All.sol:Half'
 
 clone() {
     send --create "0x3d602d80600a3d3981f3363d3d373d3d3d363d73${1#0x}5af43d82803e903d91602b57fd5bf3"
@@ -81,8 +93,10 @@ send --create "$(code_of Cloned)"
 cloned=$address
 clone "$cloned"
 on_chain 0 "is a proxy (EIP-1167)"
+alerts 0 "watching from"
 clone "$plain"
 on_chain 3 "not proved from empty storage"
+alerts 1 '"alert":"unchecked".*not proved from empty storage'
 
 # Any code at all may hold an address in the slot of EIP-1967.
 slot=0x360894a13ba1a3210667c828492db98dca3e2076cc3735a920a3ca505d382bbc

@@ -57,13 +57,15 @@ TEST(Keys, ArePrivateAndNeverReplaceAFile) {
     EXPECT_TRUE(has(input_error([&] { PublicKey::read(folder / "key"); }), ".pub"));
 }
 
-TEST(Envelope, FailsOnAnyChangedByteOrAnotherKey) {
+TEST(Envelope, FailsOnAnyChangedByteButTheKeysIdOrAnotherKey) {
     const Folder folder;
     const PrivateKey key = PrivateKey::generate(folder / "key");
     const std::string sealed = seal("{\"a\":1}", key);
     EXPECT_EQ(unseal(sealed, key).value_or(""), "{\"a\":1}");
     EXPECT_FALSE(unseal(sealed, PrivateKey::generate(folder / "other")));
+    const size_t hint = sealed.find("keyid");
     for (size_t at = 0; at < sealed.size(); ++at) {
+        if (at == hint) at = sealed.find(key.id()) + key.id().size();
         for (const int bit : {1, 2, 32}) {
             std::string changed = sealed;
             changed[at] ^= bit;
@@ -74,6 +76,29 @@ TEST(Envelope, FailsOnAnyChangedByteOrAnotherKey) {
         "predicateType": "urn:assay:certificate", "predicate": {"version": 2}})";
     EXPECT_TRUE(has(input_error([&] { std::ignore = open_certificate(seal(later, key), key); }),
                     "version 2"));
+}
+
+TEST(Envelope, IsReadAsOtherSignersMayWriteIt) {
+    const Folder folder;
+    const PrivateKey key = PrivateKey::generate(folder / "key");
+    // In base64 it has both of the letters that differ, and padding.
+    const std::string statement = R"(???>>>.)";
+    const std::string sealed = seal(statement, key);
+    const auto opens_with = [&](const std::string& old, const std::string& with) {
+        std::string changed = sealed;
+        changed.replace(changed.find(old), old.size(), with);
+        return unseal(changed, key) == statement;
+    };
+    EXPECT_TRUE(opens_with("Pz8/Pj4+Lg==", "Pz8_Pj4-Lg=="));
+    EXPECT_TRUE(opens_with("Pz8/Pj4+Lg==", "Pz8_Pj4-Lg"));
+    EXPECT_FALSE(opens_with("Pz8/Pj4+Lg==", "Pz8_Pj4-Lh"));
+    EXPECT_TRUE(opens_with("keyid", "extension"));
+    EXPECT_TRUE(opens_with(key.id(), "SHA256:another spelling"));
+    const std::string stale = R"({"sig":"AAAA","keyid":")" + key.id() + "\"},";
+    EXPECT_TRUE(opens_with("[", "[" + stale));
+    std::string many = "[";
+    for (int i = 0; i < 100; ++i) many += stale;
+    EXPECT_FALSE(opens_with("[", many));
 }
 
 TEST(Certificate, AllowsAnImmutableOnlyOneValue) {

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/hex.hpp"
 #include "base/json_nesting.hpp"
+#include "crypto/hashes.hpp"
 #include "crypto/keccak.hpp"
 #include "gate/cert/envelope.hpp"
 #include "gate/scope.hpp"
@@ -249,8 +250,10 @@ std::string issue_certificate(const Decision& decision, const PrivateKey& key) {
     for (const project::Contract* contract : decision.subjects) {
         for (const auto& [part, code] :
              {std::pair{"#runtime", &contract->runtime}, {"#creation", &contract->creation}}) {
-            subjects.push_back({{"name", contract->id + part},
-                                {"digest", {{"keccak256", digest_of(code->bytes)}}}});
+            // Other tools match a subject by SHA-256, since in-toto does not list Keccak.
+            const Json digests = {{"keccak256", digest_of(code->bytes)},
+                                  {"sha256", to_hex(crypto::sha256(code->bytes)).substr(2)}};
+            subjects.push_back({{"name", contract->id + part}, {"digest", digests}});
         }
     }
     const Json statement = {{"_type", statement_type},

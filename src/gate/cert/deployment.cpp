@@ -114,22 +114,25 @@ private:
 
 class Verifier {
 public:
-    Verifier(const Certificate& certificate, chain::RpcClient& node, const Deployment& deployment)
+    /// With no history, there must be no creation transaction to check.
+    Verifier(const Certificate& certificate, const Accounts& accounts, Chain* history,
+             const Deployment& deployment)
         : certificate_(certificate),
-          chain_(node),
+          accounts_(accounts),
+          history_(history),
           deployment_(deployment),
           candidates_(contracts_named(certificate, deployment.contract)) {}
 
     Verification verify() {
         Verification found = begin_verification(certificate_);
         const std::string address = to_hex(deployment_.address);
-        const Bytes code = chain_.code_at(deployment_.address);
+        const Bytes code = accounts_.code_at(deployment_.address);
         found.code_hash = crypto::keccak256(code);
         if (code.empty()) {
             found.fail("there is no code at " + address);
             return found;
         }
-        found.proxy = chain_.proxy_at(deployment_.address, code);
+        found.proxy = accounts_.proxy_at(deployment_.address, code);
         if (found.proxy) {
             found.notes.push_back(fmt::format("{} is a proxy ({}) for {}", address,
                                               found.proxy->kind,
@@ -179,7 +182,7 @@ private:
             const bool is_known =
                 library != certificate_.contracts.end() && depth < certificate_.contracts.size();
             const auto links =
-                is_known ? match(library->runtime, chain_.code_at(address)) : std::nullopt;
+                is_known ? match(library->runtime, accounts_.code_at(address)) : std::nullopt;
             const std::string line = fmt::format("the library at {} is {}{}", to_hex(address),
                                                  links ? "" : "not ", blank->name);
             if (!links) return found.fail(line);
@@ -190,8 +193,8 @@ private:
 
     void check_creation(const CertifiedContract& contract, Verification& found) {
         std::optional<Hash> transaction = deployment_.creation_transaction;
-        if (!transaction && has_immutables(contract)) {
-            transaction = chain_.find_creation(deployment_.address);
+        if (!transaction && history_ != nullptr) {
+            transaction = history_->find_creation(deployment_.address);
         }
         if (!transaction) {
             found.unchecked.emplace_back(
@@ -200,7 +203,7 @@ private:
             return;
         }
         const std::string name = "the transaction " + to_hex(*transaction);
-        const auto creation = chain_.creation_in(*transaction);
+        const auto creation = history_->creation_in(*transaction);
         if (!creation) return found.fail("the node knows nothing of " + name);
         if (!creation->has_succeeded) return found.fail(name + " failed");
         if (!creation->address)
@@ -219,7 +222,7 @@ private:
 
     void check_implementation(Verification& found, bool is_proxy_certified) {
         const Address address = found.proxy->implementation;
-        const Bytes code = chain_.code_at(address);
+        const Bytes code = accounts_.code_at(address);
         const std::string what = fmt::format("the implementation's code, with the hash {},",
                                              to_hex(crypto::keccak256(code)));
         for (const CertifiedContract* contract :
@@ -249,7 +252,8 @@ private:
     }
 
     const Certificate& certificate_;
-    Chain chain_;
+    const Accounts& accounts_;
+    Chain* history_;
     const Deployment& deployment_;
     std::vector<const CertifiedContract*> candidates_;
 };
@@ -258,7 +262,15 @@ private:
 
 Verification verify_deployment(const Certificate& certificate, chain::RpcClient& node,
                                const Deployment& deployment) {
-    return Verifier(certificate, node, deployment).verify();
+    Chain chain(node);
+    const Accounts accounts{std::bind_front(&Chain::code_at, &chain),
+                            std::bind_front(&Chain::proxy_at, &chain)};
+    return Verifier(certificate, accounts, &chain, deployment).verify();
+}
+
+Verification verify_account(const Certificate& certificate, const Accounts& accounts,
+                            const Address& address) {
+    return Verifier(certificate, accounts, nullptr, {address}).verify();
 }
 
 }  // namespace assay::gate

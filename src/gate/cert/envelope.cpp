@@ -14,6 +14,8 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr const char* payload_type = "application/vnd.in-toto+json";
+/// Checking each one hashes the whole payload.
+constexpr size_t most_signatures = 100;
 
 std::string to_base64(ByteView bytes) {
     Bytes text((4 * (bytes.size() / 3)) + 5);
@@ -21,8 +23,11 @@ std::string to_base64(ByteView bytes) {
     return std::string(as_text(text));
 }
 
-/// Only the one spelling is taken, or two texts could differ in bits that decoding drops.
-std::optional<Bytes> from_base64(const std::string& text) {
+/// Standard or URL-safe, padded or not. Bits that decoding would drop must be zero.
+std::optional<Bytes> from_base64(std::string text) {
+    std::ranges::replace(text, '-', '+');
+    std::ranges::replace(text, '_', '/');
+    if (!text.ends_with('=')) text.append(-text.size() % 4, '=');
     Bytes bytes(text.size() + 1);
     const int size =
         EVP_DecodeBlock(bytes.data(), as_bytes(text).data(), static_cast<int>(text.size()));
@@ -51,22 +56,32 @@ std::string seal(std::string_view statement, const PrivateKey& key) {
 
 std::expected<std::string, std::string> unseal(std::string_view envelope,
                                                const PublicKey& key) try {
-    // The parser would stop at a zero byte.
-    if (envelope.contains('\0'))
-        return std::unexpected("it is not a DSSE envelope: it is not text");
     if (const auto fault = find_deep_nesting(envelope))
         return std::unexpected("it is not a DSSE envelope: " + *fault);
-    const Json parsed = Json::parse(envelope);
+    // The parser stops at a zero byte.
+    const Json parsed = Json::parse(envelope, nullptr, false);
+    if (envelope.contains('\0') || parsed.is_discarded())
+        return std::unexpected("it is not a DSSE envelope: it is not JSON");
     if (parsed.at("payloadType") != payload_type)
         return std::unexpected("it does not hold an in-toto statement");
     const auto payload = from_base64(parsed.at("payload"));
     if (!payload) return std::unexpected("its payload is not base64");
-    for (const Json& entry : parsed.at("signatures")) {
-        if (entry.at("keyid") != key.id()) continue;
+    const Json& signatures = parsed.at("signatures");
+    if (!signatures.is_array() || signatures.size() > most_signatures) {
+        return std::unexpected(
+            fmt::format("its signatures are not a list of at most {}", most_signatures));
+    }
+    const std::string message = signed_text(as_text(*payload));
+    // A key's id is an optional hint that each tool spells its own way, so it only words the fault.
+    bool names_key = false;
+    for (const Json& entry : signatures) {
         const auto signature = from_base64(entry.at("sig"));
-        if (signature && key.has_signed(as_bytes(signed_text(as_text(*payload))), *signature)) {
+        if (signature && key.has_signed(as_bytes(message), *signature)) {
             return std::string(as_text(*payload));
         }
+        names_key |= entry.value("keyid", Json()) == key.id();
+    }
+    if (names_key) {
         return std::unexpected(
             "its signature is wrong, so it has been changed since it was signed");
     }

@@ -1,6 +1,7 @@
 // Compares code, in a file or on a chain, with an opened certificate.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -35,6 +36,8 @@ struct Verification {
     std::vector<std::string> checked;
     std::vector<std::string> notes;
     std::vector<std::string> unchecked;
+    /// Those of `unchecked` that make the outcome `undecided`.
+    std::vector<std::string> doubts;
     std::vector<std::string> faults;
 
     [[nodiscard]] bool is_verified() const { return outcome == Outcome::verified; }
@@ -45,6 +48,7 @@ struct Verification {
     }
     void doubt(std::string gap) {
         outcome = std::min(outcome, Outcome::undecided);
+        doubts.push_back(gap);
         unchecked.push_back(std::move(gap));
     }
 };
@@ -67,5 +71,15 @@ struct Deployment {
 /// Takes the node's word for what is on its chain. Throws InputError if it does not answer.
 Verification verify_deployment(const Certificate& certificate, chain::RpcClient& node,
                                const Deployment& deployment);
+
+/// What is on a chain at one moment.
+struct Accounts {
+    std::function<Bytes(const Address&)> code_at;
+    std::function<std::optional<Proxy>(const Address&, ByteView code)> proxy_at;
+};
+
+/// As `verify_deployment`, but the contract's creation is not looked for.
+Verification verify_account(const Certificate& certificate, const Accounts& accounts,
+                            const Address& address);
 
 }  // namespace assay::gate

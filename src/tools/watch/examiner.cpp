@@ -1,6 +1,7 @@
 #include "tools/watch/examiner.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/hex.hpp"
 #include "chain/commitments.hpp"
@@ -45,7 +46,7 @@ std::vector<Alert> Examiner::examine(simulate::Step& step, size_t index,
         // The change of a beacon replaces code without touching its proxies.
         if (const auto flaw = flaw_in_code(address, step.after, simulator)) {
             if (flaw != flaw_in_code(address, step.before, simulator))
-                raise("code", *flaw, address);
+                raise(flaw->kind, flaw->message, address);
         }
         if (!touches(step, address)) continue;
         if (!first_touched) first_touched = address;
@@ -104,17 +105,25 @@ std::optional<Alert> Examiner::examine(const hooks::Sandwich& sandwich,
     return alert;
 }
 
-std::optional<std::string> Examiner::flaw_in_code(const Address& address, evm::Source& state,
-                                                  simulate::Simulator& simulator) const {
+std::optional<Flaw> Examiner::flaw_in_code(const Address& address, evm::Source& state,
+                                           simulate::Simulator& simulator) const {
     if (!options_.certificate) return std::nullopt;
-    const Address running = inspect::implementation_of(simulator.evm(), state, address);
-    const evm::Account account = state.account(running).value_or(evm::Account{});
-    if (account.code && gate::verify_code(*options_.certificate, account.code_bytes()).outcome !=
-                            gate::Verification::Outcome::mismatch) {
-        return std::nullopt;
-    }
-    return fmt::format("the code at {}, with the hash {}, is not in the certificate",
-                       to_hex(running), to_hex(account.code_hash()));
+    const auto code_at = [&](const Address& holder) {
+        return to_bytes(state.account(holder).value_or(evm::Account{}).code_bytes());
+    };
+    const auto proxy_at = [&](const Address& holder, ByteView) -> std::optional<gate::Proxy> {
+        const auto proxy = inspect::find_proxy(simulator.evm(), state, holder);
+        if (!proxy || !proxy->target) return std::nullopt;
+        return gate::Proxy{proxy->kind, *proxy->target};
+    };
+    const gate::Verification found =
+        gate::verify_account(*options_.certificate, {code_at, proxy_at}, address);
+    if (found.is_verified()) return std::nullopt;
+    if (!found.faults.empty()) return Flaw{"code", fmt::to_string(fmt::join(found.faults, "; "))};
+    const Address running = found.proxy ? found.proxy->implementation : address;
+    return Flaw{"unchecked",
+                fmt::format("the code at {} is that of {}, but the certificate does not cover {}",
+                            to_hex(running), found.contract, fmt::join(found.doubts, "; nor "))};
 }
 
 }  // namespace assay::watch

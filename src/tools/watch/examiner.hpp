@@ -6,6 +6,15 @@
 
 namespace assay::watch {
 
+/// Why the code that runs at an address is not certified.
+struct Flaw {
+    /// That of its alert.
+    std::string kind;
+    std::string message;
+
+    friend bool operator==(const Flaw&, const Flaw&) = default;
+};
+
 class Examiner {
 public:
     /// They must outlive it. Throws InputError if a condition does not parse.
@@ -19,10 +28,9 @@ public:
     [[nodiscard]] std::optional<Alert> examine(const hooks::Sandwich& sandwich,
                                                const chain::Block& block) const;
 
-    /// Why the code that runs at the address is not certified. Nothing if it is, or if there is no
-    /// certificate.
-    std::optional<std::string> flaw_in_code(const Address& address, evm::Source& state,
-                                            simulate::Simulator& simulator) const;
+    /// Nothing if the certificate verifies for the address, or if there is none.
+    std::optional<Flaw> flaw_in_code(const Address& address, evm::Source& state,
+                                     simulate::Simulator& simulator) const;
 
 private:
     const Options& options_;

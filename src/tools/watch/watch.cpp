@@ -145,11 +145,11 @@ private:
                 examiner_.flaw_in_code(contract.address, next_block_->state(), *next_block_);
             if (std::exchange(flaws[contract.address], flaw) == flaw || !flaw) continue;
             const auto is_same = [&](const Alert& alert) {
-                return alert.contract == contract.address && alert.message == *flaw;
+                return alert.contract == contract.address && alert.message == flaw->message;
             };
             if (std::ranges::any_of(raised, is_same)) continue;
-            alerts.push_back({.kind = "code",
-                              .message = *flaw,
+            alerts.push_back({.kind = flaw->kind,
+                              .message = flaw->message,
                               .block = next_block_->block().header.number.value - 1,
                               .contract = contract.address});
         }
@@ -222,7 +222,7 @@ private:
     evm::Evm evm_;
     /// On the state after the last block that was seen.
     std::unique_ptr<Simulator> next_block_;
-    std::map<Address, std::optional<std::string>> flaws_;
+    std::map<Address, std::optional<Flaw>> flaws_;
     /// The pending transactions that were run on that state, and the alerts that each has had.
     std::set<Hash> tried_;
     std::set<std::pair<Hash, std::string>> told_;
