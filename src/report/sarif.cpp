@@ -13,6 +13,10 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
+// Code scanning rejects a whole file that passes one of these.
+constexpr size_t most_results = 25'000;
+constexpr size_t most_steps = 10'000;
+
 /// In a message, braces mark placeholders, and `[text](target)` is a link.
 Json message(std::string_view text) {
     std::string plain;
@@ -24,7 +28,7 @@ Json message(std::string_view text) {
 }
 
 std::string to_uri(const std::string& path) {
-    std::string uri;
+    std::string uri = path.starts_with('/') ? "file://" : "";
     for (const unsigned char letter : path) {
         const bool is_plain =
             std::isalnum(letter) != 0 || std::string_view("-._~/").contains(letter);
@@ -40,6 +44,25 @@ const char* score_of(const std::string& severity) {
     return severity == "medium" ? "5.5" : "2.0";
 }
 
+const char* advice_on(check::Verdict verdict) {
+    switch (verdict) {
+        case check::Verdict::refuted:
+            return "The EVM has run the calls in the message, and seen the failure. Mend the code, "
+                   "or the claim.";
+        case check::Verdict::bounded:
+            return "It holds only up to the bounds in the message. Raise them, or give the loop an "
+                   "invariant.";
+        case check::Verdict::vacuous:
+            return "No run satisfies its assumptions and reaches its end, so it says nothing.";
+        default: return "It is neither proved nor refuted. The message says why.";
+    }
+}
+
+/// Code scanning ignores suppressions, and ranks by rule, so what is waived has a rule of its own.
+std::string rule_id(const std::string& name, std::string_view waiver) {
+    return waiver.empty() ? name : name + "/waived";
+}
+
 class Log {
 public:
     explicit Log(const Run& run) : run_(run) {}
@@ -47,14 +70,18 @@ public:
     void add(const check::Result& result) {
         const std::string kind{name_of(result.kind)};
         const bool is_property = result.kind == check::ClaimKind::property;
+        const std::string_view waiver = run_.waiver_of(result);
         const std::string rule =
-            fmt::format("{}/{}", is_property ? result.name : kind, name_of(result.verdict));
-        Json& about = declare(rule, fmt::format("{} is {}",
-                                                is_property ? "The property " + result.name
-                                                            : "A claim (" + kind + ")",
-                                                name_of(result.verdict)));
-        if (result.advice) {
-            about["help"] = message(result.advice->fix);
+            rule_id(fmt::format("{}/{}", is_property ? result.name : kind, name_of(result.verdict)),
+                    waiver);
+        Json& about = declare(
+            rule,
+            fmt::format("{} is {}",
+                        is_property ? "The property " + result.name : "A claim (" + kind + ")",
+                        name_of(result.verdict)),
+            advice_on(result.verdict));
+        if (result.advice) about["help"] = message(result.advice->fix);
+        if (result.advice && waiver.empty()) {
             about["properties"] = {{"tags", Json::array({"security"})},
                                    {"security-severity", score_of(result.advice->severity)}};
         }
@@ -62,8 +89,7 @@ public:
         Json& entry = add(rule, example.has_value(),
                           fmt::format("{} is {}.\n{}", title_of(result), name_of(result.verdict),
                                       details_of(result)),
-                          example && example->source ? *example->source : result.source,
-                          run_.waiver_of(result));
+                          example && example->source ? *example->source : result.source, waiver);
         if (example) add_flow(*example, entry);
     }
 
@@ -75,12 +101,15 @@ public:
                 {{"level", finding.waiver.empty() ? "error" : "note"}, {"message", message(text)}});
             return;
         }
-        const std::string rule = stage.name == "slither" ? "slither/" + finding.name : stage.name;
-        declare(rule, "A finding of the gate: " + rule);
+        const std::string name = stage.name == "slither" ? "slither/" + finding.name : stage.name;
+        const std::string rule = rule_id(name, finding.waiver);
+        declare(rule, "A finding of the gate: " + name,
+                "Mend what the message describes, or waive it in assay.toml, with a reason.");
         add(rule, finding.status == gate::Status::failed, text, *finding.source, finding.waiver);
     }
 
-    [[nodiscard]] Json finish() const {
+    [[nodiscard]] Json finish() {
+        if (results_.size() > most_results) drop_excess();
         Json driver = {{"name", "assay"}, {"version", ASSAY_VERSION}, {"rules", Json::array()}};
         for (const auto& [id, rule] : rules_) driver["rules"].push_back(rule);
         const auto is_error = [](const Json& note) { return note.at("level") == "error"; };
@@ -101,20 +130,38 @@ public:
     }
 
 private:
-    Json& declare(const std::string& id, const std::string& description) {
-        return rules_.try_emplace(id, Json{{"id", id}, {"shortDescription", message(description)}})
-            .first->second;
+    void drop_excess() {
+        std::ranges::stable_partition(results_.get_ref<Json::array_t&>(), [](const Json& result) {
+            return result.at("level") == "error";
+        });
+        const std::string text =
+            fmt::format("{} more results are left out", results_.size() - most_results);
+        notifications_.push_back({{"level", "warning"}, {"message", message(text)}});
+        results_.erase(results_.begin() + most_results, results_.end());
+    }
+
+    /// Code scanning requires both descriptions, and the help.
+    Json& declare(const std::string& id, const std::string& description, const char* advice) {
+        const Json rule = {{"id", id},
+                           {"shortDescription", message(description)},
+                           {"fullDescription", message(description + ". " + advice)},
+                           {"help", message(advice)}};
+        return rules_.try_emplace(id, rule).first->second;
     }
 
     Json& add(const std::string& rule, bool is_error, const std::string& text,
               const check::SourceLine& place, std::string_view waiver) {
+        // Either every result has suppressions or none has, and code scanning needs a location.
         Json entry = {{"ruleId", rule},
                       {"level", is_error ? "error" : "warning"},
-                      {"message", message(text)}};
-        if (!place.file.empty()) entry["locations"].push_back(location(place));
-        if (!waiver.empty())
+                      {"message", message(text)},
+                      {"locations", Json::array({location(place)})},
+                      {"suppressions", Json::array()}};
+        if (!waiver.empty()) {
+            entry["level"] = "note";
             entry["suppressions"].push_back(
                 {{"kind", "external"}, {"justification", printable(waiver)}});
+        }
         return results_.emplace_back(std::move(entry));
     }
 
@@ -128,12 +175,14 @@ private:
                 steps.push_back({{"location", place}, {"nestingLevel", line.depth}});
             }
         }
+        // The failure is at the end.
+        if (steps.size() > most_steps) steps.erase(steps.begin(), steps.end() - most_steps);
         if (!steps.empty()) entry["codeFlows"][0]["threadFlows"][0]["locations"] = steps;
     }
 
     /// Code scanning counts paths from the repository's root, which is where a job runs.
     [[nodiscard]] Json location(const check::SourceLine& place) const {
-        fs::path file = place.file;
+        fs::path file = place.file.empty() ? "." : place.file;
         if (run_.project != nullptr) {
             const fs::path folder =
                 fs::path(run_.project->root).lexically_relative(fs::current_path());

@@ -107,6 +107,26 @@ TEST_F(Pages, SarifListsWhatHasNotPassed) {
     EXPECT_EQ(log["invocations"][0]["executionSuccessful"], false);
 }
 
+TEST_F(Pages, SarifKeepsToTheRulesOfCodeScanning) {
+    check::Counterexample& example = *decision.results[1].counterexample;
+    example.calls[0].trace.resize(10'001, {.source = check::SourceLine{"/a.sol", 1, ""}});
+    decision.results[0] = {.name = "nowhere"};
+    const nlohmann::json log = nlohmann::json::parse(to_sarif(run()))["runs"][0];
+    for (const nlohmann::json& rule : log["tool"]["driver"]["rules"]) {
+        for (const char* part : {"shortDescription", "fullDescription", "help"})
+            EXPECT_NE(rule.at(part).at("text"), "");
+    }
+    for (const nlohmann::json& result : log["results"]) {
+        EXPECT_EQ(result.at("locations").size(), 1U);
+        EXPECT_TRUE(result.at("suppressions").is_array());
+    }
+    const nlohmann::json& steps = log["results"][1]["codeFlows"][0]["threadFlows"][0]["locations"];
+    EXPECT_EQ(steps.size(), 10'000U);
+    EXPECT_TRUE(has(steps[0].dump(), "file:///a.sol"));
+    EXPECT_EQ(log["results"][2]["ruleId"], "slither/rule/waived");
+    EXPECT_EQ(log["results"][2]["level"], "note");
+}
+
 TEST_F(Pages, AStageSendsNoEscapeCodeAndForgesNoLine) {
     const std::string lines = stage_text(decision.stages[0], false);
     EXPECT_FALSE(has(lines, "\x1b"));
