@@ -131,8 +131,10 @@ Json json_of(const StepReport& step) {
 }  // namespace
 
 std::string to_text(const simulate::Simulation& simulation) {
-    std::string text = fmt::format("In block {}, after {} of its transactions\n", simulation.block,
-                                   simulation.position);
+    std::string text = simulation.position == 0
+                           ? fmt::format("At the start of block {}\n", simulation.block)
+                           : fmt::format("In block {}, after {} of its transactions\n",
+                                         simulation.block, simulation.position);
     size_t warnings = 0;
     size_t failed = 0;
     size_t checks = 0;

@@ -34,7 +34,7 @@ def test_a_draining_approval_is_flagged_and_a_plain_transfer_is_not(node):
     sent = step(node, node.alice, node.coin, f"transfer(address,uint256) {node.bob} 7")
     assert (changes(sent, node.alice), changes(sent, node.bob)) == ({node.coin: -7}, {node.coin: 7})
     assert len(sent["storage"]) == 2
-    paid = step(node, node.alice, node.bob, "0x", "--value", "1.5 ether")
+    paid = step(node, node.alice, node.bob, "0x", "--value", "1.5ether")
     assert kinds(step(node, node.alice, node.bob, "0x6869", "--value", 1)) == []
     assert (changes(paid, node.bob), paid["gasUsed"]) == ({None: 3 * ETHER // 2}, 21_000)
 
@@ -142,7 +142,7 @@ def test_prints_a_decoded_trace_in_which_a_symbol_stays_text(node):
         "simulate", "--rpc", node.url, "--from", node.bob, *buy, "--project", SOURCE
     ).stdout
     trace = text.partition("Trace\n")[2].splitlines()
-    assert f".buy(0, {2**40})" in trace[0]
+    assert f".buy{{value: 1}}(0, {2**40})" in trace[0]
     assert trace[1].endswith(", 100)  returns true")
     assert trace[2].startswith("        emit Transfer(from = ")
     assert "+100 C\\x1b[2J" in text

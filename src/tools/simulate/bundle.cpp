@@ -156,7 +156,12 @@ Request read_request(const Json& json) {
 }  // namespace
 
 Word parse_amount(std::string_view text, const std::string& origin) {
-    const lang::Integer value = parse_constant(text, origin);
+    // cast takes "1ether".
+    std::string spaced(text);
+    const size_t unit = spaced.find_last_of("0123456789") + 1;
+    const std::string_view rest = text.substr(unit);
+    if (unit > 0 && (rest == "wei" || rest == "gwei" || rest == "ether")) spaced.insert(unit, " ");
+    const lang::Integer value = parse_constant(spaced, origin);
     if (value < 0 || value >= lang::power_of_two(256)) {
         throw InputError(fmt::format("{}: `{}` is not from 0 to 2**256 - 1", origin, text));
     }

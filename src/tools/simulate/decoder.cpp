@@ -144,15 +144,19 @@ check::TraceLine Decoder::line_of(Step& step, const hooks::Call& call) const {
     check::TraceLine line{.depth = call.depth, .outcome = outcome_of(call)};
     line.text = fmt::format("{}{}", prefix_of(call.action),
                             contract != nullptr ? contract->name + "@" + address : address);
-    if (!call.value.is_zero() && call.action != Action::delegate_call) {
-        line.text += fmt::format("{{value: {}}}", to_decimal(call.value));
+    const bool pays = !call.value.is_zero() && call.action != Action::delegate_call;
+    const std::string payment = pays ? fmt::format("{{value: {}}}", to_decimal(call.value)) : "";
+    if (call.creates() || call.input.empty()) {
+        line.text += payment;
+        return line;
     }
-    if (call.creates() || call.input.empty()) return line;
 
     const auto selector = call.is_precompile ? std::nullopt : project::leading_selector(call.input);
     const project::Function* function = selector ? function_of(*selector, contract) : nullptr;
     const auto arguments = function != nullptr ? decode_call(*function, call.input) : std::nullopt;
-    line.text += arguments ? "." + format_call(*function, *arguments) : " " + shortened(call.input);
+    line.text +=
+        arguments ? "." + format_call(*function, *arguments).insert(function->name.size(), payment)
+                  : payment + " " + shortened(call.input);
     if (!arguments || call.exit != evm::Exit::success || function->outputs.empty()) return line;
     if (const auto results = project::decode(function->outputs, call.output)) {
         std::vector<std::string> texts;
