@@ -68,7 +68,6 @@ def prepare(folder: Path) -> dict[str, str]:
         "PROGRAM": shutil.which("assay") or "",
         "HOME": str(folder / "home"),
         "XDG_CACHE_HOME": str(folder / "cache"),
-        "ASSAY_NO_CACHE": "1",
         "ASSAY_PYTHON": os.environ["ASSAY_PYTHON"],
         "PYTHONPATH": str(ROOT / "python/src"),
         "PYTHONDONTWRITEBYTECODE": "1",
