@@ -1,14 +1,16 @@
 #include "check/audit/audit.hpp"
 
-#include <chrono>
 #include <iostream>
 
+#include "base/clock.hpp"
 #include "check/audit/ids.hpp"
 #include "check/cache/audit_memory.hpp"
 #include "cli/chain_flags.hpp"
 #include "cli/command.hpp"
+#include "cli/console.hpp"
 #include "cli/effort_flags.hpp"
 #include "cli/interrupt.hpp"
+#include "cli/options.hpp"
 #include "cli/proof_cache.hpp"
 #include "cli/report_flags.hpp"
 #include "cli/verdict_status.hpp"
@@ -21,8 +23,6 @@
 
 namespace assay::cli {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 constexpr size_t longest_id = std::string_view("snapshot-voting").size();
 
@@ -38,8 +38,8 @@ public:
               {"--property", &options_.properties, "Only this property; may be repeated", "ID",
                false, check::property_ids()},
               {"--policy", &policy_file_, "Bind roles from this file, and not assay.toml", "FILE"},
-              {"--solc", &solc_, "The compiler (default: solc on the PATH)", "FILE"},
-              {"--json", &json_, "Print one JSON document, and nothing else"},
+              solc_option(solc_),
+              json_option(json_),
               {"-v,--verbose", &is_verbose_, "Show whole traces"},
               {"--block", &block_, "Start an address after this block (default: the newest)",
                "N"}}}));
@@ -61,14 +61,11 @@ public:
         if (block_) throw InputError("--block goes with an address and --rpc");
         const project::Policy policy = project::read_policy(project::root_of(path_), policy_file_);
         options_.policy = &policy;
-        const project::Project project =
-            project::load(path_, {.solc = solc_,
-                                  .on_compile = [] { std::cerr << "Compiling...\n"; },
-                                  .stop = interrupt.token(),
-                                  .replaced = {}});
-        for (const std::string& warning : project.warnings) {
-            std::cerr << "warning: " << report::printable(warning) << '\n';
-        }
+        const project::Project project = project::load(path_, {.solc = solc_,
+                                                               .on_compile = announce_compiling,
+                                                               .stop = interrupt.token(),
+                                                               .replaced = {}});
+        for (const std::string& warning : project.warnings) warn(warning);
 
         report::Terminal terminal = make_terminal(&project);
         const Clock::time_point began = Clock::now();
@@ -102,7 +99,7 @@ private:
 
     ExitStatus finish(const check::Audit& found, const project::Project& project,
                       report::Terminal& terminal, Clock::time_point began) const {
-        const double taken = std::chrono::duration<double>(Clock::now() - began).count();
+        const double taken = seconds_since(began);
         if (json_) {
             std::cout << report::to_json(found, project.warnings, taken) << '\n';
         } else {

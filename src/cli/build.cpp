@@ -1,28 +1,27 @@
 #include "check/build/build.hpp"
 
-#include <algorithm>
-#include <chrono>
 #include <iostream>
 
 #include "base/atomic_file.hpp"
+#include "base/clock.hpp"
 #include "base/file.hpp"
 #include "base/hex.hpp"
 #include "cli/command.hpp"
+#include "cli/console.hpp"
 #include "cli/effort_flags.hpp"
 #include "cli/interrupt.hpp"
+#include "cli/options.hpp"
 #include "cli/proof_cache.hpp"
 #include "cli/report_flags.hpp"
 #include "cli/verdict_status.hpp"
 #include "report/artifact.hpp"
 #include "report/json.hpp"
-#include "report/terminal.hpp"
 #include "report/text.hpp"
 
 namespace assay::cli {
 namespace {
 
 namespace fs = std::filesystem;
-using Clock = std::chrono::steady_clock;
 
 struct Artifacts {
     fs::path solidity;
@@ -58,12 +57,12 @@ public:
                "FOLDER"},
               {"--optimize", &optimises_, "Turn the compiler's optimiser on; needs Forge"},
               {"--print", &only_prints_, "Print the Solidity, and neither prove nor write it"},
-              {"--solc", &solc_, "The compiler (default: solc on the PATH)", "FILE"},
+              solc_option(solc_),
               {"--lean", &uses_lean_,
                "Write what stays unknown as Lean theorems in proofs/; check their proofs"},
               {"--explain", &options_.explains, "Say what each proof needs"},
               no_cache_option(is_uncached_),
-              {"--json", &json_, "Print one JSON document, and nothing else"},
+              json_option(json_),
               {"-v,--verbose", &is_verbose_, "Show whole traces"}}}));
     }
 
@@ -86,9 +85,7 @@ public:
             std::cout << report::printable_lines(build.solidity());
             return exit_passed;
         }
-        build.compile({.solc = solc_,
-                       .on_compile = [] { std::cerr << "Compiling...\n"; },
-                       .stop = interrupt.token()},
+        build.compile({.solc = solc_, .on_compile = announce_compiling, .stop = interrupt.token()},
                       optimises_);
         const Artifacts artifacts(folder_.value_or(home / "build"), build.contract().name);
         artifacts.check_replaceable();
@@ -99,7 +96,7 @@ public:
         options_.cache = cache.get();
         const Clock::time_point began = Clock::now();
         const std::vector<check::Result> results = build.prove(options_);
-        const double taken = std::chrono::duration<double>(Clock::now() - began).count();
+        const double taken = seconds_since(began);
         const std::string proof = report::to_json(results, project.warnings, taken);
         const bool is_proved = check::fold(results) == check::Verdict::proved;
         if (is_proved) {
@@ -110,7 +107,7 @@ public:
         if (json_) {
             std::cout << proof << '\n';
         } else {
-            show(results, taken);
+            show_results(results, taken, is_verbose_);
         }
         (json_ ? std::cerr : std::cout) << report::printable(outcome(artifacts, is_proved)) << '\n';
         reports_.write({"build", results, taken, &project});
@@ -120,14 +117,6 @@ public:
     }
 
 private:
-    void show(const std::vector<check::Result>& results, double seconds) const {
-        size_t longest = 0;
-        for (const check::Result& result : results) longest = std::max(longest, result.name.size());
-        report::Terminal terminal(std::cout, {report::wants_colour(stdout), longest, is_verbose_});
-        for (const check::Result& result : results) terminal.add(result);
-        terminal.finish(results, seconds);
-    }
-
     static std::string outcome(const Artifacts& artifacts, bool is_proved) {
         const std::string json = artifacts.json.string();
         if (is_proved)

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "chain/rpc/client.hpp"
 #include "cli/command.hpp"
+#include "cli/options.hpp"
 #include "project/artifact.hpp"
 #include "report/gate.hpp"
 #include "report/text.hpp"
@@ -36,13 +37,6 @@ private:
     std::string file_;
 };
 
-template <class Fixed>
-Fixed parse_option(const std::string& name, const std::string& text) try {
-    return parse_fixed<Fixed>(text);
-} catch (const InputError& error) {
-    throw InputError(name + ": " + error.what());
-}
-
 class Verify final : public Command {
 public:
     Usage usage() override {
@@ -58,7 +52,7 @@ public:
               "Check that this transaction ran the certified constructor", "HASH"},
              {"--contract", &contract_, "Accept only this one of the certified contracts", "NAME"},
              {"--statement", &shows_statement_, "Print the signed statement, and nothing else"},
-             {"--json", &json_, "Print one JSON document, and nothing else"}}};
+             json_option(json_)}};
     }
 
     [[nodiscard]] std::vector<Example> examples() const override {
@@ -103,10 +97,10 @@ private:
             return gate::verify_code(certificate, artifact.runtime().bytes, contract_);
         }
         if (!url_) return gate::describe_certificate(certificate);
-        gate::Deployment deployment{.address = parse_option<Address>("--address", *address_),
+        gate::Deployment deployment{.address = read_option("--address", *address_, parse_address),
                                     .contract = contract_};
         if (creation_)
-            deployment.creation_transaction = parse_option<Hash>("--creation-tx", *creation_);
+            deployment.creation_transaction = read_option("--creation-tx", *creation_, parse_hash);
         chain::RpcClient node(chain::Url(*url_), {.retries = 3});
         return gate::verify_deployment(certificate, node, deployment);
     }

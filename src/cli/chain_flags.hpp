@@ -44,22 +44,4 @@ inline bool is_address(std::string_view text) {
     return hex_prefix_size(text) != 0 && text.size() == 2 + (2 * Address::size());
 }
 
-/// Puts the option's name before what goes wrong with its value.
-template <class Parse>
-auto read_option(std::string_view name, std::string_view value, const Parse& parse) {
-    try {
-        return parse(value);
-    } catch (const InputError& error) {
-        throw InputError(std::string(name) + ": " + error.what());
-    }
-}
-
-/// The two sides of the first separator. `form` is for the message.
-inline std::pair<std::string, std::string> split_option(std::string_view text, char separator,
-                                                        std::string_view form) {
-    const size_t at = text.find(separator);
-    if (at == std::string::npos) throw InputError("write it as " + std::string(form));
-    return {std::string(text.substr(0, at)), std::string(text.substr(at + 1))};
-}
-
 }  // namespace assay::cli

@@ -4,10 +4,11 @@
 
 #include <iostream>
 
+#include "base/strings.hpp"
 #include "cli/chain_flags.hpp"
 #include "cli/effort_flags.hpp"
+#include "cli/options.hpp"
 #include "gate/gate.hpp"
-#include "project/flags.hpp"
 #include "project/host.hpp"
 #include "report/gate.hpp"
 #include "report/text.hpp"
@@ -36,7 +37,7 @@ public:
               {"--policy", &gate_.policy, "Read this in place of the project's assay.toml", "FILE"},
               {"--lean", &gate_.uses_lean,
                "Check the Lean proofs in proofs/, which runs their code"},
-              {"--solc", &gate_.solc, "The compiler (default: solc on the PATH)", "FILE"}}}));
+              solc_option(gate_.solc)}}));
         std::erase_if(usage.options, [](const Option& option) { return option.name == "--cache"; });
         return usage;
     }
@@ -133,7 +134,7 @@ private:
         if (is_confirmed_) return true;
         std::cout << "Type yes to send it: " << std::flush;
         std::string answer;
-        return std::getline(std::cin, answer) && project::trimmed(answer) == "yes";
+        return std::getline(std::cin, answer) && trimmed(answer) == "yes";
     }
 
     std::string path_;

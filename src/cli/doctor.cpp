@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "cli/command.hpp"
 #include "cli/interrupt.hpp"
+#include "cli/options.hpp"
 #include "report/text.hpp"
 
 namespace assay::cli {
@@ -18,7 +19,7 @@ public:
                 {{"--solc", &solc_, "Try this compiler, as other commands would", "FILE"},
                  {"--timeout", &seconds_, "How long a tool may take to answer (default: 10)",
                   "SECONDS"},
-                 {"--json", &json_, "Print one JSON document, and nothing else"}}};
+                 json_option(json_)}};
     }
 
     [[nodiscard]] std::vector<Example> examples() const override {

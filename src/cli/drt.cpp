@@ -1,12 +1,13 @@
 #include "report/drt.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <iostream>
 
+#include "base/clock.hpp"
 #include "base/error.hpp"
 #include "cli/command.hpp"
-#include "report/text.hpp"
+#include "cli/console.hpp"
+#include "cli/options.hpp"
 #include "tools/drt/saved.hpp"
 #include "tools/drt/schema.hpp"
 
@@ -35,7 +36,7 @@ public:
               "SECONDS"},
              {"--save", &save_, "Where a failure goes (default: drt-HASH.json)", "FILE"},
              {"--replay", &replay_, "Send the inputs of a saved failure, and no others", "FILE"},
-             {"--json", &json_, "Print one JSON document, and nothing else"}}};
+             json_option(json_)}};
     }
 
     [[nodiscard]] std::vector<Example> examples() const override {
@@ -89,7 +90,7 @@ private:
     }
 
     [[nodiscard]] report::DrtRun compare() const {
-        const auto start = std::chrono::steady_clock::now();
+        const auto start = Clock::now();
         report::DrtRun compared;
         if (replay_) {
             const auto failure = drt::replay(commands_, saved_inputs_);
@@ -102,8 +103,7 @@ private:
                                          [] { std::cerr << "A case failed. Shrinking it...\n"; }});
             if (compared.outcome.failure) compared.saved_as = save(*compared.outcome.failure);
         }
-        compared.seconds =
-            std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+        compared.seconds = seconds_since(start);
         return compared;
     }
 
@@ -114,7 +114,7 @@ private:
             drt::save(failure, path);
             return path;
         } catch (const InputError& error) {
-            std::cerr << "warning: " << report::printable(error.what()) << '\n';
+            warn(error.what());
             return std::nullopt;
         }
     }

@@ -2,27 +2,26 @@
 
 #include <fmt/format.h>
 
-#include <chrono>
 #include <iostream>
 
+#include "base/clock.hpp"
 #include "check/cache/comparison.hpp"
 #include "cli/command.hpp"
+#include "cli/console.hpp"
 #include "cli/effort_flags.hpp"
 #include "cli/interrupt.hpp"
+#include "cli/options.hpp"
 #include "cli/proof_cache.hpp"
 #include "cli/report_flags.hpp"
 #include "cli/verdict_status.hpp"
 #include "project/artifact.hpp"
 #include "report/forge_test.hpp"
 #include "report/json.hpp"
-#include "report/terminal.hpp"
-#include "report/text.hpp"
 
 namespace assay::cli {
 namespace {
 
 namespace fs = std::filesystem;
-using Clock = std::chrono::steady_clock;
 
 class Equiv final : public Command {
 public:
@@ -39,9 +38,9 @@ public:
               {"--gas", &shows_gas_, "Show what each side spends on one path of each function"},
               {"--forge-tests", &tests_folder_, "Write each difference as a Foundry test",
                "FOLDER"},
-              {"--solc", &solc_, "The compiler (default: solc on the PATH)", "FILE"},
+              solc_option(solc_),
               no_cache_option(is_uncached_),
-              {"--json", &json_, "Print one JSON document, and nothing else"},
+              json_option(json_),
               {"-v,--verbose", &is_verbose_, "Show all that the two do before they part"}}});
         std::erase_if(usage.options, [](const Option& option) {
             return option.name == "--invariant-depth" || option.name == "--fuzz-calls";
@@ -61,9 +60,8 @@ public:
         options_.jobs = effort_.jobs();
         if (shows_gas_) options_.on_gas = note_gas;
         if (tests_folder_) options_.on_forge_test = std::bind_front(&Equiv::write_test, this);
-        const project::LoadOptions loading{.solc = solc_,
-                                           .on_compile = [] { std::cerr << "Compiling...\n"; },
-                                           .stop = interrupt.token()};
+        const project::LoadOptions loading{
+            .solc = solc_, .on_compile = announce_compiling, .stop = interrupt.token()};
         const std::array artifacts{load_artifact(names_[0], loading),
                                    load_artifact(names_[1], loading)};
         std::vector<std::string> warnings;
@@ -74,7 +72,7 @@ public:
             for (const std::string& warning : artifact.project->warnings) {
                 if (std::ranges::contains(warnings, warning)) continue;
                 warnings.push_back(warning);
-                std::cerr << "warning: " << report::printable(warning) << '\n';
+                warn(warning);
             }
         }
 
@@ -83,11 +81,11 @@ public:
         const Clock::time_point began = Clock::now();
         const std::vector<check::Result> results =
             check::recall_or_compare(cache.get(), sides[0], sides[1], options_);
-        const double taken = std::chrono::duration<double>(Clock::now() - began).count();
+        const double taken = seconds_since(began);
         if (json_) {
             std::cout << report::to_json(results, warnings, taken) << '\n';
         } else {
-            show(results, taken);
+            show_results(results, taken, is_verbose_);
         }
         reports_.write({"equiv", results, taken});
         return exit_status(results);
@@ -109,14 +107,6 @@ private:
             result.counterexample->rerun =
                 "forge test --match-path " + report::quoted_for_shell(file);
         }
-    }
-
-    void show(std::span<const check::Result> results, double seconds) const {
-        size_t width = 0;
-        for (const check::Result& result : results) width = std::max(width, result.name.size());
-        report::Terminal terminal(std::cout, {report::wants_colour(stdout), width, is_verbose_});
-        for (const check::Result& result : results) terminal.add(result);
-        terminal.finish(results, seconds);
     }
 
     std::array<std::string, 2> names_;

@@ -44,16 +44,6 @@ private:
     bool no_storage_ = false;
 };
 
-/// Gives the errors of `parse` the name of the option or file that its text came from.
-template <typename Parse>
-auto parse_from(const std::string& source, std::string_view text, const Parse& parse) {
-    try {
-        return parse(text);
-    } catch (const InputError& error) {
-        throw InputError(source + ": " + error.what());
-    }
-}
-
 inline uint64_t parse_uint64(std::string_view text) {
     const Word number = parse_word(text);
     if (!number.fits_uint64()) throw InputError("the number does not fit in 64 bits");

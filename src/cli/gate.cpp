@@ -1,12 +1,14 @@
 #include "gate/gate.hpp"
 
-#include <chrono>
 #include <iostream>
 
 #include "base/atomic_file.hpp"
+#include "base/clock.hpp"
 #include "base/error.hpp"
+#include "cli/console.hpp"
 #include "cli/effort_flags.hpp"
 #include "cli/interrupt.hpp"
+#include "cli/options.hpp"
 #include "cli/report_flags.hpp"
 #include "gate/cert/certificate.hpp"
 #include "report/gate.hpp"
@@ -17,7 +19,6 @@ namespace assay::cli {
 namespace {
 
 namespace fs = std::filesystem;
-using Clock = std::chrono::steady_clock;
 
 class Gate final : public Command {
 public:
@@ -32,11 +33,11 @@ public:
               {"--cert", &certificate_file_, "Where to write the certificate, on SHIP", "FILE"},
               {"--tool-timeout", &options_.tool_seconds,
                "The limit for each run of Forge or Slither (default: 600)", "SECONDS"},
-              {"--solc", &options_.solc, "The compiler (default: solc on the PATH)", "FILE"},
+              solc_option(options_.solc),
               {"--lean", &options_.uses_lean,
                "Check the Lean proofs in proofs/, which runs their code"},
               {"-v,--verbose", &is_verbose_, "Show what was proved too, and whole traces"},
-              {"--json", &json_, "Print one JSON document, and nothing else"}}}));
+              json_option(json_)}}));
     }
 
     [[nodiscard]] std::vector<Example> examples() const override {
@@ -60,10 +61,8 @@ public:
 
         const Clock::time_point began = Clock::now();
         const gate::Decision decision = gate::decide(options_);
-        const double seconds = std::chrono::duration<double>(Clock::now() - began).count();
-        for (const std::string& warning : decision.warnings) {
-            std::cerr << "warning: " << report::printable(warning) << '\n';
-        }
+        const double seconds = seconds_since(began);
+        for (const std::string& warning : decision.warnings) warn(warning);
         if (key && decision.ships())
             write_atomically(*certificate_file_, gate::issue_certificate(decision, *key));
         if (json_) {

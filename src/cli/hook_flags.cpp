@@ -5,12 +5,12 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <ranges>
 #include <string_view>
 #include <utility>
 
 #include "base/error.hpp"
 #include "base/hex.hpp"
+#include "base/strings.hpp"
 #include "hooks/export.hpp"
 #include "project/artifact.hpp"
 #include "report/text.hpp"
@@ -78,9 +78,7 @@ std::vector<std::string> HookFlags::datasets() const {
     std::vector<std::string> names;
     for (std::string list : datasets_) {
         std::ranges::replace(list, ' ', ',');
-        for (const auto name : std::views::split(list, ',')) {
-            if (!name.empty()) names.emplace_back(std::string_view(name));
-        }
+        for (const std::string_view name : pieces_of(list, ',')) names.emplace_back(name);
     }
     if (!calls_.empty()) names.emplace_back("eth_calls");
     return names;
@@ -121,12 +119,9 @@ chain::Observer* HookFlags::observer(bool follows, bool has_store) {
 void HookFlags::report() const {
     if (!export_) return;
     for (const hooks::SeriesTotals& totals : export_->totals()) {
-        const auto count = [](size_t number, std::string_view noun) {
-            return fmt::format("{} {}{}", number, noun, number == 1 ? "" : "s");
-        };
-        const std::string kept = "; kept " + count(totals.kept_files, "file") + " from before";
+        const std::string kept = "; kept " + counted(totals.kept_files, "file") + " from before";
         fmt::println(stderr, "{}: wrote {} in {} to {}{}", totals.dataset,
-                     count(totals.rows, "row"), count(totals.files, "file"),
+                     counted(totals.rows, "row"), counted(totals.files, "file"),
                      report::printable(folder_.value_or(".")), totals.kept_files > 0 ? kept : "");
     }
 }

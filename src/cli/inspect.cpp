@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "cli/chain_flags.hpp"
+#include "cli/options.hpp"
 #include "project/artifact.hpp"
 #include "report/inspect.hpp"
 #include "tools/simulate/decoder.hpp"
@@ -21,9 +22,9 @@ public:
                true},
               {"--disassemble", &disassembles_, "Print the instructions"},
               {"--dot", &draws_, "Print the control-flow graph, for Graphviz"},
-              {"--json", &json_, "Print one JSON document, and nothing else"},
+              json_option(json_),
               {"--block", &block_, "Read an address after this block (default: the newest)", "N"},
-              {"--solc", &loading_.solc, "The compiler (default: solc on the PATH)", "FILE"}}},
+              solc_option(loading_.solc)}},
             false);
     }
 

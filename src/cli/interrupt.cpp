@@ -6,10 +6,10 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "base/clock.hpp"
+
 namespace assay::cli {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 /// Wrappers such as `timeout` pass on a signal that has also reached the whole group.
 constexpr std::chrono::milliseconds echo_time{500};

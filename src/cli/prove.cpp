@@ -2,15 +2,17 @@
 
 #include <fmt/format.h>
 
-#include <chrono>
 #include <iostream>
 
+#include "base/clock.hpp"
 #include "base/error.hpp"
 #include "cli/command.hpp"
+#include "cli/console.hpp"
 #include "cli/effort_flags.hpp"
 #include "cli/fork_flags.hpp"
 #include "cli/halmos_options.hpp"
 #include "cli/interrupt.hpp"
+#include "cli/options.hpp"
 #include "cli/proof_cache.hpp"
 #include "cli/report_flags.hpp"
 #include "cli/verdict_status.hpp"
@@ -28,15 +30,10 @@ namespace assay::cli {
 namespace {
 
 namespace fs = std::filesystem;
-using Clock = std::chrono::steady_clock;
 using Results = std::vector<check::Result>;
 
 constexpr std::string_view other_ways =
     "help: `--function test` proves Forge's own tests, and `assay audit` needs no tests\n";
-
-double seconds_since(Clock::time_point start) {
-    return std::chrono::duration<double>(Clock::now() - start).count();
-}
 
 size_t longest_name(const std::vector<project::Test>& tests) {
     // Clauses are not known yet, and are named by their functions. Most fit in this.
@@ -61,12 +58,12 @@ public:
                       "Only this contract; may be repeated", "NAME"},
                      {"-mt,--match-test", &options_.filter.pattern, "Only tests whose name matches",
                       "REGEX"},
-                     {"--solc", &solc_, "The compiler (default: solc on the PATH)", "FILE"},
+                     solc_option(solc_),
                      {"--lean", &uses_lean_,
                       "Write what stays unknown as Lean theorems in proofs/; check their proofs"},
                      {"--explain", &options_.explains,
                       "Say what each clause's proof uses, and which clauses say nothing"},
-                     {"--json", &json_, "Print one JSON document, and nothing else"},
+                     json_option(json_),
                      {"--junit", &junit_file_, "Write the results as JUnit XML", "FILE"},
                      {"--forge-tests", &tests_folder_,
                       "Write each counterexample as a Foundry test, into test/assay for example",
@@ -94,9 +91,7 @@ public:
         const double compiling = seconds_since(began);
         const std::vector<project::Test> tests = project::find_tests(project, options_.filter);
         project.warnings.append_range(options_.settings.review(project, tests));
-        for (const std::string& warning : project.warnings) {
-            std::cerr << "warning: " << report::printable(warning) << '\n';
-        }
+        for (const std::string& warning : project.warnings) warn(warning);
 
         report::Terminal terminal(std::cout, {report::wants_colour(stdout), longest_name(tests),
                                               options_.settings.is_on("verbose"), &project});
@@ -142,7 +137,7 @@ private:
         const std::stop_token& stop = options_.effort.stop;
         try {
             project::LoadOptions loading{
-                .solc = solc_, .on_compile = [] { std::cerr << "Compiling...\n"; }, .stop = stop};
+                .solc = solc_, .on_compile = announce_compiling, .stop = stop};
             project::Project project = project::load(*path_, loading);
             loading.unoptimised = true;
             options_.load_unoptimised = [path = *path_, loading] {

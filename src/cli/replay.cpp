@@ -13,10 +13,10 @@
 #include "cli/interrupt.hpp"
 #include "cli/jobs.hpp"
 #include "cli/node_flags.hpp"
+#include "cli/options.hpp"
 #include "cli/parallel.hpp"
 #include "cli/replay_sources.hpp"
 #include "project/host.hpp"
-#include "report/chain_json.hpp"
 #include "report/conflicts.hpp"
 #include "report/progress.hpp"
 #include "report/replay.hpp"
@@ -47,7 +47,7 @@ public:
              {"--conflicts", &conflicts_,
               "Write here which transactions depend on which, as JSON and DOT", "FOLDER"},
              {"--save", &save_, "Write here a block file for each block that matches", "FOLDER"},
-             {"--json", &json_, "Print one JSON document, and nothing else"},
+             json_option(json_),
              {"--store", &store_, "Keep the state here, and resume from it", "FOLDER"},
              {"--memory", &memory_, "The budget for the state (default: 2G)", "SIZE"},
              {"--root-every", &root_interval_,

@@ -1,10 +1,10 @@
 #include "cli/replay_sources.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 
 #include "base/error.hpp"
+#include "base/strings.hpp"
 #include "chain/archive/archive.hpp"
 #include "chain/files.hpp"
 
@@ -40,7 +40,7 @@ std::vector<fs::path> archives_in(const fs::path& source) {
     return found;
 }
 
-uint64_t parse_number(std::string text, uint64_t fallback) {
+uint64_t parse_block_number(std::string text, uint64_t fallback) {
     std::erase_if(text, [](char letter) { return letter == '_' || letter == ' '; });
     if (text.empty()) return fallback;
     const Word number = parse_word(text);
@@ -86,8 +86,8 @@ chain::BlockRange parse_range(const std::string& text) {
     const std::string last = colon == std::string::npos ? text : text.substr(colon + 1);
     chain::BlockRange range;
     try {
-        range.first = parse_number(text.substr(0, colon), range.first);
-        if (last != "latest") range.last = parse_number(last, range.last);
+        range.first = parse_block_number(text.substr(0, colon), range.first);
+        if (last != "latest") range.last = parse_block_number(last, range.last);
     } catch (const InputError& error) {
         throw InputError(std::string("--blocks takes FROM:TO, such as 100:199: ") + error.what());
     }
@@ -99,7 +99,7 @@ size_t parse_size(const std::string& text) {
     double number = 0;
     const char* const end = text.data() + text.size();
     std::string unit(std::from_chars(text.data(), end, number).ptr, end);
-    for (char& letter : unit) letter = std::tolower(static_cast<unsigned char>(letter));
+    unit = lower_case(unit);
     std::erase(unit, ' ');
     if (unit == "g" || unit == "gb" || unit == "gib") {
         number *= 1024;

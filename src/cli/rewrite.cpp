@@ -8,8 +8,10 @@
 
 #include "base/error.hpp"
 #include "cli/command.hpp"
+#include "cli/console.hpp"
 #include "cli/effort_flags.hpp"
 #include "cli/interrupt.hpp"
+#include "cli/options.hpp"
 #include "report/rewrite.hpp"
 #include "report/text.hpp"
 
@@ -51,8 +53,8 @@ public:
                "A shell command that reads the conversation and prints a reply", "COMMAND"},
               {"--model-timeout", &model_timeout_, "The limit for each reply (default: 600)",
                "SECONDS"},
-              {"--solc", &task_.loading.solc, "The compiler (default: solc on the PATH)", "FILE"},
-              {"--json", &json_, "Print one JSON document, and nothing else"}}});
+              solc_option(task_.loading.solc),
+              json_option(json_)}});
     }
 
     [[nodiscard]] std::vector<Example> examples() const override {
@@ -74,9 +76,7 @@ public:
                 "change; it is not compared",
                 factory->name));
         }
-        for (const std::string& warning : warnings) {
-            std::cerr << "warning: " << report::printable(warning) << '\n';
-        }
+        for (const std::string& warning : warnings) warn(warning);
 
         unsigned number = 0;
         task_.on_attempt = [&](const rewrite::Attempt& attempt) {

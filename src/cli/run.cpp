@@ -1,6 +1,7 @@
 #include <chrono>
 #include <iostream>
 
+#include "base/clock.hpp"
 #include "base/error.hpp"
 #include "base/hex.hpp"
 #include "base/text.hpp"
@@ -11,12 +12,11 @@
 #include "chain/printed_rules.hpp"
 #include "cli/command.hpp"
 #include "cli/evm_flags.hpp"
+#include "cli/options.hpp"
 #include "report/evm_json.hpp"
 
 namespace assay::cli {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 // What geth takes when it is given no genesis file.
 constexpr uint64_t default_chain_id = 1337;
@@ -48,9 +48,9 @@ Setting read_genesis(const std::string& path) {
 }
 
 Bytes read_hex(const std::string& name, const std::string& text, const std::string& file) {
-    if (file.empty()) return parse_from(name, text, parse_spaced_hex);
+    if (file.empty()) return read_option(name, text, parse_spaced_hex);
     if (!text.empty()) throw InputError(name + " was given twice, once as a file");
-    return parse_from(file, read_text(file == "-" ? "/dev/stdin" : file), parse_spaced_hex);
+    return read_option(file, read_text(file == "-" ? "/dev/stdin" : file), parse_spaced_hex);
 }
 
 /// Leading zeros may be left out.
@@ -131,18 +131,18 @@ private:
     }
 
     [[nodiscard]] uint64_t gas_or(uint64_t fallback) const {
-        return gas_ ? parse_from("--gas", *gas_, parse_uint64) : fallback;
+        return gas_ ? read_option("--gas", *gas_, parse_uint64) : fallback;
     }
 
     [[nodiscard]] evm::Message make_message(const Setting& setting, ByteView data) const {
         evm::Message message{.kind = creates_ ? evm::CallKind::create : evm::CallKind::call};
-        message.caller = parse_from("--sender", sender_, parse_short_address);
-        message.value = parse_from("--value", value_, parse_word);
+        message.caller = read_option("--sender", sender_, parse_short_address);
+        message.value = read_option("--value", value_, parse_word);
         message.gas = Natural{gas_or(setting.header.gas_limit.value)};
         if (creates_) {
             message.init_code = data;
         } else {
-            message.target = parse_from("--receiver", receiver_, parse_short_address);
+            message.target = read_option("--receiver", receiver_, parse_short_address);
             message.code_address = message.target;
             message.data = data;
         }
@@ -157,7 +157,7 @@ private:
     }
 
     evm::Outcome call(evm::Evm& evm, const Setting& setting, const evm::Message& message) {
-        const Word price = parse_from("--price", price_, parse_word);
+        const Word price = read_option("--price", price_, parse_word);
         state_ = setting.state;
         evm.set_state(state_);
         evm.set_rules(setting.schedule.fork_of(setting.header).rules);

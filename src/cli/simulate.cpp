@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "cli/chain_flags.hpp"
+#include "cli/options.hpp"
 #include "project/artifact.hpp"
 
 namespace assay::cli {
@@ -36,8 +37,8 @@ public:
               {"--call", &probes_, "Name a view's result: \"price=0x… latest()(uint256)\"", "CALL"},
               {"--expect", &plan_.expectations, "A condition to test after each step", "EXPR"},
               {"--project", &project_, "Decode with the ABIs of this project or .sol file", "PATH"},
-              {"--solc", &loading_.solc, "The compiler (default: solc on the PATH)", "FILE"},
-              {"--json", &json_, "Print one JSON document, and nothing else"}}});
+              solc_option(loading_.solc),
+              json_option(json_)}});
     }
 
     [[nodiscard]] std::vector<Example> examples() const override {

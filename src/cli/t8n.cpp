@@ -7,6 +7,7 @@
 #include "chain/transition/transition.hpp"
 #include "cli/command.hpp"
 #include "cli/evm_flags.hpp"
+#include "cli/options.hpp"
 #include "project/host.hpp"
 #include "report/evm_json.hpp"
 
@@ -133,8 +134,8 @@ private:
         }
         chain::TransitionOptions options{
             .schedule = *schedule, .trace = trace_, .counts_opcodes = !counts_.empty()};
-        options.schedule.chain_id = parse_from("--state.chainid", chain_id_, parse_word);
-        if (reward_ != "-1") options.reward = parse_from("--state.reward", reward_, parse_uint64);
+        options.schedule.chain_id = read_option("--state.chainid", chain_id_, parse_word);
+        if (reward_ != "-1") options.reward = read_option("--state.reward", reward_, parse_uint64);
         if (traces_) options.trace_folder = folder();
         options.trace.stack = !no_stack_;
         return options;

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "cli/chain_flags.hpp"
 #include "cli/interrupt.hpp"
+#include "cli/options.hpp"
 #include "project/artifact.hpp"
 #include "report/simulate.hpp"
 #include "report/text.hpp"
@@ -34,7 +35,7 @@ public:
               {"--to-block", &last_, "The last block (default: none)", "N"},
               {"--no-pending", &skips_pool_, "Leave the pending pool alone"},
               {"--interval", &interval_, "The pause between looks (default: 0.5)", "SECONDS"},
-              {"--solc", &loading_.solc, "The compiler (default: solc on the PATH)", "FILE"}}});
+              solc_option(loading_.solc)}});
     }
 
     [[nodiscard]] std::vector<Example> examples() const override {

@@ -1,14 +1,12 @@
 #include "gate/gate.hpp"
 
-#include <chrono>
-
+#include "base/clock.hpp"
 #include "base/error.hpp"
 #include "gate/stages/stages.hpp"
 
 namespace assay::gate {
 namespace {
 
-using Clock = std::chrono::steady_clock;
 using Work = void (*)(Context&, Stage&);
 
 /// In the order of `project::stage_names`. Slither reads the copy before any test can write to it.
@@ -83,7 +81,7 @@ Decision decide(const Options& options) {
         Stage stage{.name = std::string(project::stage_names[i])};
         attempt(work[i], context, stage);
         apply_waivers(context, stage);
-        stage.seconds = std::chrono::duration<double>(Clock::now() - began).count();
+        stage.seconds = seconds_since(began);
         if (options.on_stage) options.on_stage(stage);
         decision.stages.push_back(std::move(stage));
     }

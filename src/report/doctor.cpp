@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "base/json_text.hpp"
 #include "report/json.hpp"
 #include "report/text.hpp"
 
@@ -69,7 +70,7 @@ std::string doctor_json(std::span<const Finding> findings) {
     }
     const Json document = {
         {"version", json_version}, {"ok", doctor::is_healthy(findings)}, {"tools", tools}};
-    return document.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
+    return json_text(document) + "\n";
 }
 
 }  // namespace assay::report

@@ -6,29 +6,28 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <nlohmann/json.hpp>
 #include <ranges>
 #include <vector>
 
 #include "base/hex.hpp"
+#include "base/json_text.hpp"
+#include "base/strings.hpp"
 #include "report/text.hpp"
 
 namespace assay::report {
 namespace {
 
+using Json = nlohmann::ordered_json;
+
+/// Rises when a member changes its meaning or goes away.
+constexpr int replay_json_version = 1;
+
 /// One wrong input can spoil hundreds of fields; --json has them all.
 constexpr size_t max_mismatches = 10;
 
-std::string counted(size_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
-std::string painted(std::string_view text, bool good, bool colour) {
-    if (!colour) return std::string(text);
-    return fmt::format("\x1b[1;{}m{}\x1b[0m", good ? 32 : 31, text);
-}
-
 std::string failure(const chain::BlockResult& block, bool colour) {
-    std::string text = fmt::format("{} block {} ({}), {}\n", painted("failed", false, colour),
+    std::string text = fmt::format("{} block {} ({}), {}\n", painted(colour, "1;31", "failed"),
                                    block.number, block.fork, printable(block.source));
     for (const chain::Mismatch& mismatch : block.mismatches | std::views::take(max_mismatches)) {
         text += fmt::format("  {}\n    stated    {}\n    computed  {}\n", mismatch.field,
@@ -70,6 +69,26 @@ std::string coverage(const chain::ReplayResult& result) {
     return text;
 }
 
+Json block_json(const chain::BlockResult& block) {
+    Json json = {{"number", block.number},
+                 {"hash", to_hex(block.hash)},
+                 {"source", block.source},
+                 {"fork", block.fork},
+                 {"transactions", block.transactions},
+                 {"gasUsed", block.gas_used},
+                 {"ok", block.ok()},
+                 {"state", name_of(block.state)},
+                 {"checked", block.checked},
+                 {"mismatches", Json::array()}};
+    for (const auto& [field, stated, computed] : block.mismatches) {
+        json["mismatches"].push_back(
+            {{"field", field}, {"stated", stated}, {"computed", computed}});
+    }
+    if (!block.unproved.empty()) json["unproved"] = block.unproved;
+    if (block.error) json["error"] = *block.error;
+    return json;
+}
+
 }  // namespace
 
 std::string replay_text(const chain::ReplayResult& result, bool colour) {
@@ -93,9 +112,26 @@ std::string replay_text(const chain::ReplayResult& result, bool colour) {
     const double megagas = static_cast<double>(result.gas()) / 1e6;
     return text + coverage(result) +
            fmt::format("\n{}: {}, {:.2f} Mgas in {:.3f}s, {:.0f} Mgas/s\n",
-                       painted(verdict, result.ok(), colour),
+                       painted(colour, result.ok() ? "1;32" : "1;31", verdict),
                        counted(totals.transactions, "transaction"), megagas, result.seconds,
                        megagas / result.seconds);
+}
+
+std::string to_json(const chain::ReplayResult& result) {
+    Json blocks = Json::array();
+    for (const chain::BlockResult& block : result.blocks) blocks.push_back(block_json(block));
+    Json document = {{"version", replay_json_version},
+                     {"ok", result.ok()},
+                     {"blocks", std::move(blocks)},
+                     {"gas", result.gas()},
+                     {"seconds", result.seconds}};
+    if (result.skipped > 0) document["skipped"] = result.skipped;
+    if (const auto& head = result.store_head) {
+        document["store"] = {{"block", head->first}, {"stateRoot", to_hex(head->second)}};
+    }
+    if (!result.reorganisations.empty()) document["reorganisations"] = result.reorganisations;
+    if (!result.notes.empty()) document["notes"] = result.notes;
+    return json_text(document) + "\n";
 }
 
 }  // namespace assay::report

@@ -128,7 +128,7 @@ void Terminal::add_trace(std::span<const check::TraceLine> trace, size_t most_li
         out_ << std::string(8 + (2 * line->depth), ' ') << printable(line->text);
         if (!line->outcome.empty()) out_ << "  " << printable(line->outcome);
         if (const auto& source = line->source) {
-            out_ << "  " << paint(faint, fmt::format("{}:{}", source->file, source->line));
+            out_ << "  " << paint(faint, describe(*source));
         }
         out_ << '\n';
     }
@@ -171,8 +171,7 @@ void Terminal::add_difference(const check::Difference& difference) {
 void Terminal::add_counterexample(const check::Counterexample& counterexample) {
     out_ << '\n';
     if (const auto& source = counterexample.source) {
-        out_ << "    " << paint(bold, fmt::format("{}:{}", source->file, source->line)) << "  "
-             << printable(source->text) << '\n';
+        out_ << "    " << paint(bold, describe(*source)) << "  " << printable(source->text) << '\n';
     }
     const auto detail = [&](const std::string& line) {
         out_ << "      " << printable(line) << '\n';

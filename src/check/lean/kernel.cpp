@@ -1,11 +1,13 @@
 #include "check/lean/kernel.hpp"
 
 #include <fmt/format.h>
+
 #include <algorithm>
 #include <chrono>
 #include <condition_variable>
 #include <thread>
 
+#include "base/environment.hpp"
 #include "base/file.hpp"
 #include "project/host.hpp"
 
@@ -64,7 +66,7 @@ std::string elaborate(const fs::path& folder, const std::string& module, const s
                                    .folder = folder,
                                    .stop = halt.get_token()};
     for (const char* name : {"ELAN_HOME", "ELAN_TOOLCHAIN"}) {
-        const auto value = project::environment_variable(name);
+        const auto value = environment_variable(name);
         if (value) invocation.environment.push_back(name + ("=" + *value));
     }
     const project::Completion done = project::run(invocation);

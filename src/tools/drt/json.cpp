@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "base/error.hpp"
+#include "base/json_text.hpp"
 #include "base/text.hpp"
 
 namespace assay::drt {
@@ -139,9 +140,7 @@ std::string to_text(const Json& json) {
     return json.kind == Kind::object ? '{' + text + '}' : '[' + text + ']';
 }
 
-std::string quote(std::string_view text) {
-    return Library(text).dump(-1, ' ', true, Library::error_handler_t::replace);
-}
+std::string quote(std::string_view text) { return json_line(Library(text)); }
 
 void append_escaped(std::string& out, char32_t character) {
     if (character > 0xffff) {

@@ -1,9 +1,10 @@
 #include "tools/drt/theorems.hpp"
 
 #include <algorithm>
-#include <ranges>
 
+#include "base/environment.hpp"
 #include "base/error.hpp"
+#include "base/strings.hpp"
 #include "project/host.hpp"
 #include "tools/drt/json.hpp"
 
@@ -21,7 +22,7 @@ std::string run_lake(const fs::path& folder, const std::vector<std::string>& arg
     if (!lake) throw InputError("--project needs Lean's lake on the PATH");
     project::Invocation invocation{.program = *lake, .arguments = arguments, .folder = folder};
     for (const char* name : {"ELAN_HOME", "ELAN_TOOLCHAIN"}) {
-        const auto value = project::environment_variable(name);
+        const auto value = environment_variable(name);
         if (value) invocation.environment.push_back(name + ("=" + *value));
     }
     const project::Completion done = project::run(invocation);
@@ -105,8 +106,8 @@ Audit audit(const fs::path& project) {
     project::write_file(program, std::string(std::begin(script), std::end(script)));
     modules.insert(modules.begin(), {"env", "lean", "--run", program});
     const std::string output = run_lake(project, modules);
-    for (const auto line : std::views::split(output, '\n')) {
-        if (!line.empty()) found.declarations.push_back(read_declaration(std::string_view(line)));
+    for (const std::string_view line : pieces_of(output, '\n')) {
+        found.declarations.push_back(read_declaration(line));
     }
     return found;
 }
