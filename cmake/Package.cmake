@@ -39,6 +39,12 @@ file(CONFIGURE OUTPUT package/assay-dependencies.cmake @ONLY CONTENT [[
 include(${CMAKE_CURRENT_LIST_DIR}/Libraries.cmake)
 ]])
 file(CONFIGURE OUTPUT package/assay-config.cmake @ONLY CONTENT [[
+if(NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang" OR
+   (CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 19))
+  set(assay_FOUND FALSE)
+  set(assay_NOT_FOUND_MESSAGE "assay's headers need Clang 19 or later; set CMAKE_CXX_COMPILER")
+  return()
+endif()
 include(${CMAKE_CURRENT_LIST_DIR}/assay-dependencies.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/assay-targets.cmake)
 ]])

@@ -1,5 +1,6 @@
 """`./dev test` runs these, with assay, the compilers and the shells on the PATH."""
 
+import os
 import subprocess
 from pathlib import Path
 
@@ -10,6 +11,9 @@ ROOT = Path(__file__).resolve().parents[2]
 
 @pytest.fixture(scope="session")
 def dev():
+    if os.environ.get("ASSAY_PRESET", "release") != "release":
+        pytest.skip("only the release build is packaged")
+
     def run(*arguments):
         return subprocess.check_output([ROOT / "dev", *arguments], text=True)
 
