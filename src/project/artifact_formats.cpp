@@ -247,7 +247,7 @@ std::vector<Contract> read_json(const std::string& text, const fs::path& file) t
     if (format.starts_with("hh")) add_from_build_info(contract, root, file);
     return {contract};
 } catch (const simdjson::simdjson_error& error) {
-    throw InputError(error.what());
+    throw InputError(std::string("cannot be read as JSON from a compiler: ") + error.what());
 }
 
 /// Hex alone; or as `solc --bin` prints it, below headings and above a list of its libraries.

@@ -22,8 +22,12 @@ std::map<std::string, std::string> read_tags(Lookup devdoc) {
 
 CompilerSettings read_settings(Element contract) {
     const Element settings = contract["settings"];
+    // Where any detail is unusual, solc lists them all, and leaves out "enabled".
+    const auto is_on = [&](const char* pointer) {
+        return value_of<bool>(settings["optimizer"].at_pointer(pointer));
+    };
     return {.version = text_of(contract["version"]),
-            .optimizer = value_of<bool>(settings["optimizer"]["enabled"]),
+            .optimizer = is_on("/enabled") || is_on("/details/cse") || is_on("/details/inliner"),
             .optimizer_runs = value_of<uint64_t>(settings["optimizer"]["runs"]),
             .via_ir = value_of<bool>(settings["viaIR"]),
             .json = simdjson::minify(settings)};

@@ -139,7 +139,7 @@ TEST_F(Settings, AProjectsFileIsNeverCompiledWithOtherSettingsForLackOfForge) {
 TEST_F(Settings, TheCodeIsForgesToTheLastByte) {
     const std::string settings =
         "[profile.default]\r\nsrc = 'les contrats'\r\nlibs = ['lib', '../../lib']\r\n"
-        "[profile.ci]\r\noptimizer = true\r\n";
+        "[profile.ci]\r\noptimizer = true\r\noptimizer_details = {yul = false}\r\n";
     folder.write("p/app é/foundry.toml", settings);
     folder.write("p/app é/remappings.txt", "lib/a/:n/=lib/old/\r\n");
     folder.write("p/app é/lib/a/src/M.sol", "import {N as M} from 'n/N.sol';");
@@ -159,7 +159,9 @@ TEST_F(Settings, TheCodeIsForgesToTheLastByte) {
     const ScopedVariable cache("XDG_CACHE_HOME", folder / "cache");
     const ScopedVariable profile("FOUNDRY_PROFILE", "ci");
     const ScopedVariable version("FOUNDRY_EVM_VERSION", "paris");
-    EXPECT_EQ(to_hex(load_artifact(root / "les contrats/A.sol").contract->creation.bytes),
+    const Artifact own = load_artifact(root / "les contrats/A.sol");
+    EXPECT_TRUE(own.contract->compiler.optimizer);
+    EXPECT_EQ(to_hex(own.contract->creation.bytes),
               to_hex(load_artifact(root / "out/A.sol/A.json").contract->creation.bytes));
 }
 
