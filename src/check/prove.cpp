@@ -1,11 +1,11 @@
 #include "check/prove.hpp"
 
 #include <atomic>
-#include <chrono>
 #include <map>
 #include <mutex>
 #include <variant>
 
+#include "base/clock.hpp"
 #include "base/parallel.hpp"
 #include "check/cache/prove_key.hpp"
 #include "check/clauses/clauses.hpp"
@@ -21,8 +21,6 @@
 
 namespace assay::check {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 constexpr unsigned fuzz_calls_on_a_fork = 200;
 constexpr const char* interrupted = "interrupted";
@@ -169,7 +167,7 @@ private:
             result.vouchers.clear();
         }
         if (options_.chain != nullptr) result.assumptions.push_back(options_.chain->assumption());
-        result.seconds = std::chrono::duration<double>(Clock::now() - began).count();
+        result.seconds = seconds_since(began);
         return result;
     }
 

@@ -67,10 +67,6 @@ bool selects(const project::Selection& selection, const std::string& file,
            (selection.name.empty() || selection.name == name);
 }
 
-std::string counted(size_t count, const std::string& noun) {
-    return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
-}
-
 Decision decide(const Options& options) {
     project::require_project(options.path);
     Context context{.options = options};

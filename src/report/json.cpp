@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/hex.hpp"
+#include "base/json_text.hpp"
 #include "check/audit/audit.hpp"
 #include "check/cache/proof_cache.hpp"
 #include "report/terminal.hpp"
@@ -148,11 +149,6 @@ Json render_for_halmos(const check::Result& result, bool is_minimal) {
     return json;
 }
 
-/// Revert messages are any bytes at all, and this text too may reach a terminal.
-std::string to_text(const Json& json) {
-    return json.dump(2, ' ', true, Json::error_handler_t::replace);
-}
-
 Json render_inapplicable(const check::Inapplicable& entry) {
     return {{"contract", entry.contract},
             {"file", entry.contract_file},
@@ -174,7 +170,7 @@ Json render_run(std::span<const check::Result> results, std::span<const std::str
 
 std::string to_json(std::span<const check::Result> results, std::span<const std::string> warnings,
                     double seconds) {
-    return to_text(render_run(results, warnings, seconds));
+    return json_text(render_run(results, warnings, seconds));
 }
 
 std::string to_json(const check::Audit& audit, std::span<const std::string> warnings,
@@ -182,7 +178,7 @@ std::string to_json(const check::Audit& audit, std::span<const std::string> warn
     Json json = render_run(audit.results, warnings, seconds);
     if (audit.results.empty()) json["reason"] = no_properties;
     json["inapplicable"] = render_all(audit.inapplicable, render_inapplicable);
-    return to_text(json);
+    return json_text(json);
 }
 
 std::string to_halmos_json(std::span<const check::Result> results, bool is_minimal) {
@@ -193,7 +189,7 @@ std::string to_halmos_json(std::span<const check::Result> results, bool is_minim
     for (const check::Result& result : results) {
         json["test_results"][result.contract_id()].push_back(render_for_halmos(result, is_minimal));
     }
-    return to_text(json);
+    return json_text(json);
 }
 
 }  // namespace assay::report

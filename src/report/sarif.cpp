@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "base/json_text.hpp"
 #include "report/run.hpp"
 #include "report/text.hpp"
 #include "report/wording.hpp"
@@ -212,7 +213,7 @@ std::string to_sarif(const Run& run) {
             if (!finding.result) log.add(stage, finding);
         }
     }
-    return log.finish().dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
+    return json_text(log.finish()) + "\n";
 }
 
 }  // namespace assay::report

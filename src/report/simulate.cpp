@@ -5,6 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "base/hex.hpp"
+#include "base/json_text.hpp"
+#include "base/strings.hpp"
 #include "report/json.hpp"
 #include "report/text.hpp"
 
@@ -151,7 +153,7 @@ std::string to_text(const simulate::Simulation& simulation) {
         checks += step.expectations.size();
         failed += std::ranges::count(step.expectations, false, &simulate::Expectation::holds);
     }
-    text += fmt::format("\n{} warning{}", warnings, warnings == 1 ? "" : "s");
+    text += "\n" + counted(warnings, "warning");
     if (failed > 0) return text + fmt::format("; {} of {} expectations failed\n", failed, checks);
     if (checks == 0) return text + "\n";
     return text + "; the expectations held. They are tested on these steps alone, not proved\n";
@@ -163,7 +165,7 @@ std::string to_json(const simulate::Simulation& simulation) {
                  {"position", simulation.position},
                  {"steps", Json::array()}};
     for (const StepReport& step : simulation.steps) json["steps"].push_back(json_of(step));
-    return json.dump(2, ' ', true, Json::error_handler_t::replace);
+    return json_text(json);
 }
 
 std::string to_json(const watch::Alert& alert) {
@@ -179,7 +181,7 @@ std::string to_json(const watch::Alert& alert) {
         json["source"] = {{"file", alert.clause->file}, {"line", alert.clause->line}};
     }
     for (const Hash& hash : alert.transactions) json["transactions"].push_back(to_hex(hash));
-    return json.dump(-1, ' ', true, Json::error_handler_t::replace);
+    return json_line(json);
 }
 
 }  // namespace assay::report

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/strings.hpp"
 #include "chain/rpc/authorities.hpp"
 
 namespace assay::chain {
@@ -96,13 +97,7 @@ std::string Url::redact(std::string text) const {
 }
 
 std::string without_secret(std::string text, std::string_view secret) {
-    constexpr std::string_view mark = "[hidden]";
-    if (secret.empty()) return text;
-    for (size_t at = text.find(secret); at != std::string::npos;
-         at = text.find(secret, at + mark.size())) {
-        text.replace(at, secret.size(), mark);
-    }
-    return text;
+    return secret.empty() ? text : replace_all(std::move(text), secret, "[hidden]");
 }
 
 HttpClient::HttpClient(Url url)

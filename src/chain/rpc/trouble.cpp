@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 
 #include "base/error.hpp"
+#include "base/strings.hpp"
 
 namespace assay::chain {
 namespace {
@@ -47,7 +47,7 @@ Trouble trouble_in(const Json& error) {
     std::string words = message_of(error);
     Trouble trouble{Fault::error, words.empty() ? fmt::format("it answered with error {}", code)
                                                 : fmt::format("it answered \"{}\"", words)};
-    for (char& letter : words) letter = std::tolower(static_cast<unsigned char>(letter));
+    words = lower_case(words);
     const auto says = [&](std::initializer_list<std::string_view> phrases) {
         return std::ranges::any_of(phrases,
                                    [&](std::string_view phrase) { return words.contains(phrase); });

@@ -1,10 +1,10 @@
 #include "check/audit/audit.hpp"
 
-#include <chrono>
 #include <mutex>
 #include <ranges>
 #include <variant>
 
+#include "base/clock.hpp"
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "base/spelling.hpp"
@@ -21,7 +21,6 @@
 namespace assay::check {
 namespace {
 
-using Clock = std::chrono::steady_clock;
 using properties::Property;
 using properties::Reading;
 
@@ -238,7 +237,7 @@ private:
             result.source = counterexample->source.value_or(result.source);
             result.advice = property.advice;
         }
-        result.seconds = std::chrono::duration<double>(Clock::now() - began).count();
+        result.seconds = seconds_since(began);
         audit_.results.push_back(std::move(result));
     }
 

@@ -1,16 +1,15 @@
 // Cheatcodes that look beyond the EVM: at variables, commands and the compiler's artifacts.
-#include "check/machine/outside.hpp"
-
 #include <algorithm>
 #include <filesystem>
 #include <ranges>
 
 #include "base/error.hpp"
 #include "base/hex.hpp"
+#include "base/strings.hpp"
 #include "check/cheats/cheatcodes.hpp"
 #include "check/cheats/strings.hpp"
 #include "check/foundry/foundry.hpp"
-#include "project/flags.hpp"
+#include "check/machine/outside.hpp"
 #include "symbolic/stop.hpp"
 
 namespace assay::check {
@@ -32,8 +31,7 @@ AbiValue parse_variable(const Cheat& cheat, const AbiType& type, const std::stri
     AbiValue list;
     const std::string delimiter = cheat.text(1);
     for (const auto item : std::views::split(text, delimiter)) {
-        list.items.push_back(
-            parse_value(type.components[0], project::trimmed(std::string_view(item))));
+        list.items.push_back(parse_value(type.components[0], trimmed(std::string_view(item))));
     }
     return list;
 } catch (const InputError&) {
@@ -79,7 +77,7 @@ void ffi(const Cheat& cheat) {
     const Outside::Output output = cheat.start.outside->run(command);
     if (!output) give_up(cheat, output.error());
 
-    const std::string_view text = project::trimmed(*output);
+    const std::string_view text = trimmed(*output);
     const std::string_view digits = text.substr(hex_prefix_size(text));
     const bool is_hex =
         digits.size() % 2 == 0 && digits.find_first_not_of("0123456789abcdefABCDEF") == digits.npos;

@@ -59,7 +59,7 @@ std::vector<Finding> Session::decide(std::vector<Claim> claims) {
     std::vector<Finding> findings = parts_->decider->decide(std::move(claims), parts_->testimony);
     if (subject().options.explains) parts_->renew_limits();
     // What no claim has spent by itself is shared out.
-    double shared = std::chrono::duration<double>(solve::Clock::now() - began).count();
+    double shared = seconds_since(began);
     for (const Finding& finding : findings) shared -= finding.result.seconds;
     for (Finding& finding : findings) {
         finding.result.seconds += std::max(shared, 0.0) / static_cast<double>(findings.size());

@@ -1,5 +1,4 @@
 #include "check/equiv/equiv.hpp"
-#include "check/dispatch.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -7,8 +6,10 @@
 #include <chrono>
 #include <ranges>
 
+#include "base/clock.hpp"
 #include "base/error.hpp"
 #include "base/parallel.hpp"
+#include "check/dispatch.hpp"
 #include "check/equiv/decide.hpp"
 #include "generated/opcodes.hpp"
 
@@ -174,10 +175,9 @@ std::vector<Result> compare(const Side& a, const Side& b, const Options& options
 
     std::vector<Decision> decisions(doors.size());
     for_each_in_parallel<NoWorker>(doors.size(), options.jobs, [&](NoWorker&, size_t index) {
-        const auto began = std::chrono::steady_clock::now();
+        const auto began = Clock::now();
         decisions[index] = decide(match, doors[index], blank_result(match, doors[index]));
-        const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
-        decisions[index].result.seconds = taken.count();
+        decisions[index].result.seconds = seconds_since(began);
     });
 
     check_delegations(match, doors, decisions);

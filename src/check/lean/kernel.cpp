@@ -4,11 +4,10 @@
 
 #include <algorithm>
 #include <chrono>
-#include <condition_variable>
-#include <thread>
 
 #include "base/environment.hpp"
 #include "base/file.hpp"
+#include "base/timed_stop.hpp"
 #include "project/host.hpp"
 
 namespace assay::check::lean {
@@ -52,25 +51,18 @@ std::string elaborate(const fs::path& folder, const std::string& module, const s
     if (!lean) throw Fault{"`lean` is not on the PATH"};
     project::write_file(folder / (module + ".lean"), source);
 
-    std::stop_source halt;
-    const std::stop_callback on_interrupt(stop, [&] { halt.request_stop(); });
-    const std::jthread timer([&](const std::stop_token& is_over) {
-        std::mutex mutex;
-        std::unique_lock lock(mutex);
-        std::condition_variable_any().wait_for(lock, is_over, longest_run, [] { return false; });
-        halt.request_stop();
-    });
+    const TimedStop halt(longest_run, stop);
     project::Invocation invocation{.program = *lean,
                                    .arguments = {"-o", module + ".olean", module + ".lean"},
                                    .environment = {"LEAN_PATH=" + folder.string()},
                                    .folder = folder,
-                                   .stop = halt.get_token()};
+                                   .stop = halt.token()};
     for (const char* name : {"ELAN_HOME", "ELAN_TOOLCHAIN"}) {
         const auto value = environment_variable(name);
         if (value) invocation.environment.push_back(name + ("=" + *value));
     }
     const project::Completion done = project::run(invocation);
-    if (halt.stop_requested()) throw Fault{"Lean was stopped before it had finished"};
+    if (halt.has_struck()) throw Fault{"Lean was stopped before it had finished"};
     if (done.status != 0) throw Fault{"Lean says: " + first_error(done)};
     return done.output;
 }

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/hex.hpp"
 #include "base/json_nesting.hpp"
+#include "base/json_text.hpp"
 #include "crypto/hashes.hpp"
 #include "crypto/keccak.hpp"
 #include "gate/cert/envelope.hpp"
@@ -260,7 +261,7 @@ std::string issue_certificate(const Decision& decision, const PrivateKey& key) {
                             {"subject", subjects},
                             {"predicateType", predicate_type},
                             {"predicate", write_predicate(decision)}};
-    return seal(statement.dump(2, ' ', true, Json::error_handler_t::replace), key);
+    return seal(json_text(statement), key);
 }
 
 std::expected<Certificate, std::string> open_certificate(std::string_view text,

@@ -1,5 +1,6 @@
 // Every later stage looks at this one build, so all are about the same sources and bytecode.
 #include "base/error.hpp"
+#include "base/strings.hpp"
 #include "gate/stages/tool.hpp"
 
 namespace assay::gate {

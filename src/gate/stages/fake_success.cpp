@@ -1,3 +1,4 @@
+#include "base/strings.hpp"
 #include "check/locator.hpp"
 #include "gate/fakes/fakes.hpp"
 #include "gate/stages/stages.hpp"

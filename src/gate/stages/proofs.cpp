@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "base/error.hpp"
+#include "base/strings.hpp"
 #include "check/fuzz/campaign.hpp"
 #include "gate/stages/stages.hpp"
 #include "lang/clauses.hpp"

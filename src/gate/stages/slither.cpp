@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/file.hpp"
+#include "base/strings.hpp"
 #include "check/locator.hpp"
 #include "gate/stages/tool.hpp"
 
@@ -51,7 +52,7 @@ fs::path write_reports(const Context& context) {
 
 Finding finding_from(const Context& context, const Json& detected) {
     Finding finding{.name = detected.at("check"),
-                    .message{project::trimmed(detected.at("description").get<std::string>())}};
+                    .message{trimmed(detected.at("description").get<std::string>())}};
     std::erase(finding.message, '\t');
     if (detected.at("elements").empty()) return finding;
     const Json* element = &detected.at("elements").front();

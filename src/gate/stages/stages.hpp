@@ -47,9 +47,6 @@ void run_proofs(Context& context, Stage& stage);
 bool selects(const project::Selection& selection, const std::string& file,
              const std::string& contract, const std::string& name);
 
-/// "1 test", "2 tests"
-std::string counted(size_t count, const std::string& noun);
-
 /// The functions that `forge test` runs, in the project's own files.
 std::vector<project::Test> forge_tests(const project::Project& project);
 

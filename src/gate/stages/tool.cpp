@@ -4,26 +4,12 @@
 
 #include <csignal>
 
-#include "chain/rpc/http.hpp"
-#include "project/flags.hpp"
+#include "base/strings.hpp"
 
 namespace assay::gate {
 
-TimeLimit::TimeLimit(const Options& options)
-    : seconds_(options.tool_seconds),
-      on_stop_(options.effort.stop, [this] { source_.request_stop(); }),
-      timer_([this] {
-          chain::pause_for(std::chrono::milliseconds(std::llround(seconds_ * 1000)), token());
-          source_.request_stop();
-      }) {}
-
-TimeLimit::~TimeLimit() {
-    source_.request_stop();
-    timer_.join();
-}
-
 void TimeLimit::check(const std::string& tool) const {
-    if (!source_.stop_requested()) return;
+    if (!stop_.has_struck()) return;
     throw NoAnswer(
         fmt::format("{} did not finish in {} s; --tool-timeout allows more", tool, seconds_));
 }
@@ -39,7 +25,7 @@ std::filesystem::path find_tool(Context& context, const std::string& name,
     // "forge Version: 1.7.1", or just "0.11.6".
     const std::string_view line = std::string_view(done.output).substr(0, done.output.find('\n'));
     const std::string_view version =
-        project::trimmed(line.substr(std::min(line.find_first_of("0123456789"), line.size())));
+        trimmed(line.substr(std::min(line.find_first_of("0123456789"), line.size())));
     constexpr size_t longest_version = 100;
     if (done.status != 0 || !version.contains('.') || version.size() > longest_version) {
         reject(name, done, "gave no version");
@@ -53,7 +39,7 @@ void reject(const std::string& tool, const project::Completion& done, const std:
     constexpr int by_signal = 128;
     // Slither fails with 255, which is no signal's.
     const bool was_killed = done.status > by_signal && done.status < by_signal + NSIG;
-    std::string_view words = project::trimmed(done.errors.empty() ? done.output : done.errors);
+    std::string_view words = trimmed(done.errors.empty() ? done.output : done.errors);
     words.remove_prefix(words.size() - std::min(words.size(), longest_excerpt));
     const std::string ending = was_killed
                                    ? fmt::format("was killed by signal {}", done.status - by_signal)

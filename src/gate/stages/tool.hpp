@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <stop_token>
 #include <string>
-#include <thread>
 
+#include "base/timed_stop.hpp"
 #include "gate/stages/stages.hpp"
 
 namespace assay::gate {
@@ -13,20 +13,16 @@ namespace assay::gate {
 /// Stops a tool when its time is up, or when the gate is stopped.
 class TimeLimit {
 public:
-    explicit TimeLimit(const Options& options);
-    TimeLimit(const TimeLimit&) = delete;
-    TimeLimit& operator=(const TimeLimit&) = delete;
-    ~TimeLimit();
+    explicit TimeLimit(const Options& options)
+        : seconds_(options.tool_seconds), stop_(from_seconds(seconds_), options.effort.stop) {}
 
-    [[nodiscard]] std::stop_token token() const { return source_.get_token(); }
+    [[nodiscard]] std::stop_token token() const { return stop_.token(); }
     /// Throws NoAnswer if it has struck.
     void check(const std::string& tool) const;
 
 private:
     double seconds_;
-    std::stop_source source_;
-    std::stop_callback<std::function<void()>> on_stop_;
-    std::thread timer_;
+    TimedStop stop_;
 };
 
 /// Finds the program on the PATH and notes its version. Throws NoAnswer.

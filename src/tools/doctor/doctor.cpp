@@ -6,6 +6,7 @@
 #include <future>
 
 #include "base/error.hpp"
+#include "base/timed_stop.hpp"
 #include "chain/rpc/authorities.hpp"
 #include "hooks/output/formats.hpp"
 #include "project/bundled.hpp"
@@ -124,15 +125,11 @@ Finding certificates() {
 }  // namespace
 
 std::vector<Finding> examine(const Options& options) {
-    std::stop_source halt;
-    const std::stop_callback on_interrupt(options.stop, [&] { halt.request_stop(); });
-    const auto deadline = std::chrono::steady_clock::now() + options.timeout;
+    const TimedStop halt(from_seconds(options.timeout.count()), options.stop);
     std::vector<std::future<Finding>> answers;
     for (const Tool& tool : known_tools()) {
-        answers.push_back(std::async(std::launch::async, ask, tool, options, halt.get_token()));
+        answers.push_back(std::async(std::launch::async, ask, tool, options, halt.token()));
     }
-    for (const auto& answer : answers) answer.wait_until(deadline);
-    halt.request_stop();
 
     std::vector<Finding> findings;
     findings.reserve(answers.size() + 2);

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include <filesystem>
-#include <thread>
 
+#include "base/timed_stop.hpp"
 #include "chain/rpc/http.hpp"
 #include "project/host.hpp"
 #include "tools/rewrite/model.hpp"
@@ -41,19 +41,15 @@ std::string without_keys(std::string text, bool is_code = false) {
 Model model_behind(std::string command, Patience patience) {
     return [command = std::move(command),
             patience = std::move(patience)](const Conversation& conversation) -> Reply {
-        std::stop_source end;
-        const std::stop_callback on_interrupt(patience.stop, [&] { end.request_stop(); });
-        const std::jthread timer([&](const std::stop_token& is_done) {
-            if (chain::pause_for(patience.timeout, is_done)) end.request_stop();
-        });
+        const TimedStop end(patience.timeout, patience.stop);
         const project::Completion done = project::run({.program = "/bin/sh",
                                                        .arguments = {"-c", command},
                                                        .environment = project::whole_environment(),
                                                        .folder = std::filesystem::current_path(),
                                                        .input = transcript_of(conversation),
-                                                       .stop = end.get_token()});
+                                                       .stop = end.token()});
         if (patience.stop.stop_requested()) throw ModelError("interrupted");
-        if (end.stop_requested()) throw ModelError("the model's command outlasted --model-timeout");
+        if (end.has_struck()) throw ModelError("the model's command outlasted --model-timeout");
         if (done.status != 0) {
             throw ModelError(fmt::format("the model's command ended with status {}\n{}",
                                          done.status,

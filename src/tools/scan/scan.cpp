@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/hex.hpp"
+#include "base/strings.hpp"
 #include "check/audit/deployed.hpp"
 #include "check/contract/home.hpp"
 #include "generated/opcodes.hpp"
@@ -39,11 +40,6 @@ project::Project project_of(const Address& address, ByteView code) {
     return {.sources = {{.path = name}}, .contracts = {std::move(contract)}};
 }
 
-void replace_all(std::string& text, std::string_view old, std::string_view with) {
-    for (size_t at = text.find(old); at != std::string::npos; at = text.find(old, at + with.size()))
-        text.replace(at, old.size(), with);
-}
-
 check::Audit audit_code(const Home& home, const check::AuditOptions& options) {
     const evm::Account holder = home.account(home.implementation.value_or(home.address));
     check::Audit audit =
@@ -51,7 +47,8 @@ check::Audit audit_code(const Home& home, const check::AuditOptions& options) {
     for (check::Inapplicable& entry : audit.inapplicable) entry.contract_file.clear();
     for (check::Result& result : audit.results) {
         result.contract_file.clear();
-        replace_all(result.reason, "from deployment", "by strangers from the chain's state");
+        result.reason =
+            replace_all(result.reason, "from deployment", "by strangers from the chain's state");
         if (!result.counterexample) continue;
         result.counterexample->source.reset();
         for (check::Call& call : result.counterexample->calls) {

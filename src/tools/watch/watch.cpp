@@ -4,6 +4,7 @@
 
 #include <ranges>
 
+#include "base/clock.hpp"
 #include "base/hex.hpp"
 #include "chain/commitments.hpp"
 #include "chain/rpc/follower.hpp"
@@ -15,7 +16,6 @@ namespace assay::watch {
 namespace {
 
 using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
 using simulate::Simulator;
 
 /// How long the pool may keep us from looking for a new block.
