@@ -23,6 +23,8 @@ using term::Term;
 
 /// About what Z3 would spend on the easiest query.
 constexpr unsigned first_moves = 128;
+/// Cheap means are tried for so long after a deadline. On long paths, even they add up.
+constexpr std::chrono::seconds grace{1};
 
 bool satisfies(const Model& model, std::span<const Term> conditions) {
     return std::ranges::all_of(conditions, [&](Term condition) { return model.holds(condition); });
@@ -76,7 +78,6 @@ public:
     Answer check(std::span<const Term> conditions, Witness model, const Limits& limits) {
         const Witness hint = model;
         vouchers.clear();
-        undecided.clear();
         std::vector<Term> query(conditions.begin(), conditions.end());
         while (true) {
             const std::vector<Term> applications = add_triggered_lemmas(query);
@@ -210,7 +211,10 @@ Solver::~Solver() = default;
 
 Answer Solver::check(std::span<const Term> conditions, const Witness& hint, const Limits& limits) {
     const Clock::time_point began = Clock::now();
-    Answer answer = ladder_->check(conditions, hint ? hint : ladder_->blank_model(), limits);
+    ladder_->undecided.clear();
+    Answer answer = began - grace > limits.deadline
+                        ? Answer{.reason = limits.reason()}
+                        : ladder_->check(conditions, hint ? hint : ladder_->blank_model(), limits);
     if (Docket* docket = docket_of(limits)) {
         if (answer.status == Status::Unsat) docket->vouch(ladder_->vouchers);
         docket->note_undecided(ladder_->store(), ladder_->undecided);

@@ -118,8 +118,10 @@ public:
     Audit run() {
         for (const Property& property : chosen_) {
             if (memory == nullptr || !memory->recall(property.id, audit_)) add(property);
+            // Properties share roles, and those found without time may be too few.
+            if (std::exchange(was_late_, false)) survey_.reset();
         }
-        if (memory != nullptr && survey_ && !options_.effort.stop.stop_requested())
+        if (memory != nullptr && !options_.effort.stop.stop_requested())
             memory->keep(audit_, firm_excuses());
         return std::move(audit_);
     }
@@ -135,7 +137,7 @@ private:
                                 run.stop->flag == "--timeout");
         };
         // Without a proof, there may be no exploration to look at.
-        if (std::ranges::none_of(audit_.results, is_proof) ||
+        if (!survey_ || std::ranges::none_of(audit_.results, is_proof) ||
             std::ranges::any_of(survey_->session.runs(), is_cut_short)) {
             return 0;
         }
@@ -151,6 +153,7 @@ private:
         if (open != before && !excuses_before_doubt_)
             excuses_before_doubt_ = audit_.inapplicable.size();
         if (!chosen.session.subject().limits.reached()) return reading;
+        was_late_ = true;
         Reading late;
         late.applies = late.is_exact = true;
         late.reason = "timed out while its roles were sought";
@@ -248,6 +251,7 @@ private:
     std::unique_ptr<contract::Monitor> monitor_;
     std::optional<Survey> survey_;
     Audit audit_;
+    bool was_late_ = false;
     std::optional<size_t> excuses_before_doubt_;
 };
 

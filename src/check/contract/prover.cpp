@@ -84,6 +84,8 @@ void Prover::believe(Held& held) {
 std::vector<Prover::Task> Prover::tasks_of(Held& held) {
     std::vector<Task> tasks;
     for (const Site& site : held.claim.invariant ? sites_ : std::span<const Site>{}) {
+        // The list is then short of some, so the caller must look at the clock too.
+        if (subject_.limits.reached()) return tasks;
         const Run& run = *site.run;
         if (!held.holds_at[site.to] && site.moment != nullptr) continue;
         const Term holds = site.moment != nullptr ? held.fact(runs_, run, *site.moment) : zero;
@@ -258,8 +260,14 @@ bool Prover::examine(Held& held, bool lists_all) {
     held.has_counter_model = held.was_undecided = false;
     const auto patience = patience_;
     bool has_changed = false;
+    const std::vector<Task> tasks = tasks_of(held);
+    if (held.claim.invariant && subject_.limits.reached()) {
+        held.doubt = "timed out";
+        held.is_alive = false;
+        return true;
+    }
     std::vector<Premise> premises;
-    for (const Task& task : tasks_of(held)) {
+    for (const Task& task : tasks) {
         if (task.site != nullptr && task.site->moment != nullptr && !held.holds_at[task.site->to])
             continue;
         if (std::ranges::contains(held.failures, task.run, &Held::Failure::run)) continue;

@@ -32,6 +32,8 @@ bool PathReasoner::implies(Term condition) {
     if (path_.standing == symbolic::Path::Standing::witnessed && !path_.witness->holds(condition)) {
         return false;
     }
+    // Later claims, which have time of their own, must not inherit the lack of it.
+    if (subject_.limits.reached() && !answers_.contains(condition)) return false;
     const auto [answer, is_new] = answers_.try_emplace(condition);
     if (is_new) {
         std::vector<Term> query = path_.conditions;

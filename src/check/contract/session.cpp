@@ -28,10 +28,11 @@ struct Session::Parts {
     Entrances& entrances() {
         if (!found_entrances) {
             runs();
-            renew_limits();
-            subject.limits.deadline -= from_seconds(subject.options.effort.timeout_seconds / 2);
+            Clock::time_point& deadline = subject.limits.deadline;
+            const Clock::duration left = deadline - Clock::now();
+            deadline = Clock::now() + from_seconds(subject.options.effort.timeout_seconds / 2);
             found_entrances.emplace(runs());
-            renew_limits();
+            deadline = Clock::now() + left;
         }
         return *found_entrances;
     }
