@@ -1,4 +1,5 @@
 #include "check/audit/ballots.hpp"
+#include "check/audit/arguments.hpp"
 
 #include <algorithm>
 
@@ -9,11 +10,20 @@ struct Tallies {
     std::vector<Variable> all;
 };
 
+bool is_candidate(Survey& survey, const Change& change) {
+    return std::ranges::any_of(
+        arguments_of(change.run->door.function), [&](const Argument& argument) {
+            return argument.in(survey.session.scene(*change.run)).word == change.keys.back() &&
+                   mentions(argument.name, {"candidate", "nominee", "project", "gauge", "pool",
+                                            "option", "choice", "grantee"});
+        });
+}
+
 bool is_tally(Survey& survey, const Variable& variable) {
     const auto is_id = [](const Variable::Key& key) { return key.type != "address"; };
     const bool is_by_id = variable.keys.size() == 1 && is_id(variable.keys.front());
     if (!variable.is_number() || variable.keys.size() > 2 ||
-        (variable.keys.size() == 2 && !std::ranges::all_of(variable.keys, is_id)) ||
+        (variable.keys.size() == 2 && !is_id(variable.keys.front())) ||
         mentions(variable.last_name(), {"nonce", "round", "epoch", "id", "voter"}))
         return false;
     const bool is_named =
@@ -25,6 +35,11 @@ bool is_tally(Survey& survey, const Variable& variable) {
             {"vote", "cast", "approve", "confirm", "support", "back", "endorse", "sign", "second"});
         if (!survey.contains(change.after, change.before)) return false;
         if (is_by_id) return votes || is_named;
+        // Under a proposal and an account, it is a tally only for a candidate that the caller
+        // names.
+        if (variable.keys.size() == 2 && !is_id(variable.keys.back()) &&
+            !is_candidate(survey, change))
+            return false;
         // Such a number may as well be a balance, so both names must say that it is a tally.
         return votes && proposal_of(change.keys) != change.run->sender &&
                (is_named || variable.keys.size() == 2 || mentions(variable.name, {"no", "for"}));
@@ -76,7 +91,9 @@ std::vector<Vote> votes_in(Survey& survey, const Run& run) {
 Term is_voter(Survey& survey, Scene& scene, Term account) {
     std::optional<Term> is_it;
     for (const Variable& receipt : variables_of(survey)) {
-        if (receipt.keys.size() != 2) continue;
+        if (receipt.keys.size() != 2 ||
+            std::ranges::contains(tallies_of(survey), receipt.name, &Variable::name))
+            continue;
         for (const std::vector<Term>& keys :
              keys_used(survey, receipt, scene.run, Event::Kind::write)) {
             for (size_t i = 0; i < keys.size(); ++i) {

@@ -90,6 +90,12 @@ Term returned_word(Scene& scene, const Event& call, size_t index) {
     return word;
 }
 
+bool is_hash_of_any_length(Survey& survey, Term term) {
+    const term::Store& store = survey.store;
+    return store.op(term) == term::Op::Apply && !survey.theory.hashes.is_hash(term) &&
+           store.info(store.function(term)).name.starts_with("keccak");
+}
+
 bool checks_signature(Scene& scene) {
     return std::ranges::any_of(events_of(scene.run, Event::Kind::call), [&](const Event* call) {
         return call->target == ecrecover || selector_of(scene, *call) == is_valid_signature;

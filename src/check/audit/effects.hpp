@@ -51,6 +51,8 @@ std::optional<project::Selector> selector_of(Scene& scene, const Event& call);
 Term argument_of(Scene& scene, const Event& call, size_t index);
 /// Word number `index` of what a call returns, as code sees it that has checked its size.
 Term returned_word(Scene& scene, const Event& call, size_t index);
+/// Such a term does not show what it covers.
+bool is_hash_of_any_length(Survey& survey, Term term);
 /// Whether it has a signature checked, by ecrecover or ERC-1271.
 bool checks_signature(Scene& scene);
 

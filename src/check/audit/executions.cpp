@@ -10,7 +10,9 @@
 namespace assay::check::properties {
 namespace {
 
-bool names_executing(const Door& door) { return mentions(name_of(door), {"execute*", "enact*"}); }
+bool names_executing(const Door& door) {
+    return mentions(name_of(door), {"exec", "execute*", "enact*", "perform", "dispatch"});
+}
 
 /// Then it does not show where its values came from, so any of them may have been proposed.
 bool has_leapt(Survey& survey, const Run& run) {
@@ -43,7 +45,7 @@ Executions::Executions(Survey& survey) : survey_(survey) {
         if (mentions(name_of(door), {"cancel*", "refund*", "reclaim*", "veto", "unlock"})) continue;
         std::vector<const Run*> runs = survey.actions(door);
         std::erase_if(runs, [&](const Run* run) { return proposals_in(survey, *run).empty(); });
-        const auto acts = [&](const Run* run) { return action_in(*run).has_value(); };
+        const auto acts = [&](const Run* run) { return !actions_in(*run).empty(); };
         const auto marks = [&](const Run* run) { return marks_as_done(*run); };
         if (std::ranges::any_of(runs, acts)) {
             doors.push_back(door);
@@ -56,20 +58,29 @@ Executions::Executions(Survey& survey) : survey_(survey) {
     doors.append_range(markers_);
 }
 
-const Snapshot* Executions::moment_in(const Run& run) const {
-    if (!lasts(run) || !std::ranges::contains(doors, run.door)) return nullptr;
+std::vector<const Snapshot*> Executions::moments_in(const Run& run) const {
+    if (!lasts(run) || !std::ranges::contains(doors, run.door)) return {};
     const Run* general = run.is_concrete ? counterpart_of(survey_, run) : &run;
-    if (general == nullptr) return nullptr;
-    if (std::ranges::contains(markers_, run.door))
-        return marks_as_done(*general) ? &run.end : nullptr;
-    const std::optional<size_t> action = action_in(*general);
-    // Skipped turns may have acted at any time, so only the start is sure to come before.
-    if (action && run.events[*action].kind == Event::Kind::gap) return &run.entry;
-    return action ? &run.events[*action].before : nullptr;
+    if (general == nullptr) return {};
+    std::vector<const Snapshot*> moments;
+    if (std::ranges::contains(markers_, run.door)) {
+        if (marks_as_done(*general)) moments.push_back(&run.end);
+        return moments;
+    }
+    for (const Event* action : actions_in(*general)) {
+        // Skipped turns may have acted at any time, so only the start is sure to come before.
+        if (action->kind == Event::Kind::gap)
+            return {moments.empty() ? &run.entry : moments.front()};
+        moments.push_back(&run.events[action - general->events.data()].before);
+    }
+    return moments;
 }
 
 bool Executions::is_proposed(const Run& run, Term term) const {
-    const auto names_it = [&](Term id) { return !id.is_constant() && survey_.contains(id, term); };
+    const auto names_it = [&](Term id) {
+        return !id.is_constant() &&
+               (survey_.contains(id, term) || is_hash_of_any_length(survey_, id));
+    };
     if (term.is_constant()) return false;
     if (term != run.sender && has_leapt(survey_, run)) return true;
     const bool is_id = std::ranges::contains(proposals_in(survey_, run), term);
@@ -81,7 +92,7 @@ bool Executions::is_proposed(const Run& run, Term term) const {
         [&](const Variable* used) { return std::ranges::contains(payload, used); });
 }
 
-std::optional<size_t> Executions::action_in(const Run& run) const {
+std::set<const Event*> Executions::actions_in(const Run& run) const {
     Scene& scene = survey_.session.scene(run);
     const auto is_refund = [&](const Event& call) {
         const Term amount = selector_of(scene, call) == selectors::transfer
@@ -125,8 +136,7 @@ std::optional<size_t> Executions::action_in(const Run& run) const {
                 actions.insert(change.write);
         }
     }
-    if (actions.empty()) return std::nullopt;
-    return *actions.begin() - run.events.data();
+    return actions;
 }
 
 bool Executions::marks_as_done(const Run& run) const {

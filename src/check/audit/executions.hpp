@@ -17,12 +17,12 @@ public:
     std::vector<const Variable*> payload;
     std::vector<Door> doors;
 
-    /// The moment at which the run, symbolic or concrete, carries one out. Null if it does not.
-    [[nodiscard]] const Snapshot* moment_in(const Run& run) const;
+    /// The moments at which the run, symbolic or concrete, does what was proposed.
+    [[nodiscard]] std::vector<const Snapshot*> moments_in(const Run& run) const;
 
 private:
-    /// The place of the call or the write by which a symbolic run does what was proposed.
-    [[nodiscard]] std::optional<size_t> action_in(const Run& run) const;
+    /// The calls and the writes by which a symbolic run does so.
+    [[nodiscard]] std::set<const Event*> actions_in(const Run& run) const;
     [[nodiscard]] bool is_proposed(const Run& run, Term term) const;
     [[nodiscard]] bool marks_as_done(const Run& run) const;
 

@@ -53,6 +53,32 @@ Word bits_used(Survey& survey, const Run& run, const Event& read,
     return run.is_general ? Word::max() : used;
 }
 
+/// Whether the run writes the slot once, with a sum, and what it held matters to nothing else.
+bool only_adds(Survey& survey, const Run& run, Term slot,
+               const std::optional<std::vector<Term>>& outputs) {
+    term::Store& store = survey.store;
+    std::vector<const Event*> writes = events_of(run, Event::Kind::write);
+    std::erase_if(writes, [&](const Event* write) { return write->slot != slot; });
+    if (!outputs || run.is_general || writes.size() != 1 || writes.front()->is_transient)
+        return false;
+    const Term old = writes.front()->old;
+    const Term sum = writes.front()->value;
+    if (store.op(sum) != term::Op::Add || !std::ranges::contains(store.operands(sum), old))
+        return false;
+    const Term more = store.operand(sum, store.operand(sum, 0) == old ? 1 : 0);
+    // Sums that are checked pass in any order if they do in one.
+    const Term fits = store.is_zero(store.add_overflows(old, more));
+    std::vector<Term> rest = *outputs;
+    if (std::erase(rest, fits) == 0 || std::erase(rest, sum) != 1) return false;
+    rest.push_back(more);
+    const auto is_used = [&](const Event* read) {
+        return read->slot == slot && std::ranges::any_of(rest, [&](Term output) {
+                   return read->value.is_constant() || survey.contains(output, read->value);
+               });
+    };
+    return std::ranges::none_of(events_of(run, Event::Kind::read), is_used);
+}
+
 void add_access(Footprint& footprint, const Footprint::Access& access) {
     const auto known =
         std::ranges::find_if(footprint.accesses, [&](const Footprint::Access& other) {
@@ -61,6 +87,7 @@ void add_access(Footprint& footprint, const Footprint::Access& access) {
     if (known == footprint.accesses.end()) return footprint.accesses.push_back(access);
     known->read |= access.read;
     known->written |= access.written;
+    known->only_adds &= access.only_adds;
 }
 
 void add_call(Footprint& footprint, const Event& call) {
@@ -118,6 +145,7 @@ Footprint of_events(Survey& survey, const Run& run, size_t from, size_t to) {
             if (event.kind == read) access.read = bits_used(survey, run, event, outputs);
             if (event.kind == write)
                 access.written = contract::changed_bits(survey.store, event.old, event.value);
+            access.only_adds = only_adds(survey, run, event.slot, outputs);
             add_access(footprint, access);
         }
         if (event.kind == call) add_call(footprint, event);
@@ -158,7 +186,7 @@ bool commute(Survey& survey, const Footprint& a, const Footprint& b) {
         if (writer.writes_others && user.reads_others) return true;
         for (const Footprint::Access& write : writer.accesses) {
             for (const Footprint::Access& use : user.accesses) {
-                if (write.is_transient != use.is_transient ||
+                if (write.is_transient != use.is_transient || (write.only_adds && use.only_adds) ||
                     (write.written & (use.read | use.written)).is_zero())
                     continue;
                 if (survey.theory.hashes.same_slot(anywhere, write.pattern, use.pattern) !=

@@ -15,6 +15,8 @@ struct Footprint {
         bool is_transient = false;
         Word read;
         Word written;
+        /// All that is done with the word is to add to it, and additions commute.
+        bool only_adds = false;
     };
 
     std::vector<Access> accesses;

@@ -108,6 +108,25 @@ bool is_bounded_by(Survey& survey, const Variable& part, const Variable& whole) 
     });
 }
 
+/// The stored numbers that a balance is the sum of, such as what is free and what is locked.
+std::vector<contract::Family> parts_of(Survey& survey, const Variable& balances) {
+    if (balances.place) return {*balances.place};
+    std::vector<contract::Family> parts;
+    for (std::vector<Term> open{balances.value}; !open.empty();) {
+        const Term part = open.back();
+        open.pop_back();
+        const auto stored = std::ranges::find(variables_of(survey), part, &Variable::value);
+        if (stored != variables_of(survey).end() && is_by_account(*stored) && stored->is_number()) {
+            parts.push_back(*stored->place);
+        } else if (survey.store.op(part) == term::Op::Add) {
+            open.append_range(survey.store.operands(part));
+        } else {
+            return {};
+        }
+    }
+    return parts;
+}
+
 contract::StateFact each_at_most(Survey& survey, const Variable& part, const Variable& whole) {
     return [&survey, part, whole](Scene& scene, const Snapshot& moment) {
         const unsigned bits = bits_of_key(part.keys.front().type);
@@ -157,20 +176,39 @@ std::optional<Total> total_of(Survey& survey, const Variable& balances) {
     return best;
 }
 
+std::optional<size_t> key_of_granter(Survey& survey, const Variable& grants) {
+    const std::vector<Change> changes = changes_of(survey, grants);
+    for (size_t i = 0; i < grants.keys.size(); ++i) {
+        const auto gives = [&](const Change& change) {
+            return change.keys[i] == change.run->sender && can_rise(survey, change);
+        };
+        if (std::ranges::any_of(changes, gives)) return i;
+    }
+    return std::nullopt;
+}
+
 std::optional<Variable> allowances_of(Survey& survey) {
     if (auto bound = bound_variable(survey, "allowances", 2)) return bound;
     if (auto standard = getter(survey, "allowance(address,address)")) return standard;
     std::vector<Variable> found;
-    for (const Variable& variable : variables_of(survey)) {
-        if (!variable.is_number() || !variable.has_keys({"address", "address"})) continue;
-        if (mentions(variable.name, {"allow*", "approv*"})) return variable;
-        const auto is_set_by_owner = [](const Change& change) {
-            return change.keys.front() == change.run->sender;
-        };
-        if (std::ranges::any_of(changes_of(survey, variable), is_set_by_owner)) {
-            found.push_back(variable);
-        }
+    for (Variable variable : variables_of(survey)) {
+        if (!variable.is_number() || !variable.has_keys({"address", "address"}) ||
+            mentions(variable.last_name(),
+                     {"expir*", "deadline", "until", "time*", "nonce", "start", "end", "period",
+                      "interval", "last*", "next", "at"}))
+            continue;
+        const std::optional<size_t> owner = key_of_granter(survey, variable);
+        if (owner == 1) std::ranges::reverse(variable.keys);
+        if (mentions(variable.last_name(), {"allow*", "approv*"})) return variable;
+        if (owner) found.push_back(std::move(variable));
     }
+    const auto is_spent = [&](const Variable& one) {
+        return std::ranges::any_of(changes_of(survey, one), [](const Change& change) {
+            return change.keys.back() == change.run->sender &&
+                   change.keys.front() != change.run->sender;
+        });
+    };
+    if (found.size() > 1) std::erase_if(found, std::not_fn(is_spent));
     return found.size() == 1 ? std::optional(found.front()) : std::nullopt;
 }
 
@@ -181,10 +219,13 @@ Term any_balance(Survey& survey, const Variable& balances) {
 }
 
 std::optional<Claim> sum_is_total(Survey& survey, const Variable& balances, const Variable& total) {
-    if (!balances.place || balances.keys.size() != 1) return std::nullopt;
-    const auto holds = [&survey, family = *balances.place, total = total.value](
-                           Scene& scene, const Snapshot& moment) {
-        return scene.integers().equal(scene.sum(moment, family), survey.at(scene, moment, total));
+    const std::vector<contract::Family> parts = parts_of(survey, balances);
+    if (parts.empty() || balances.keys.size() != 1) return std::nullopt;
+    const auto holds = [&survey, parts, total = total.value](Scene& scene, const Snapshot& moment) {
+        Wide sum = scene.sum(moment, parts.front());
+        for (const contract::Family& part : std::span(parts).subspan(1))
+            sum = scene.integers().add(sum, scene.sum(moment, part));
+        return scene.integers().equal(sum, survey.at(scene, moment, total));
     };
     return Claim{.text = "sum(" + balances.name + ") == " + total.name,
                  .invariant = holds,

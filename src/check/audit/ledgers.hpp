@@ -23,6 +23,8 @@ struct Total {
 };
 std::optional<Total> total_of(Survey& survey, const Variable& balances);
 
+/// The place of the key under which callers raise entries of their own accord, if there is one.
+std::optional<size_t> key_of_granter(Survey& survey, const Variable& grants);
 /// By owner, and then by spender.
 std::optional<Variable> allowances_of(Survey& survey);
 

@@ -22,6 +22,9 @@ constexpr Words officers = {"minter",    "burner",   "pauser",   "operator", "gu
                             "role",      "auth*",    "bridge",   "relayer",  "sweeper",
                             "treasurer", "trusted",  "moderator"};
 
+constexpr Words masks = {"ward",       "role",         "userrole", "rolesof",
+                         "permission", "capabilities", "right",    "privilege"};
+
 Rank rank_of(const std::string& name) {
     std::vector<std::string> words = words_in(name);
     std::erase_if(words, [](const std::string& word) {
@@ -35,6 +38,17 @@ Rank rank_of(const std::string& name) {
     }
     if (mentions(name, roots) || mentions(name, managers)) return Rank::manager;
     return mentions(name, officers) ? Rank::officer : Rank::member;
+}
+
+/// Whether the formula picks some bits out of a word, as no field of a struct is picked.
+bool tests_bits(const term::Store& store, Term formula) {
+    return std::ranges::any_of(term::subterms(store, {&formula, 1}), [&](Term part) {
+        const Op op = store.op(part);
+        if (op == Op::And)
+            return !store.is_boolean(store.operand(part, 0)) &&
+                   store.operand(part, 1).is_constant();
+        return op == Op::Slice && store.operand(part, 2).id < 8;
+    });
 }
 
 /// The comparisons that a condition is made of.
@@ -59,6 +73,40 @@ std::vector<Term> atoms_of(term::Store& store, Term condition) {
     return atoms;
 }
 
+bool is_free(const Run& run) {
+    return run.value == term::zero && std::ranges::none_of(run.events, is_outward);
+}
+
+/// Whether one function simply gives an account the number, and with another it mints against that.
+bool is_right_to_mint(Survey& survey, const Variable& right, const Variable& supply) {
+    const auto mints = [&](const Change& change) {
+        const Run& run = *change.run;
+        return is_free(run) && survey.store.op(change.after) == Op::Add &&
+               std::ranges::contains(keys_used(survey, right, run, Event::Kind::read),
+                                     std::vector{run.sender});
+    };
+    const auto gives = [&](const Change& change) {
+        const Run& run = *change.run;
+        const auto is_elsewhere = [&](const Event* write) {
+            const auto slot = survey.theory.hashes.derive(write->slot);
+            return slot && slot->input.words !=
+                               survey.theory.hashes.derive(change.write->slot)->input.words;
+        };
+        const bool adds = survey.store.op(change.after) == Op::Add;
+        const auto amount = survey.formula_of(
+            run, adds ? survey.store.sub(change.after, change.before) : change.after);
+        return is_free(run) && change.keys.front() != run.sender && amount &&
+               survey.has_input(*amount, false) && survey.reads_in(*amount).empty() &&
+               changes_in(survey, supply, run).empty() &&
+               std::ranges::none_of(events_of(run, Event::Kind::write), is_elsewhere);
+    };
+
+    return !mentions(right.last_name(), {"balance", "last*", "time*", "start", "cliff", "duration",
+                                         "end", "until", "at"}) &&
+           std::ranges::any_of(changes_of(survey, supply), mints) &&
+           std::ranges::any_of(changes_of(survey, right), gives);
+}
+
 class Finder {
 public:
     explicit Finder(Survey& survey) : survey_(survey), store_(survey.store) {}
@@ -68,6 +116,8 @@ public:
         for (const Run& run : survey_.session.runs()) {
             if (is_call(run.door) && !run.door.is_view() && !run.is_malformed) add_checks_of(run);
         }
+        add_unchecked_masks();
+        add_rights_to_mint();
         std::erase_if(found_, [&](const Privilege& one) {
             return one.rank == Rank::member && !one.is_role && !gates_.contains(one.is_held);
         });
@@ -117,6 +167,32 @@ private:
             if (!function.inputs.empty() || !mentions(function.name, {"role"})) continue;
             const auto role = getter(survey_, function);
             if (role && role->type == "bytes32") add_role(function.name, role->value);
+        }
+    }
+
+    /// The optimiser drops a test of bits that cannot fail.
+    void add_unchecked_masks() {
+        for (const Variable& mask : variables_of(survey_)) {
+            if (!mask.is_number() || !mask.has_keys({"address"}) || !is_called(mask.name, masks) ||
+                std::ranges::contains(found_, mask.name, &Privilege::name))
+                continue;
+            add({.name = mask.name,
+                 .is_held = store_.truth(entry_of(survey_, mask, {survey_.caller})),
+                 .rank = Rank::officer});
+        }
+    }
+
+    /// A quota or a grant, against which its holder mints for nothing.
+    void add_rights_to_mint() {
+        const auto supply = getter(survey_, "totalSupply()");
+        if (!supply || !supply->place) return;
+        for (const Variable& right : variables_of(survey_)) {
+            if (!right.is_number() || !right.has_keys({"address"}) ||
+                !is_right_to_mint(survey_, right, *supply))
+                continue;
+            gates_.insert(add({.name = right.name,
+                               .is_held = store_.truth(entry_of(survey_, right, {survey_.caller}))})
+                              .is_held);
         }
     }
 
@@ -236,12 +312,20 @@ private:
             if (!keys_in(survey_, *variable, *slot)) continue;
             privilege.name = variable->name;
             privilege.rank = rank_of(variable->last_name());
+            // A set, such as OpenZeppelin's, knows its members by their places in an array.
+            if (variable->name.contains('.') &&
+                is_called(variable->last_name(), {"position", "indexes"}) &&
+                variable->keys.size() == 1) {
+                privilege.name.resize(privilege.name.find('.'));
+                privilege.rank = rank_of(privilege.name);
+                return privilege;
+            }
             const bool is_small = variable->type == "bool" || variable->type == "uint8" ||
                                   variable->type.starts_with("enum ");
             const bool is_approval = variable->has_keys({"address", "address"});
-            const bool is_level = is_called(variable->last_name(),
-                                            {"ward", "role", "permission", "level", "userrole"}) ||
-                                  (privilege.rank == Rank::root);
+            const bool is_level = is_called(variable->last_name(), masks) ||
+                                  mentions(variable->last_name(), {"level"}) ||
+                                  privilege.rank == Rank::root || tests_bits(store_, formula);
             if (is_approval || (!is_small && !is_level)) return std::nullopt;
             return privilege;
         }

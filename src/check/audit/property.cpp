@@ -34,4 +34,10 @@ Claim hint(Survey& survey, std::string text, Term formula) {
     });
 }
 
+Claim hint(Survey& survey, std::string text, Term key, Term formula) {
+    return hint(std::move(text), [&survey, key, formula](Scene& scene, const Snapshot& moment) {
+        return survey.for_all(scene, key, survey.at(scene, moment, formula));
+    });
+}
+
 }  // namespace assay::check::properties

@@ -43,6 +43,8 @@ Reading not_found(Survey& survey, std::string reason);
 Claim hint(std::string text, contract::StateFact invariant);
 /// The formula has no input.
 Claim hint(Survey& survey, std::string text, Term formula);
+/// The same for every value of a key, from `Survey::key`.
+Claim hint(Survey& survey, std::string text, Term key, Term formula);
 
 struct Property {
     std::string_view id;

@@ -197,6 +197,12 @@ Term Survey::at(Scene& scene, const Snapshot& moment, Term formula) {
     return scene.at(moment, with(formula, inputs));
 }
 
+Term Survey::for_all(Scene& scene, Term key, Term body) {
+    if (!contains(body, key)) return body;
+    return scene.forall("key", bit_length(store.facts(key).max),
+                        [this, key, body](Term instance) { return with(body, {{key, instance}}); });
+}
+
 Term Survey::for_any_arguments(Term formula) {
     term::Substitution rigid;
     for (const Term part : term::subterms(store, {&formula, 1})) {

@@ -92,6 +92,8 @@ public:
     Term with(Term formula, const term::Substitution& replacements);
     /// Fills in the caller, value and arguments of the scene's run.
     Term at(Scene& scene, const Snapshot& moment, Term formula);
+    /// That a term of the scene's run is true for every value of a key in it.
+    Term for_all(Scene& scene, Term key, Term body);
     /// With a rigid variable for each argument, so that it speaks of all their values at once.
     Term for_any_arguments(Term formula);
 

@@ -81,8 +81,8 @@ std::optional<Variable> find_quorum(Survey& survey) {
     return found.empty() ? std::nullopt : std::optional(found.front());
 }
 
-/// The variables of the comparisons in which the quorum meets a tally.
-std::set<const Variable*> compared_with(Survey& survey, const Variable& quorum) {
+/// The comparisons in which the quorum meets a tally.
+std::vector<Term> comparisons_with(Survey& survey, const Variable& quorum) {
     term::Store& store = survey.store;
     std::set<Term> comparisons;
     for (const Run& run : survey.session.runs()) {
@@ -92,7 +92,7 @@ std::set<const Variable*> compared_with(Survey& survey, const Variable& quorum) 
         }
     }
     const std::vector<const Variable*> sources = variables_in(survey, quorum.value);
-    std::set<const Variable*> found;
+    std::vector<Term> found;
     for (const Term comparison : comparisons) {
         const std::vector<const Variable*> used = variables_in(survey, comparison);
         const auto is_tally = [&](const Variable* one) {
@@ -109,9 +109,34 @@ std::set<const Variable*> compared_with(Survey& survey, const Variable& quorum) 
             std::ranges::any_of(term::subterms(store, {&comparison, 1}), [&](Term part) {
                 return std::ranges::any_of(store.operands(part), is_near);
             });
-        if (has_quorum && std::ranges::any_of(used, is_tally)) found.insert_range(used);
+        if (has_quorum && std::ranges::any_of(used, is_tally)) found.push_back(comparison);
     }
     return found;
+}
+
+/// A tally for each option that is compared with the quorum, or else for each that is usual.
+std::vector<Variable> by_option(Survey& survey, const Variable& tally,
+                                std::span<const Term> comparisons) {
+    const auto [option_key, type] = tally.keys.back();
+    if (type != "bool" && type != "uint8" && !type.starts_with("enum ")) return {};
+    std::set<Term> options;
+    if (comparisons.empty()) options = {term::zero, term::one, term::small(2), term::small(3)};
+    for (const Term comparison : comparisons) {
+        for (const Term read : survey.reads_in(comparison)) {
+            if (const auto keys = keys_in(survey, tally, survey.store.operand(read, 0)))
+                options.insert(keys->back());
+        }
+    }
+    std::vector<Variable> tallies;
+    for (const Term option : options) {
+        if (!option.is_constant()) return {};
+        Variable& one = tallies.emplace_back(tally);
+        one.name += "[" + to_decimal(survey.store.value(option)) + "]";
+        one.keys.pop_back();
+        one.value = survey.with(one.value, {{option_key, option}});
+        one.place->pattern = survey.with(one.place->pattern, {{option_key, option}});
+    }
+    return tallies;
 }
 
 /// What is stored with the proposal outranks what is compared, since that may be the very fault.
@@ -156,7 +181,10 @@ std::string Threshold::text() const {
 std::optional<Threshold> threshold_of(Survey& survey) {
     const std::optional<Variable> quorum = find_quorum(survey);
     if (!quorum) return std::nullopt;
-    const std::set<const Variable*> compared = compared_with(survey, *quorum);
+    const std::vector<Term> comparisons = comparisons_with(survey, *quorum);
+    std::set<const Variable*> compared;
+    for (const Term comparison : comparisons)
+        compared.insert_range(variables_in(survey, comparison));
     Threshold threshold{
         .quorum = *quorum, .tallies = tallies_of(survey), .is_compared = !compared.empty()};
     if (quorum->home != Variable::Home::getter)
@@ -169,6 +197,11 @@ std::optional<Threshold> threshold_of(Survey& survey) {
         return compared.empty() ? mentions(tally.last_name(), {"no", "nay", "against", "abstain*"})
                                 : !std::ranges::contains(compared, tally.name, &Variable::name);
     });
+    if (!threshold.tallies.empty() && threshold.tallies.front().keys.size() > 1) {
+        threshold.tallies = threshold.tallies.size() == 1
+                                ? by_option(survey, threshold.tallies.front(), comparisons)
+                                : std::vector<Variable>{};
+    }
     return threshold;
 }
 

@@ -1,6 +1,7 @@
 #include "check/audit/variables.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "base/error.hpp"
 #include "base/spelling.hpp"
@@ -15,6 +16,8 @@ using Encoding = StorageType::Encoding;
 
 /// A struct may hold a mapping to its own type.
 constexpr size_t most_keys = 3;
+/// A fixed array that is longer holds data, and no roles.
+constexpr unsigned most_items = 8;
 
 std::string plain_type(std::string_view label) {
     const bool is_address = label.starts_with("contract ") || label.starts_with("address");
@@ -57,14 +60,28 @@ struct Catalogue {
             const Term place = survey.store.add(slot, survey.store.constant(member.slot));
             add_stored(survey, std::move(field), member.type, place, member.offset);
         }
-        if (type.encoding != Encoding::inplace || !type.members.empty() || !type.value.empty()) {
-            return;
-        }
+        if (type.encoding != Encoding::inplace || !type.members.empty()) return;
+        if (!type.value.empty()) return add_items(survey, outer, type, slot);
         const Field field{8 * offset, static_cast<unsigned>(8 * type.size_in_bytes.low())};
         outer.type = plain_type(type.label);
         outer.value = field.in(survey.store, scene.storage(survey.session.start(), slot));
         outer.place = {slot, field};
         variables.push_back(std::move(outer));
+    }
+
+    void add_items(Survey& survey, const Variable& array, const StorageType& type, Term slot) {
+        const Word count{std::strtoull(&type.label.at(type.label.rfind('[') + 1), nullptr, 10)};
+        if (array.item || count > Word{most_items}) return;
+        const uint64_t size = survey.contract.storage.types.at(type.value).size_in_bytes.low();
+        const uint64_t per_slot = std::max<uint64_t>(1, symbolic::word_size / size);
+        const uint64_t slots = std::max<uint64_t>(1, size / symbolic::word_size);
+        for (unsigned i = 0; i < count.low(); ++i) {
+            Variable item = array;
+            item.name += "[" + std::to_string(i) + "]";
+            item.item = i;
+            const Term place = survey.store.add(slot, survey.store.constant(i / per_slot * slots));
+            add_stored(survey, std::move(item), type.value, place, i % per_slot * size);
+        }
     }
 
     void add_immutable(Survey& survey, const project::Placeholder& immutable) {
@@ -182,6 +199,19 @@ bool match(Survey& survey, Term pattern, Term term, term::Substitution& keys) {
     return true;
 }
 
+/// The same, if some part of the slot's offset is taken for the index of the variable's item.
+bool match_item(Survey& survey, const Variable& variable, Term slot, term::Substitution& keys) {
+    const auto derived = survey.theory.hashes.derive(slot);
+    const Term offset = derived ? derived->offset : slot;
+    return std::ranges::any_of(term::subterms(survey.store, {&offset, 1}), [&](Term part) {
+        const term::Op op = survey.store.op(part);
+        if (op != term::Op::Variable && op != term::Op::Apply && op != term::Op::Slice)
+            return false;
+        const Term at_item = survey.with(slot, {{part, term::small(*variable.item)}});
+        return match(survey, variable.place->pattern, at_item, keys);
+    });
+}
+
 }  // namespace
 
 Variable literal(const term::Store& store, Term value) {
@@ -279,7 +309,8 @@ Term stored_entry(Survey& survey, Scene& scene, const Snapshot& moment, const Va
 
 std::optional<std::vector<Term>> keys_in(Survey& survey, const Variable& variable, Term slot) {
     term::Substitution found;
-    if (!variable.place || !match(survey, variable.place->pattern, slot, found))
+    if (!variable.place || (!match(survey, variable.place->pattern, slot, found) &&
+                            !(variable.item && match_item(survey, variable, slot, found))))
         return std::nullopt;
     std::vector<Term> keys;
     keys.reserve(variable.keys.size());

@@ -29,6 +29,8 @@ struct Variable {
     Term value{};
     /// Where the value is one field of one slot, whatever its home.
     std::optional<contract::Family> place{};
+    /// Where it is, or is part of, one item of a short array of fixed size: "votes[1]".
+    std::optional<unsigned> item{};
 
     [[nodiscard]] bool is_number() const { return type.starts_with("uint"); }
     /// Only a mapping's entries can be summed.
@@ -68,6 +70,7 @@ Term entry_of(Survey& survey, const Variable& variable, const std::vector<Term>&
 Term stored_entry(Survey& survey, Scene& scene, const Snapshot& moment, const Variable& variable,
                   Term key);
 /// Nothing unless the slot, of a symbolic run or a formula, is seen to be that of an entry.
+/// An item of a fixed array at an index that is not constant may be any of them.
 std::optional<std::vector<Term>> keys_in(Survey& survey, const Variable& variable, Term slot);
 /// The variables whose values a formula uses, constants aside.
 std::vector<const Variable*> variables_in(Survey& survey, Term formula);

@@ -1,6 +1,7 @@
 #include "check/contract/composer.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "check/contract/home.hpp"
 #include "check/ether.hpp"
@@ -191,10 +192,18 @@ void Composer::constrain(Instance& instance) {
         require(instance, store_.le(store_.constant(least_account), translate(run.origin)));
         preferences_.push_back(store_.eq(translate(run.origin), sender));
     }
+    std::set<Term> asked;
     for (size_t i = 0; i < run.events.size(); ++i) {
         const Event& event = run.events[i];
-        if (event.kind == Event::Kind::call && event.reach != Reach::known)
-            constrain_call(instance, i);
+        if (event.kind != Event::Kind::call || event.reach == Reach::known) continue;
+        constrain_call(instance, i);
+        if (event.reach != Reach::reads || !asked.insert(event.target).second) continue;
+        // One account cannot give two answers to one static call, as two price feeds do.
+        for (const Term other : asked) {
+            if (other != event.target)
+                preferences_.push_back(
+                    store_.implies(instance.chosen, translate(store_.ne(other, event.target))));
+        }
     }
     if (!deploys(run) || !run.succeeds()) return;
     for (const auto& [offset, variable] : subject_.immutables) {

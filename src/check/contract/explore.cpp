@@ -94,6 +94,7 @@ Exploration explore(Subject& subject) {
         whole.model().is_own_call = is_own_call;
         if (is_own_call) whole.model().sender = subject.self;
         Visit malformed = whole;
+        whole.may_be_skimmed = !subject.options.unrolled_views.contains(door.function);
         auto outlined = whole.run_with_outline();
         found.runs.append_range(outlined ? *std::move(outlined) : whole.run());
         calls_itself |= whole.calls_itself;

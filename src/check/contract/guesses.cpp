@@ -81,6 +81,7 @@ public:
         for (size_t i = 0; i < quantities_.size(); ++i) {
             for (size_t j = 0; j < i; ++j) relate_sum(quantities_[i], quantities_[j]);
         }
+        carry_across_stages();
         if (guesses_.size() > most_guesses) guesses_.resize(most_guesses);
         return std::move(guesses_);
     }
@@ -214,6 +215,9 @@ private:
         for (const auto& [quantity, key, value] : writes_[&run]) {
             const Term is_set = value.is_constant() ? store_.eq(quantity->value, value)
                                                     : store_.truth(quantity->value);
+            const bool is_step =
+                !quantity->is_amount() && value.is_constant() && value != zero && !deploys(run);
+            if (is_step) stages_[quantity->value].try_emplace(is_set);
             const bool is_stage = value.is_constant() || !quantity->is_amount() ||
                                   quantity->kind == Quantity::Kind::entry;
             if (value.is_constant()) {
@@ -224,6 +228,7 @@ private:
             for (const Term condition : conditions_after(run, key)) {
                 add(condition);
                 if (is_stage && !deploys(run)) add(store_.implies(is_set, condition));
+                if (is_step) stages_[quantity->value][is_set].push_back(condition);
             }
             if (!is_stage || deploys(run)) continue;
             for (const Write& other : writes_[&run]) {
@@ -231,6 +236,18 @@ private:
                 const Term stored = other.quantity->value;
                 add(store_.implies(
                     is_set, other.value.is_constant() ? store_.eq(stored, other.value) : stored));
+            }
+        }
+    }
+
+    /// What is made sure of on the way into one stage often lasts through the next.
+    void carry_across_stages() {
+        for (const auto& [variable, stages] : stages_) {
+            for (const auto& [entered, conditions] : stages) {
+                for (const auto& later : stages) {
+                    for (const Term condition : conditions)
+                        add(store_.implies(later.first, condition));
+                }
             }
         }
     }
@@ -328,6 +345,8 @@ private:
 
     std::deque<Quantity> quantities_;
     std::map<const Run*, std::vector<Write>> writes_;
+    /// By a variable, and then by its having some value: the conditions under which it gets that.
+    std::map<Term, std::map<Term, std::vector<Term>>> stages_;
     std::set<Term> added_;
     std::vector<Guess> guesses_;
 };

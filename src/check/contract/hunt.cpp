@@ -20,6 +20,20 @@ constexpr ptrdiff_t few_turns = 8;
 /// Histories with more than one place for re-entry are large.
 constexpr unsigned deepest_with_much_nested = 2;
 
+/// Each call of a batch may let in a batch, and such a history takes gigabytes to write down.
+constexpr size_t most_events = 20'000;
+
+size_t events_in(std::span<const Plan> plans) {
+    size_t count = 0;
+    for (const Plan& plan : plans) {
+        for (const Option& option : plan.options) {
+            count += option.run->events.size();
+            for (const auto& [index, inner] : option.during) count += events_in(inner);
+        }
+    }
+    return count;
+}
+
 bool is_open(const Event& event) {
     const bool writes_transient = event.reach == Reach::stipend &&
                                   event.after.transient.beneath != event.before.transient.beneath;
@@ -257,6 +271,10 @@ std::optional<Counterexample> Hunt::from_any_state(
 }
 
 std::optional<Counterexample> Hunt::solve(std::vector<Plan> plans, bool from_any_state) {
+    if (events_in(plans) > most_events) {
+        was_undecided = true;
+        return std::nullopt;
+    }
     Composer composer(runs_);
     for (const Plan& plan : plans) {
         if (from_any_state && &plan == &plans.back()) composer.assume_any_state();

@@ -1,5 +1,6 @@
 #include "check/contract/subject.hpp"
 
+#include "check/contract/unpacked.hpp"
 #include "check/engine.hpp"
 #include "check/ether.hpp"
 #include "check/foundry/foundry.hpp"
@@ -87,7 +88,7 @@ symbolic::Settings Subject::settings() const {
 
 solve::Answer Subject::ask(std::span<const Term> conditions, solve::Clock::duration budget,
                            const solve::Witness& hint) {
-    return theory.solver.check(conditions, hint, symbolic::within(limits, budget));
+    return theory.solver.check(unpacked(store, conditions), hint, symbolic::within(limits, budget));
 }
 
 std::optional<SourceLine> Subject::line_at(const Door& door, size_t pc) {

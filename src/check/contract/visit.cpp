@@ -34,6 +34,8 @@ constexpr uint32_t most_watched_exits_of_view = 128;
 constexpr uint32_t least_turns = 2;
 constexpr size_t runs_before_giving_up = 150;
 constexpr auto longest_unrolling = 2s;
+/// A search of checkpoints has no end of paths, and none of them matters.
+constexpr auto longest_skimming = 500ms;
 
 constexpr unsigned selector_size = sizeof(project::Selector);
 
@@ -230,7 +232,11 @@ symbolic::Settings Visit::door_settings() const {
 }
 
 void Visit::follow(Recorder& recorder) {
-    const symbolic::Settings settings = door_settings();
+    symbolic::Settings settings = door_settings();
+    if (const auto fork = may_be_skimmed ? harmless_fork(recorder) : std::nullopt;
+        fork && !remainder_of(*fork)->may_assert) {
+        settings.limits = symbolic::within(settings.limits, longest_skimming);
+    }
     symbolic::Explorer explorer(subject_.theory, settings, &recorder);
     const symbolic::Message first = message();
     explorer.start(first_state(first.caller), first);
@@ -261,7 +267,15 @@ void Visit::follow(Recorder& recorder) {
 }
 
 bool Visit::cover_harmless_view(Recorder& recorder) {
-    if (!model_.door.is_view() || is_for_search) return false;
+    const std::optional<State> fork = harmless_fork(recorder);
+    if (!fork) return false;
+    take(recorder, {*fork, Stop{Stop::Kind::bounded, "paths in the time allowed", runs_.size(),
+                                "--timeout"}});
+    return true;
+}
+
+std::optional<State> Visit::harmless_fork(Recorder& recorder) {
+    if (!model_.door.is_view() || is_for_search) return std::nullopt;
     symbolic::Settings settings = subject_.settings();
     settings.shows_instructions = true;
     Domain domain(subject_.theory, settings, &recorder);
@@ -272,17 +286,14 @@ bool Visit::cover_harmless_view(Recorder& recorder) {
         while (domain.state.machine.phase != symbolic::Phase::done && domain.pending.empty())
             domain.step();
     } catch (const symbolic::Pause&) {
-        const State paused = domain.before_step();
-        if (!domain.pending.empty() || !remainder_of(paused)) return false;
-        take(recorder, {paused, Stop{Stop::Kind::bounded, "paths in the time allowed", runs_.size(),
-                                     "--timeout"}});
-        return true;
+        State paused = domain.before_step();
+        if (domain.pending.empty() && remainder_of(paused)) return paused;
     } catch (const symbolic::OutOfTime&) {
-        return false;
+        return std::nullopt;
     } catch (const Stop&) {
-        return false;
+        return std::nullopt;
     }
-    return false;
+    return std::nullopt;
 }
 
 bool Visit::is_compilers(std::span<const State> paused) {

@@ -38,6 +38,8 @@ public:
     Monitor* monitor = nullptr;
     const Lengths* lengths = nullptr;
     bool is_for_search = false;
+    /// Whether no claim is about what it returns, if it is a view.
+    bool may_be_skimmed = false;
     /// Whether it stands in for a monitor, and so must show many turns of a watched loop.
     bool goes_deep = false;
 
@@ -62,6 +64,8 @@ private:
     /// A view with too many paths need not be followed, if from its first fork on it can change
     /// nothing. Says whether runs were added that cover all its ends.
     bool cover_harmless_view(Recorder& recorder);
+    /// The view at its first fork, if from there on it can change nothing.
+    std::optional<symbolic::State> harmless_fork(Recorder& recorder);
 
     /// Whether they are all in loops that the compiler has made, such as one that stores a string.
     bool is_compilers(std::span<const symbolic::State> paused);

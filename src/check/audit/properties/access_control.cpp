@@ -117,6 +117,21 @@ Purpose purpose_of(Survey& survey, const Door& door) {
     return purpose;
 }
 
+/// That nobody may move a non-fungible token that has no owner, which would mint it.
+std::vector<Claim> unminted_hints(Survey& survey, const Variable& owners) {
+    std::vector<Claim> hints;
+    const std::string text = "nobody is approved for a token that has no owner";
+    if (const auto approved = getter(survey, "getApproved(uint256)")) {
+        hints.push_back(hint(survey, text, owners.keys.front().placeholder,
+                             survey.store.implies(approved->value, owners.value)));
+    }
+    if (const auto operators = getter(survey, "isApprovedForAll(address,address)")) {
+        hints.push_back(hint(survey, text, operators->keys.back().placeholder,
+                             survey.store.is_zero(entry_of(survey, *operators, {term::zero}))));
+    }
+    return hints;
+}
+
 class AccessControl {
 public:
     explicit AccessControl(Survey& survey) : survey_(survey), administration_(survey) {
@@ -125,6 +140,9 @@ public:
             const std::optional<Total> total = total_of(survey, balances);
             if (total && !total->is_guess) {
                 supplies_.push_back(total->variable);
+            } else if (auto owners = getter(survey, "ownerOf(uint256)")) {
+                owners_ = std::move(owners);
+                supplies_.push_back(balances);
             } else if (balances.home == Variable::Home::getter && balances.place) {
                 supplies_.push_back(balances);
             }
@@ -134,6 +152,7 @@ public:
     [[nodiscard]] std::vector<Claim> hints() const {
         std::vector<Claim> hints = administration_.hints();
         if (survey_.effort.starts_empty) hints.append_range(initialisation_hints(survey_));
+        if (owners_) hints.append_range(unminted_hints(survey_, *owners_));
         return hints;
     }
 
@@ -201,7 +220,23 @@ private:
         return pays;
     }
 
+    /// Whether some non-fungible token gets its first owner.
+    Term mints_item(Scene& scene) const {
+        const Term owner =
+            entry_of(survey_, *owners_, {survey_.for_any_arguments(survey_.argument(0))});
+        Term is_new = term::zero;
+        for (const auto& [from, to] : own_stretches(scene.run)) {
+            const Term before = survey_.at(scene, *from, owner);
+            const Term after = survey_.at(scene, *to, owner);
+            if (before != after)
+                is_new = scene.store.either(is_new,
+                                            scene.store.both(scene.store.is_zero(before), after));
+        }
+        return is_new;
+    }
+
     Term mints(Scene& scene, const Variable& supply) const {
+        if (owners_ && !supply.keys.empty()) return mints_item(scene);
         contract::Arithmetic& integers = scene.integers();
         if (!supply.keys.empty() &&
             own_change(survey_, scene, any_balance(survey_, supply)) == term::zero)
@@ -286,6 +321,7 @@ private:
     std::vector<Purpose> purposes_;
     /// Totals, or else balances whose sum stands for one.
     std::vector<Variable> supplies_;
+    std::optional<Variable> owners_;
 };
 
 Reading read(Survey& survey) {

@@ -1,9 +1,12 @@
 // No `assert` can fail.
 #include <algorithm>
+#include <ranges>
 
 #include "check/audit/effects.hpp"
 #include "check/audit/ledgers.hpp"
+#include "check/audit/pots.hpp"
 #include "check/contract/assertions.hpp"
+#include "check/contract/subject.hpp"
 #include "project/source_map.hpp"
 #include "project/syntax.hpp"
 
@@ -11,6 +14,7 @@ namespace assay::check::properties {
 namespace {
 
 constexpr unsigned panic_size = 36;
+constexpr size_t most_hints = 16;
 constexpr project::Selector panic = 0x4e487b71;
 
 bool is_failed_assertion(Scene& scene, const symbolic::Data& output) {
@@ -73,12 +77,55 @@ bool has_assert_in_source(const Survey& survey) {
     });
 }
 
+/// The run's conditions on the state, with `key` for one input. Nothing unless the last is one.
+std::vector<Term> conditions_on_state(Survey& survey, const Run& run, Term input, Term key) {
+    std::vector<Term> found;
+    bool has_last = false;
+    for (const Term condition : run.path.conditions) {
+        const std::optional<Term> formula = survey.formula_of(run, condition);
+        const Term general = formula ? survey.with(*formula, {{input, key}}) : term::zero;
+        has_last = !survey.has_input(general) && !survey.reads_in(general).empty();
+        if (has_last) found.push_back(general);
+    }
+    return has_last ? found : std::vector<Term>{};
+}
+
+/// An `assert` often states an invariant: outright, or given what has been required before it.
+std::vector<Claim> asserted_hints(Survey& survey, std::span<const Run* const> failures) {
+    term::Store& store = survey.store;
+    const Term key = survey.key(0, 256);
+    std::vector<Term> guesses;
+    const auto add = [&](Term guess) {
+        if (!std::ranges::contains(guesses, guess)) guesses.push_back(guess);
+    };
+    for (const Run* run : failures) {
+        for (const Term input : {survey.caller, survey.argument(0)}) {
+            std::vector<Term> given = conditions_on_state(survey, *run, input, key);
+            if (given.empty()) continue;
+            const Term asserted = store.is_zero(given.back());
+            given.pop_back();
+            const Term all = contract::conjunction(store, given);
+            add(asserted);
+            add(store.implies(all, asserted));
+            if (given.empty()) continue;
+            add(store.implies(given.front(), store.both(all, asserted)));
+            if (input == survey.caller && survey.contains(given.front(), key))
+                add(store.implies(given.front(), key));
+        }
+    }
+    std::vector<Claim> hints;
+    for (const Term guess : guesses | std::views::take(most_hints))
+        hints.push_back(hint(survey, "what is asserted holds between calls", key, guess));
+    return hints;
+}
+
 Reading read(Survey& survey) {
     const auto old = std::make_shared<const OldAsserts>(survey);
-    const auto may_fail = [&](const Run& run) {
-        return fails(survey.session.scene(run), *old) == term::one;
-    };
-    if (!has_assert_in_source(survey) && std::ranges::none_of(survey.session.runs(), may_fail)) {
+    std::vector<const Run*> failures;
+    for (const Run& run : survey.session.runs()) {
+        if (fails(survey.session.scene(run), *old) == term::one) failures.push_back(&run);
+    }
+    if (!has_assert_in_source(survey) && failures.empty()) {
         return not_found(survey, "it has no assert");
     }
     const auto judge = [old](Scene& scene, Statement& statement) {
@@ -91,9 +138,12 @@ Reading read(Survey& survey) {
             note_reached(statement);
         }
     };
-    return {.claim = Claim{.text = "No assert fails, in the constructor or in any call",
-                           .of_run = judge},
-            .hints = difference_hints(survey)};
+    Reading reading{.claim = Claim{.text = "No assert fails, in the constructor or in any call",
+                                   .of_run = judge},
+                    .hints = difference_hints(survey)};
+    reading.hints.append_range(pot_hints(survey));
+    reading.hints.append_range(asserted_hints(survey, failures));
+    return reading;
 }
 
 }  // namespace

@@ -1,9 +1,11 @@
 // No unchecked arithmetic or cast silently wraps a value that reaches storage or a transfer.
 #include <algorithm>
 
+#include "base/strings.hpp"
 #include "check/audit/counterpart.hpp"
 #include "check/audit/effects.hpp"
 #include "check/audit/ledgers.hpp"
+#include "check/audit/pots.hpp"
 #include "check/audit/wraps.hpp"
 #include "project/syntax.hpp"
 
@@ -22,7 +24,7 @@ bool only_counts(Survey& survey, const Variable& variable) {
                    return change.after > term::small(term::largest_small);
                });
     };
-    return variable.type == "uint256" && !changes.empty() &&
+    return variable.type == "uint256" && !variable.item && !changes.empty() &&
            std::ranges::all_of(changes, adds_one) &&
            std::ranges::none_of(survey.session.runs(), starts_high);
 }
@@ -54,7 +56,7 @@ struct Overflow {
         }
         bool is_named = false;
         for (const Variable& variable : variables_of(survey)) {
-            if (!keys_in(survey, variable, write.slot)) continue;
+            if (variable.item || !keys_in(survey, variable, write.slot)) continue;
             is_named = true;
             const Field field = variable.place->field;
             const Term value = field.in(scene.store, write.value);
@@ -96,21 +98,43 @@ struct Overflow {
     }
 };
 
-/// Whether the source cuts a number on purpose, which in the code looks just like a cast.
-bool cuts_on_purpose(const Survey& survey) {
-    for (const project::Node* base :
-         project::linearised_bases(survey.project.syntax->of(survey.contract))) {
-        for (const project::Node* operation : base->descendants("BinaryOperation")) {
-            const std::string_view symbol = operation->text("operator");
-            const std::string_view right = operation->child("rightExpression")->source_text();
-            const bool is_power = right.contains("**") || right.contains("<<") ||
-                                  right.starts_with("0x") || right.contains("max");
-            if (operation->type().starts_with("uint") &&
-                (symbol == "&" || (symbol == "%" && is_power)))
-                return true;
-        }
+/// Of a small number, or the name of a constant.
+std::optional<Word> value_of(Survey& survey, const project::Node& operand) {
+    const std::string_view text = operand.source_text();
+    for (const Variable& constant : variables_of(survey)) {
+        if (constant.home == Variable::Home::constant && constant.name == text)
+            return survey.store.value(constant.value);
     }
-    return false;
+    const std::optional<uint64_t> number = parse_number<uint64_t>(text);
+    return number ? std::optional(Word{*number}) : std::nullopt;
+}
+
+/// Whether an operation may keep the low bits of a number, to one of these widths.
+bool may_cut(Survey& survey, const project::Node& operation, const std::set<unsigned>& widths) {
+    const std::string_view symbol = operation.text("operator");
+    if (!operation.type().starts_with("uint") || (symbol != "&" && symbol != "%")) return false;
+    const project::Node& right = *operation.child("rightExpression");
+    if (const std::optional<Word> value = value_of(survey, right)) {
+        const Word mask = symbol == "&" ? *value : *value - 1;
+        return std::ranges::any_of(widths, [&](unsigned width) {
+            return mask == term::low_mask(width) || width % 8 != 0;
+        });
+    }
+    const std::string_view text = right.source_text();
+    return symbol == "&" || text.contains("**") || text.contains("<<") || text.starts_with("0x") ||
+           text.contains("max");
+}
+
+/// Whether the source cuts a number on purpose, which in the code looks just like a cast.
+bool cuts_on_purpose(Survey& survey, const std::set<unsigned>& widths) {
+    const auto cuts = [&](const project::Node* operation) {
+        return may_cut(survey, *operation, widths);
+    };
+    return std::ranges::any_of(
+        project::linearised_bases(survey.project.syntax->of(survey.contract)),
+        [&](const project::Node* base) {
+            return std::ranges::any_of(base->descendants("BinaryOperation"), cuts);
+        });
 }
 
 Reading read(Survey& survey) {
@@ -137,10 +161,11 @@ Reading read(Survey& survey) {
     Reading reading{.claim = Claim{.text = "Each number that is stored or paid is what its "
                                            "arithmetic and casts give without wrapping",
                                    .of_run = through_counterparts(survey, judge)},
-                    .is_guess = !seen.cuts.empty() && cuts_on_purpose(survey),
+                    .is_guess = !seen.cuts.empty() && cuts_on_purpose(survey, seen.cuts),
                     .hints = sum_hints(survey),
                     .reason = "a number is cut short, but the source masks some on purpose"};
     reading.hints.append_range(difference_hints(survey));
+    reading.hints.append_range(pot_hints(survey));
     for (const std::string& counter : seen.counters) {
         reading.assumptions.push_back(counter +
                                       ", which only ever grows by one, stays below 2^256");

@@ -21,6 +21,19 @@ struct Switch {
     bool is_guess = false;
 };
 
+/// The one that is likeliest to stop transfers.
+Switch choose(std::vector<Switch> found) {
+    for (const Words preferred : {Words{"transfer"}, Words{"pause*"}}) {
+        const auto is_preferred = [&](const Switch& one) { return mentions(one.name, preferred); };
+        if (std::ranges::count_if(found, is_preferred) != 1) continue;
+        found = {*std::ranges::find_if(found, is_preferred)};
+    }
+    Switch& chosen = found.front();
+    chosen.is_guess |=
+        found.size() > 1 || mentions(chosen.name, {"mint*", "deposit*", "sale", "borrow*"});
+    return chosen;
+}
+
 /// The value of an enum's member such as `Paused`.
 std::optional<Switch> paused_phase(Survey& survey, const Variable& phase) {
     for (const project::StorageVariable& stored : survey.contract.storage.variables) {
@@ -44,22 +57,43 @@ std::optional<Switch> paused_phase(Survey& survey, const Variable& phase) {
     return std::nullopt;
 }
 
-/// What a function such as `pause()` makes of the variable.
-std::optional<Switch> as_left_by_pausing(Survey& survey, const Variable& variable) {
+/// That the variable is as the change leaves it: a constant, some bits, or the time of the change.
+std::optional<Term> is_as_left(Survey& survey, const Variable& variable, const Change& change) {
+    term::Store& store = survey.store;
+    const Term after = change.after;
+    if (after.is_constant()) {
+        return variable.type == "bool" && after != term::zero ? store.truth(variable.value)
+                                                              : store.eq(variable.value, after);
+    }
+    if (!variable.is_number()) return std::nullopt;
+    if (survey.has_time(after) && survey.reads_in(after).empty()) {
+        const bool is_now =
+            store.op(after) == term::Op::Variable || store.op(after) == term::Op::Slice;
+        return is_now && mentions(variable.name, halting)
+                   ? std::optional(store.truth(variable.value))
+                   : std::nullopt;
+    }
+    const Term bits = store.constant(store.facts(after).must);
+    if (bits == term::zero) return std::nullopt;
+    return store.eq(store.bit_and(variable.value, bits), bits);
+}
+
+/// What each function such as `pause()` makes of the variable.
+std::vector<Switch> as_left_by_pausing(Survey& survey, const Variable& variable) {
+    std::vector<Switch> found;
     for (const Change& change : changes_of(survey, variable)) {
         const std::string door = name_of(change.run->door);
-        if (!mentions(door, halting) || !change.after.is_constant()) continue;
-        if (mentions(door, {"un*", "resume", "lift", "end", "clear", "withdraw*"})) continue;
+        if (!mentions(door, halting) ||
+            mentions(door, {"un*", "resume", "lift", "end", "clear", "withdraw*"}))
+            continue;
         // A lock is set and reset within the call.
-        Scene& scene = survey.session.scene(*change.run);
-        const auto is_same_run = [&](const Change& other) { return other.run == change.run; };
-        if (std::ranges::count_if(changes_of(survey, variable), is_same_run) > 1) continue;
-        const Term is_it = variable.type == "bool" && change.after != term::zero
-                               ? scene.store.truth(variable.value)
-                               : scene.store.eq(variable.value, change.after);
-        return Switch{variable.name + " is as " + door + " leaves it", is_it};
+        if (changes_in(survey, variable, *change.run).size() > 1) continue;
+        const std::optional<Term> is_it = is_as_left(survey, variable, change);
+        if (is_it && !std::ranges::contains(found, *is_it, &Switch::is_paused) &&
+            (found.empty() || variable.is_number()))
+            found.push_back({variable.name + " is as " + door + " leaves it", *is_it});
     }
-    return std::nullopt;
+    return found;
 }
 
 std::optional<Switch> as_switch(Survey& survey, const Variable& variable) {
@@ -71,7 +105,8 @@ std::optional<Switch> as_switch(Survey& survey, const Variable& variable) {
         const Term now = survey.session.start().timestamp;
         return Switch{"block.timestamp < " + variable.name, store.lt(now, variable.value)};
     }
-    if (auto left = as_left_by_pausing(survey, variable)) return left;
+    if (std::vector<Switch> left = as_left_by_pausing(survey, variable); !left.empty())
+        return choose(std::move(left));
     if (variable.type != "bool") return std::nullopt;
     if (mentions(name, halting) && !mentions(name, {"not"})) {
         return Switch{variable.name, store.truth(variable.value)};
@@ -96,16 +131,7 @@ std::optional<Switch> find_switch(Survey& survey) {
         if (!variable.keys.empty() || !variable.place) continue;
         if (auto candidate = as_switch(survey, variable)) found.push_back(*std::move(candidate));
     }
-    if (found.empty()) return std::nullopt;
-    for (const Words preferred : {Words{"transfer"}, Words{"pause*"}}) {
-        const auto is_preferred = [&](const Switch& one) { return mentions(one.name, preferred); };
-        if (std::ranges::count_if(found, is_preferred) != 1) continue;
-        found = {*std::ranges::find_if(found, is_preferred)};
-    }
-    Switch& chosen = found.front();
-    chosen.is_guess |=
-        found.size() > 1 || mentions(chosen.name, {"mint*", "deposit*", "sale", "borrow*"});
-    return chosen;
+    return found.empty() ? std::nullopt : std::optional(choose(std::move(found)));
 }
 
 std::vector<Variable> guarded_ledgers(Survey& survey) {

@@ -49,16 +49,22 @@ public:
 
     void judge(Scene& scene, Statement& statement) const {
         const Run& run = scene.run;
-        const Snapshot* moment = executions_.moment_in(run);
-        if (moment == nullptr) return;
-        for (const Term id : proposals_in(survey_, run)) {
+        std::vector<const Snapshot*> moments = executions_.moments_in(run);
+        if (moments.empty()) return;
+        const Snapshot* moment = moments.front();
+        const std::vector<Term> ids = proposals_in(survey_, run);
+        // The later proposals of a batch may gain votes while the earlier ones run.
+        if (ids.size() < 2) moments.resize(1);
+        for (const Term id : ids) {
             const auto check = [&](Term holds, const std::string& fault) {
                 statement.checks.push_back(
                     {.holds = store_.implies(is_id(scene, id), holds),
                      .failure = run.door.name() + " carries out a proposal " + fault});
             };
-            check(store_.either(is_met(scene, run.entry, id), is_met(scene, *moment, id)),
-                  "with fewer votes than " + threshold_.quorum.name);
+            Term has_quorum = is_met(scene, run.entry, id);
+            for (const Snapshot* then : moments)
+                has_quorum = store_.either(has_quorum, is_met(scene, *then, id));
+            check(has_quorum, "with fewer votes than " + threshold_.quorum.name);
             if (is_narrowed_) {
                 check(store_.le(scene.ghost(run.entry, uncut_), votes_at(scene, *moment, id)),
                       "whose quorum was cut short as it was stored");
@@ -227,10 +233,11 @@ private:
             const Term value = field_of(survey_, *field, id_);
             std::set<Term> set_to;
             for (const Change& change : changes_of(survey_, *field)) {
-                if (change.after.is_constant() && change.after != term::zero)
+                if (field->type != "bool" && change.after.is_constant() &&
+                    change.after != term::zero)
                     set_to.insert(store_.eq(value, change.after));
                 if (field->type == "bool" && change.after != term::zero)
-                    set_to.insert(store_.eq(value, term::one));
+                    set_to.insert(store_.truth(value));
                 if (!survey_.has_time(change.after)) continue;
                 const Term clock = survey_.contains(change.after, start.timestamp) ? start.timestamp
                                                                                    : start.number;
@@ -281,7 +288,8 @@ Reading read(Survey& survey) {
     if (!threshold)
         return is_offered ? coverage_only("the quorum is not in the contract's own state")
                           : not_found(survey, "it has no quorum");
-    if (tallies.front().keys.size() > 1)
+    const bool has_options = tallies.front().keys.size() > 1;
+    if (has_options && threshold->tallies.empty())
         return coverage_only("it is not clear which options count");
     if (!threshold->is_known())
         return coverage_only("it is not clear of what " + threshold->quorum.name +
@@ -301,6 +309,10 @@ Reading read(Survey& survey) {
     for (const Variable& tally : threshold->tallies) reading.bindings.push_back(tally.as("tally"));
     for (const Door& door : executions.doors)
         reading.bindings.push_back({"execute", "function", door.name()});
+    if (!threshold->is_compared && (has_options || tallies.front().item)) {
+        reading.weakest = {*std::exchange(reading.claim, std::nullopt)};
+        return reading;
+    }
     const bool may_all_count =
         !threshold->is_compared && threshold->tallies.size() != tallies.size();
     if (may_all_count) threshold->tallies = tallies;

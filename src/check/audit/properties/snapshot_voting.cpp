@@ -264,11 +264,32 @@ Reading with_checkpoints(Survey& survey, const std::shared_ptr<const OwnHoldings
     return reading;
 }
 
+/// Where what a voter holds is kept only as a history.
+Reading of_checkpoints_alone(Survey& survey, const project::Function* query) {
+    const Variable* snapshot = snapshot_of(survey);
+    const std::optional<Term> clock =
+        snapshot != nullptr ? clock_of(survey, *snapshot) : std::nullopt;
+    Reading reading = coverage_only("it is not clear what a voter holds; bind `balances`");
+    if (!clock || (query == nullptr && lookup_sites(survey.project, survey.contract).empty()))
+        return reading;
+    reading.claim = is_as_reported(survey, snapshot);
+    reading.is_guess = true;
+    reading.hints = {lies_in_past(survey, *snapshot, *clock)};
+    reading.bindings = {snapshot->as("snapshot")};
+    if (query == nullptr) return reading;
+    reading.weakest = {*reading.claim};
+    reading.weakest.front().confirms = [&survey, query, snapshot](
+                                           contract::Session&, const contract::Scenario& scenario,
+                                           const contract::Replay& replay, Counterexample&) {
+        return differs_from_checkpoint(survey, *query, *snapshot, scenario, replay);
+    };
+    return reading;
+}
+
 Reading of_own_holdings(Survey& survey) {
     const project::Function* query = past_query_of(survey.contract);
     const std::optional<Variable> holdings = holdings_of(survey, query);
-    if (!holdings || holdings->keys.size() != 1)
-        return coverage_only("it is not clear what a voter holds; bind `balances`");
+    if (!holdings || holdings->keys.size() != 1) return of_checkpoints_alone(survey, query);
     const auto own = std::make_shared<const OwnHoldings>(survey, *holdings);
     if (!own->has_openings()) return coverage_only("no function was found to open a proposal");
     const Variable* snapshot = snapshot_of(survey);

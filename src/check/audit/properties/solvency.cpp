@@ -3,6 +3,7 @@
 
 #include "check/audit/effects.hpp"
 #include "check/audit/ledgers.hpp"
+#include "check/audit/pots.hpp"
 
 namespace assay::check::properties {
 namespace {
@@ -124,8 +125,8 @@ Evidence weigh(Survey& survey, const Variable& ledger) {
 
 /// That the ether covers the ledgers and a formula besides.
 contract::StateFact covers(Survey& survey, std::vector<contract::Family> ledgers,
-                           std::vector<Term> besides) {
-    return [&survey, ledgers = std::move(ledgers), besides = std::move(besides)](
+                           std::vector<Term> besides, bool with_pots = false) {
+    return [&survey, ledgers = std::move(ledgers), besides = std::move(besides), with_pots](
                Scene& scene, const Snapshot& moment) {
         contract::Arithmetic& integers = scene.integers();
         Wide owed;
@@ -133,7 +134,13 @@ contract::StateFact covers(Survey& survey, std::vector<contract::Family> ledgers
             owed = integers.add(owed, scene.sum(moment, ledger));
         for (const Term reserve : besides)
             owed = integers.add(owed, survey.at(scene, moment, reserve));
-        return integers.at_most(owed, moment.balance);
+        if (!with_pots) return integers.at_most(owed, moment.balance);
+        Term is_exact = term::one;
+        for (const Pot& pot : pots_of(survey)) {
+            owed = integers.add(owed, pot.sum(scene, moment));
+            is_exact = scene.store.both(is_exact, pot.is_exact(scene, moment));
+        }
+        return scene.store.both(is_exact, integers.at_most(owed, moment.balance));
     };
 }
 
@@ -151,13 +158,24 @@ std::vector<Claim> hints_for(Survey& survey, const std::vector<contract::Family>
             return !ether_sent(survey, *change.run).empty() &&
                    survey.contains(change.after, change.before);
         };
+        const auto credits_it = [&](const Variable& ledger) {
+            return std::ranges::any_of(changes_of(survey, ledger), [&](const Change& change) {
+                return survey.store.op(change.after) == Op::Add &&
+                       std::ranges::contains(survey.store.operands(change.after), scalar.value);
+            });
+        };
         if (reserves.size() < most_reserves &&
-            (std::ranges::any_of(survey.actions(), pays_it) ||
+            (std::ranges::any_of(ledgers_of(survey), credits_it) ||
+             std::ranges::any_of(survey.actions(), pays_it) ||
              std::ranges::any_of(changes_of(survey, scalar), pays_from_it))) {
             reserves.push_back(&scalar);
         }
     }
     std::vector<Claim> hints = sum_hints(survey);
+    const bool has_pots = !pots_of(survey).empty();
+    if (has_pots)
+        hints.push_back(
+            hint("the ether covers what is open too", covers(survey, ledgers, {}, true)));
     for (unsigned subset = 1; subset < 1U << reserves.size(); ++subset) {
         std::vector<Term> besides;
         std::vector<std::string> names;
@@ -168,10 +186,23 @@ std::vector<Claim> hints_for(Survey& survey, const std::vector<contract::Family>
         }
         const std::string text = "the ether covers " + in_prose(names) + " too";
         hints.push_back(hint(text, covers(survey, ledgers, besides)));
+        if (has_pots)
+            hints.push_back(
+                hint(text + ", and what is open", covers(survey, ledgers, besides, true)));
         for (const Variable& flag : variables_of(survey)) {
-            if (besides.size() != 1 || flag.type != "bool" || !flag.keys.empty()) continue;
-            const Term unpaid = survey.store.ite(flag.value, term::zero, besides.front());
-            hints.push_back(hint(text + ", until " + flag.name, covers(survey, ledgers, {unpaid})));
+            if (besides.size() != 1 || !flag.keys.empty() ||
+                (flag.type != "bool" && !flag.type.starts_with("enum ")))
+                continue;
+            std::set<Term> ends;
+            for (const Change& change : changes_of(survey, flag)) {
+                if (change.after.is_constant())
+                    ends.insert(survey.store.eq(flag.value, change.after));
+            }
+            for (const Term is_paid : ends) {
+                const Term unpaid = survey.store.ite(is_paid, term::zero, besides.front());
+                hints.push_back(
+                    hint(text + ", until " + flag.name, covers(survey, ledgers, {unpaid})));
+            }
         }
     }
     return hints;

@@ -12,6 +12,9 @@ struct Roles {
     std::vector<Term> balances;
     std::optional<Term> allowance;
     std::vector<Term> approvals;
+    /// A narrower allowance cannot hold 2^256 - 1, and may be meant to have no limit at its own
+    /// top.
+    Word unlimited = Word::max();
 };
 
 /// Flags by which an owner lets another spend without limit.
@@ -23,16 +26,70 @@ std::vector<Variable> operators_of(Survey& survey) {
     std::vector<Variable> found;
     for (const Variable& flags : variables_of(survey)) {
         if (flags.type != "bool" || !flags.has_keys({"address", "address"})) continue;
-        const auto is_owners = [](const Change& change) {
-            return change.keys.front() == change.run->sender;
-        };
-        if (std::ranges::any_of(changes_of(survey, flags), is_owners) &&
+        const std::optional<size_t> owner = key_of_granter(survey, flags);
+        if (owner &&
             mentions(flags.name, {"operator", "approv*", "allow*", "delegate*", "authori*", "agent",
                                   "spender", "trust*", "manager", "can", "permit*"})) {
             found.push_back(flags);
+            if (owner == 1) std::ranges::reverse(found.back().keys);
         }
     }
     return found;
+}
+
+/// Where each owner names one spender and an amount: that amount, for the caller.
+std::optional<Variable> mandate_of(Survey& survey, std::span<const Variable> ledgers) {
+    const auto is_field = [&](const Variable& one) {
+        return one.has_keys({"address"}) && key_of_granter(survey, one);
+    };
+    for (const Variable& spender : variables_of(survey)) {
+        if (spender.type != "address" || !is_field(spender)) continue;
+        for (const Variable& limit : variables_of(survey)) {
+            if (!limit.is_number() ||
+                std::ranges::contains(ledgers, limit.value, &Variable::value) || !is_field(limit))
+                continue;
+            const auto is_set_with_it = [&](const Change& change) {
+                return !changes_in(survey, spender, *change.run).empty() &&
+                       !survey.has_time(change.after) &&
+                       !survey.contains(change.after, change.before);
+            };
+            if (mentions(limit.last_name(),
+                         {"expir*", "deadline", "until", "period", "interval"}) ||
+                std::ranges::none_of(changes_of(survey, limit), is_set_with_it))
+                continue;
+            Variable mandate = limit;
+            mandate.keys.push_back({survey.key(1, symbolic::address_bits), "address"});
+            mandate.value =
+                survey.store.ite(survey.store.eq(spender.value, mandate.keys.back().placeholder),
+                                 limit.value, term::zero);
+            mandate.place.reset();
+            return mandate;
+        }
+    }
+    return std::nullopt;
+}
+
+/// The doors that ask about something else that an owner has given another account.
+std::vector<Door> doors_with_other_grants(Survey& survey, std::span<const Term> known) {
+    std::vector<Door> doors;
+    for (const Variable& grants : variables_of(survey)) {
+        if (std::ranges::count(grants.keys, "address", &Variable::Key::type) < 2 ||
+            !key_of_granter(survey, grants))
+            continue;
+        // The other fields of a known grant, such as its expiry, only narrow it.
+        const std::string mapping = grants.name.substr(0, grants.name.find('.'));
+        const auto is_of_it = [&](Term grant) {
+            return std::ranges::any_of(variables_in(survey, grant), [&](const Variable* used) {
+                return used->name.substr(0, used->name.find('.')) == mapping;
+            });
+        };
+        if (std::ranges::any_of(known, is_of_it)) continue;
+        for (const Run* run : survey.actions()) {
+            if (!keys_used(survey, grants, *run, Event::Kind::read).empty())
+                doors.push_back(run->door);
+        }
+    }
+    return doors;
 }
 
 Term is_allowed(Survey& survey, Scene& scene, const Roles& roles,
@@ -46,7 +103,7 @@ Term is_allowed(Survey& survey, Scene& scene, const Roles& roles,
         }
         if (!roles.allowance) continue;
         const Term allowance = survey.at(scene, *stretch.from, *roles.allowance);
-        allowed = store.either(allowed, store.eq(allowance, store.constant(Word::max())));
+        allowed = store.either(allowed, store.eq(allowance, store.constant(roles.unlimited)));
     }
     if (!roles.allowance) return allowed;
     const Wide spent =
@@ -94,7 +151,8 @@ Reading read(Survey& survey) {
     std::string text = "An entry of " + in_prose(names) +
                        ", other than the contract's own, falls only by its owner's call";
     const std::vector<Term> pair{survey.any_account(), survey.caller};
-    if (const auto allowances = allowances_of(survey)) {
+    if (const auto allowances =
+            allowances_of(survey).or_else([&] { return mandate_of(survey, ledgers); })) {
         roles.allowance = entry_of(survey, *allowances, pair);
         reading.bindings.push_back(allowances->as("allowances"));
         text += ", or if the caller's entry of " + allowances->name +
@@ -105,21 +163,31 @@ Reading read(Survey& survey) {
         reading.bindings.push_back(operators.as("operators"));
         text += ", or by a caller that it has approved in " + operators.name;
     }
-    const auto claim = [&](bool trusts_signatures) {
-        const auto of_run = [&survey, roles, trusts_signatures](Scene& scene,
-                                                                Statement& statement) {
+    const auto claim = [&](bool trusts_signatures, std::vector<Door> excused) {
+        const auto of_run = [&survey, roles, trusts_signatures, excused](Scene& scene,
+                                                                         Statement& statement) {
+            if (std::ranges::contains(excused, scene.run.door)) return;
             if (!trusts_signatures || !checks_signature(scene))
                 judge(survey, roles, scene, statement);
         };
         return Claim{.text = text, .of_run = of_run, .concerns = is_call};
     };
-    reading.claim = claim(false);
+    reading.claim = claim(false, {});
+    std::vector<Term> grants = roles.approvals;
+    if (roles.allowance) {
+        grants.push_back(*roles.allowance);
+        roles.unlimited = survey.store.facts(*roles.allowance).max;
+    }
+    const std::vector<Door> excused = doors_with_other_grants(survey, grants);
     const auto is_signed = [&](const Run* run) {
         return checks_signature(survey.session.scene(*run));
     };
-    if (std::ranges::any_of(survey.actions(), is_signed)) {
-        reading.weakest = {claim(true)};
-        reading.reason = "a balance falls on a signature, and what that authorises is not stated";
+    if (!excused.empty() || roles.unlimited != Word::max() ||
+        std::ranges::any_of(survey.actions(), is_signed)) {
+        reading.weakest = {claim(true, excused)};
+        reading.reason =
+            "a balance falls on a signature or another kind of grant, and what that authorises is "
+            "not stated";
     }
     if (std::ranges::any_of(ledgers, [](const Variable& ledger) { return !ledger.place; })) {
         reading.weakest.clear();

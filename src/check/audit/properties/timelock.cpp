@@ -37,11 +37,8 @@ std::optional<Argument> detail_named(const Door& door, const std::string& name) 
 }
 
 bool hashes_any_length(Survey& survey, const Run& run) {
-    term::Store& store = survey.store;
-    return std::ranges::any_of(term::subterms(store, run.path.conditions), [&](Term part) {
-        return store.op(part) == term::Op::Apply && !survey.theory.hashes.is_hash(part) &&
-               store.info(store.function(part)).name.starts_with("keccak");
-    });
+    return std::ranges::any_of(term::subterms(survey.store, run.path.conditions),
+                               [&](Term part) { return is_hash_of_any_length(survey, part); });
 }
 
 /// Whether the run's argument is tied to what was queued, by the key or by a stored value.
@@ -139,21 +136,43 @@ public:
         const Term eta = entry_of(survey_, eta_, id_);
         std::set<Term> stages{store_.truth(eta), store_.lt(term::one, eta),
                               store_.eq(eta, term::one)};
+        // One of these may lead to another before the action runs.
+        std::set<Term> steps;
         for (const Variable* field : queue_.companions) {
             const Term value = entry_of(survey_, *field, id_);
             stages.insert(store_.truth(value));
-            if (field->type.starts_with("enum ")) stages.insert(store_.eq(value, term::one));
+            if (field->type == "bool") steps.insert(store_.truth(value));
+            if (field->type.starts_with("enum "))
+                steps.insert({store_.eq(value, term::one), store_.eq(value, term::small(2))});
         }
+        stages.insert_range(steps);
         if (eta_.is_in_array()) {
             const Term array =
                 survey_.theory.hashes.derive(eta_.place->pattern)->input.words.front();
             stages.insert(store_.lt(
                 id_.front(), survey_.session.scene().storage(survey_.session.start(), array)));
         }
-        std::vector<Term> bounds{eta, later(eta, queue_.entrances.front().delays.front().value),
-                                 queue_.now(survey_.session.start())};
+        // Each hint takes its share of the time, so those that no action could use are left out.
+        std::erase_if(stages, [&](Term stage) {
+            return stage != store_.truth(eta) && !steps.contains(stage) && !is_required(stage);
+        });
+        const auto is_now = [&](const Change& change) {
+            const Term now = queue_.now(change.run->entry);
+            return change.after == now ||
+                   change.after == store_.slice(now, 0, eta_.place->field.width);
+        };
+        const Term delay = queue_.entrances.front().delays.front().value;
+        const auto adds_delay = [&](const Run* run) {
+            return std::ranges::contains(queue_.executes, run->door) &&
+                   std::ranges::contains(term::subterms(store_, run->path.conditions), delay);
+        };
+        const bool stores_start = std::ranges::any_of(changes_of(survey_, eta_), is_now) ||
+                                  std::ranges::any_of(survey_.actions(), adds_delay);
         std::vector<Claim> hints;
         for (const Term stage : stages) {
+            std::vector<Term> bounds{eta};
+            if (stores_start) bounds.push_back(later(eta, delay));
+            if (steps.contains(stage)) bounds.push_back(queue_.now(survey_.session.start()));
             for (const Term bound : queue_.is_flag() ? id_words_ : bounds) {
                 hints.push_back(hint(
                     "an action is due no later than its stored time",
@@ -175,6 +194,18 @@ private:
         Argument detail;
         contract::Ghost queued;
     };
+
+    /// Whether some run acts only on what is in the stage.
+    [[nodiscard]] bool is_required(Term stage) const {
+        return queue_.is_flag() || std::ranges::any_of(survey_.actions(), [&](const Run* run) {
+                   if (!std::ranges::contains(queue_.executes, run->door)) return false;
+                   return std::ranges::any_of(ids_in(*run), [&](const std::vector<Term>& keys) {
+                       return survey_.is_certain(
+                           *run, keys.empty() ? stage
+                                              : survey_.with(stage, {{id_.front(), keys.front()}}));
+                   });
+               });
+    }
 
     [[nodiscard]] Term later(Term time, Term delay) const {
         return store_.ite(store_.add_overflows(time, delay), store_.constant(Word::max()),

@@ -108,8 +108,13 @@ bool handles_otherwise(Survey& survey, const Run& run, size_t position,
                        std::span<const Run* const> others) {
     const auto changes_for_good = [&](const Event* write) {
         Scene& scene = survey.session.scene(run);
-        return !write->is_transient && !write->slot.is_constant() &&
-               scene.storage(run.end, write->slot) != write->old;
+        // A lock ends as it began, or at a constant.
+        const std::vector<const Event*> writes = events_of(run, Event::Kind::write);
+        const Term old = (*std::ranges::find(writes, write->slot, &Event::slot))->old;
+        const Term last = scene.storage(run.end, write->slot);
+        if (write->is_transient || last == old) return false;
+        return !write->slot.is_constant() ||
+               std::ranges::count(writes, write->slot, &Event::slot) == 1;
     };
     const bool has_done_nothing =
         std::ranges::none_of(events_of(run, Event::Kind::write), changes_for_good);
