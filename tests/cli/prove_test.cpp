@@ -43,7 +43,7 @@ TEST(Prove, NamesakesAreToldApartAndTestsStartInTheProjectsBlock) {
           " assert(block.timestamp == 99 && block.chainid == 10); } }"},
          {"test/b/T.t.sol",
           "contract T { function check_it() external {} function check_it(bool) external {} }"}});
-    const Completion done = prove({folder.path()});
+    const Completion done = prove({folder.path(), "--jobs", "1"});
     EXPECT_EQ(done.status, 0) << done.output;
     EXPECT_TRUE(has(done.output, "test/a/T.t.sol:T\n  proved   check_it "));
     EXPECT_TRUE(has(done.output, "test/b/T.t.sol:T\n  proved   check_it() "));
