@@ -153,6 +153,16 @@ class OnAnvil(Case):
         self.passes(*self.few[:-1], self.first)
         self.assertEqual(sum(call["method"].startswith("debug_") for call in self.mock.calls), 3)
 
+    def test_a_bundle_is_fetched_in_batches(self) -> None:
+        reader = "0x" + "33" * 20
+        call = {"from": "0x" + "44" * 20, "to": reader}
+        steps: list[Call] = [call | {"data": f"{slot:#066x}"} for slot in range(50)]
+        steps[0]["state"] = {reader: {"code": "0x5f3554"}}
+        (self.folder / "bundle.json").write_text(json.dumps(steps))
+        self.passes("simulate", self.folder / "bundle.json", "--rpc", self.mock.url, "--no-cache")
+        self.assertGreaterEqual(len(self.mock.calls), 50)
+        self.assertLess(len(self.mock.batches), 20)
+
     def test_passing_faults_are_retried(self) -> None:
         chance = random.Random(1)
 

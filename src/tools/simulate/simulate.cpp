@@ -59,6 +59,16 @@ size_t run_up_to(const Hash& hash, chain::Block block, const evm::Rules& rules,
     return position;
 }
 
+void anticipate(std::span<const Request> requests, Simulator& simulator) {
+    std::vector<chain::Transaction> transactions;
+    std::vector<Override> overrides;
+    for (const Request& request : requests) {
+        transactions.push_back(request.transaction);
+        overrides.append_range(request.overrides);
+    }
+    simulator.anticipate(std::move(transactions), overrides);
+}
+
 std::string extent_of(const Approval& approval, Simulator& simulator, Step& step) {
     if (approval.after.is_zero()) return "none of " + project::with_checksum(*approval.asset.token);
     if (approval.is_for_all || bit_length(approval.after) >= 128) {
@@ -177,9 +187,15 @@ Simulation simulate(chain::Node& node, const chain::Schedule& schedule, Plan pla
     }
     simulation.block = simulator.block().header.number.value;
 
-    for (Request& request : plan.requests) {
+    for (size_t index = 0; index < plan.requests.size(); ++index) {
+        validate(plan.requests[index], index, schedule, simulator);
+    }
+    // A past transaction, run where it was, has been fetched with its block.
+    if (plan.requests.size() != 1 || !plan.before || plan.before != plan.requests[0].hash) {
+        anticipate(plan.requests, simulator);
+    }
+    for (const Request& request : plan.requests) {
         const size_t index = simulation.steps.size();
-        validate(request, index, schedule, simulator);
         plan.wallets.insert(request.transaction.sender);
         for (const Override& given : request.overrides) simulator.state().apply(given);
         if (request.time) simulator.set_time(*request.time);

@@ -17,15 +17,16 @@ constexpr uint64_t view_gas = 2'000'000;
 /// Code can tell a simulation by a tip of zero.
 constexpr Word usual_tip = 1'000'000'000;
 
+/// Reads a state that rests on the node's.
 class Fetching final : public chain::SlowState {
 public:
-    explicit Fetching(chain::NodeState& state) : state_(state) {}
+    Fetching(chain::NodeState& state, evm::Source& view) : state_(state), view_(view) {}
 
     std::optional<evm::Account> account(const Address& address) override {
-        return state_.account(address);
+        return view_.account(address);
     }
     Word storage(const Address& address, const Word& key) override {
-        return state_.storage(address, key);
+        return view_.storage(address, key);
     }
     bool is_at_hand(const Address& address, const Word* key) override {
         return key == nullptr ? state_.holds(address) : state_.holds(address, *key);
@@ -34,6 +35,7 @@ public:
 
 private:
     chain::NodeState& state_;
+    evm::Source& view_;
 };
 
 }  // namespace
@@ -83,7 +85,7 @@ void Simulator::offer(const evm::State& known) {
 
 void Simulator::begin(chain::Block block) {
     block_ = std::move(block);
-    Fetching fetching(parent_);
+    Fetching fetching(parent_, parent_);
     chain::discover_reads(evm_, block_, schedule_, fetching);
     start_block();
 }
@@ -108,6 +110,31 @@ void Simulator::start_block() {
     chain::StateHistory history(state_);
     history.record(begun);
     state_.apply(history.changes(0));
+}
+
+void Simulator::anticipate(std::vector<chain::Transaction> transactions,
+                           std::span<const Override> overrides) {
+    chain::Places named;
+    for (const chain::Transaction& transaction : transactions) named[transaction.sender];
+    for (const Override& given : overrides) named[given.address];
+    parent_.prefetch(named);
+    Overlay state(&state_);
+    for (const Override& given : overrides) state.apply(given);
+
+    std::map<Address, uint64_t> sent;
+    for (chain::Transaction& transaction : transactions) {
+        const uint64_t earlier = sent[transaction.sender]++;
+        if (!transaction.signature.r.is_zero()) continue;
+        const evm::Account sender = state.account(transaction.sender).value_or(evm::Account{});
+        transaction.nonce = Natural{sender.nonce + earlier};
+        if (transaction.gas == Natural{}) transaction.gas = min(block_.header.gas_limit, most_gas);
+    }
+    chain::Block trial{.header = block_.header, .transactions = std::move(transactions)};
+    trial.header.base_fee = 0;
+    trial.header.gas_limit = block_.header.gas_limit * Natural{trial.transactions.size()};
+    Fetching fetching(parent_, state);
+    chain::discover_reads(evm_, trial, schedule_, fetching);
+    evm_.enter_block(chain_id_, block_.header);
 }
 
 void Simulator::set_time(uint64_t time) {

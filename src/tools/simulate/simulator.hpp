@@ -55,6 +55,11 @@ public:
     /// Spares the fetching of what is known already.
     void offer(const evm::State& known);
 
+    /// Fetches in batches what these will probably read, which would otherwise take a round trip
+    /// for each value. Those with no signature are taken as `run_unsigned` takes them.
+    void anticipate(std::vector<chain::Transaction> transactions,
+                    std::span<const Override> overrides);
+
     void set_time(uint64_t time);
     Overlay& state() { return state_; }
     [[nodiscard]] const chain::Block& block() const { return block_; }
