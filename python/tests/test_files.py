@@ -122,6 +122,12 @@ def test_a_block_that_fails_has_no_rows_and_is_tried_again(tmp_path):
     assert assay.Replay(CHAIN, out=out).table("logs") == assay.Replay(CHAIN).table("logs")
 
 
+def test_rows_are_in_order_when_a_later_run_fills_a_gap(tmp_path):
+    ends = [CHAIN / f"{FIRST}.json", CHAIN / f"{FIRST + 2}.json"]
+    assay.Replay(ends, out=tmp_path).table("logs")
+    assert assay.Replay(CHAIN, out=tmp_path).table("logs") == assay.Replay(CHAIN).table("logs")
+
+
 @pytest.mark.parametrize("kind", ["parquet", "csv"])
 def test_a_full_disk_leaves_no_file(tmp_path, kind):
     def limit():

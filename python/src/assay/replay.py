@@ -1,5 +1,6 @@
 """Runs `assay replay`, and reads the files that it writes."""
 
+import itertools
 import json
 import os
 import re
@@ -112,23 +113,30 @@ class Replay:
         name = f"shadow_{dataset}" if self.overrides else dataset
         first, last = self.blocks or (0, 2**32 - 1)
         pattern = re.compile(rf"\w+__{re.escape(name)}__(\d+)_to_(\d+)\.parquet")
-        parts = []
-        for file in folder.iterdir():
-            match = pattern.fullmatch(file.name)
-            if match and int(match[1]) <= last and first <= int(match[2]):
-                parts.append(_read_file(file, first, last))
-        if not parts:
+        matches = (pattern.fullmatch(file.name) for file in folder.iterdir())
+        named = sorted((int(match[1]), int(match[2]), match[0]) for match in matches if match)
+        files = [(low, high, file) for low, high, file in named if low <= last and first <= high]
+        if not files:
             raise NoBlocksError("the source has none of the blocks that were asked for")
-        # This sort is stable, so the rows of each block stay in order.
-        return pa.concat_tables(parts).sort_by("block_number")
+        parts = []
+        # Filtering and sorting each copy the rows, so neither is done without need.
+        for low, high, file in files:
+            part = _read_file(folder / file)
+            if low < first or last < high:
+                number = pc.field("block_number")
+                part = part.filter((number >= first) & (number <= last))
+            parts.append(part)
+        table = pa.concat_tables(parts)
+        # A later run may fill a file's gaps. The sort is stable, so a block's rows stay in order.
+        interleave = any(earlier[1] >= later[0] for earlier, later in itertools.pairwise(files))
+        return table.sort_by("block_number") if interleave else table
 
 
-def _read_file(file: Path, first: int, last: int) -> pa.Table:
+def _read_file(file: Path) -> pa.Table:
     with pq.ParquetFile(file) as parquet:
         if (parquet.metadata.metadata or {}).get(b"assay.version") != FORMAT_VERSION:
             raise AssayError(f"{file} is in a version of the format that this package cannot read")
-        number = pc.field("block_number")
-        return parquet.read().filter((number >= first) & (number <= last))
+        return parquet.read()
 
 
 def integers(table: pa.Table, column: str) -> list[int | None]:
