@@ -7,8 +7,8 @@
 #include <array>
 #include <system_error>
 
-#include "base/error.hpp"
 #include "base/environment.hpp"
+#include "base/error.hpp"
 #include "base/partial_file.hpp"
 
 namespace assay {

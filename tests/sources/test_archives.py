@@ -31,7 +31,9 @@ class BlockFiles(Case):
 
     def test_the_kin_of_era1_are_named(self) -> None:
         genesis = self.folder / "genesis.json"
-        genesis.write_text('{"config": {"chainId": 1}, "gasLimit": 1, "difficulty": 1, "alloc": {}}')
+        genesis.write_text(
+            '{"config": {"chainId": 1}, "gasLimit": 1, "difficulty": 1, "alloc": {}}'
+        )
         for cause, types in {"of the beacon chain": [2, 0x69], "an ere file": [3, 3]}.items():
             records = (kind.to_bytes(8, "little") for kind in [0x3265, *types])
             (self.folder / "history").write_bytes(b"".join(records))
