@@ -116,11 +116,15 @@ std::set<Held*> Decider::premises_of(Held& held) {
 
 /// A result lists an assumption or a bound only if its proof cannot do without it.
 void Decider::narrow_premises(std::span<Held* const> batch) {
+    // An answer that has grown old at worst leaves a premise listed.
+    std::map<Held*, bool> known;
     const auto matters = [&](Held* used) {
-        return subject_.options.explains ||
-               std::ranges::any_of(premises_of(*used), [](const Held* premise) {
-                   return premise->is_assumed() || !premise->bounds.empty();
-               });
+        const auto is_listed = [](const Held* premise) {
+            return premise->is_assumed() || !premise->bounds.empty();
+        };
+        const auto [entry, is_new] = known.try_emplace(used, subject_.options.explains);
+        if (is_new) entry->second |= std::ranges::any_of(premises_of(*used), is_listed);
+        return entry->second;
     };
     for (Held* held : batch) {
         if (!held->is_alive || held->is_assumed()) continue;
