@@ -11,8 +11,9 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
-if(NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
-  message(FATAL_ERROR "assay needs Clang: its interpreter relies on musttail and preserve_none")
+# The interpreter relies on musttail and preserve_none, and the proof cache on binding a pack.
+if(NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 21)
+  message(FATAL_ERROR "assay needs Clang 21 or later; ./dev installs one")
 endif()
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-designated-field-initializers)

@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PACKAGE = ROOT / "python"
 PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "assay-dev" / "tidy"
 INCLUDE_ROOTS = [ROOT / "src", ROOT / "tests" / "support"]
-NOT_WRITTEN = {".git", ".lake", "build", "generated", "node_modules", "target"}
+NOT_WRITTEN = {".git", ".lake", "generated", "node_modules", "target"}
 
 
 def run(*command: str | Path) -> bool:
@@ -27,7 +27,8 @@ def run(*command: str | Path) -> bool:
 
 def source_files(path: Path) -> list[Path]:
     """The files at or under a path that people wrote."""
-    if path.name in NOT_WRITTEN or path.parent == ROOT / "src" / "generated":
+    is_built = path.name == "build" and not path.is_relative_to(ROOT / "src")
+    if is_built or path.name in NOT_WRITTEN or path.parent == ROOT / "src" / "generated":
         return []
     if path.is_dir():
         return [file for entry in sorted(path.iterdir()) for file in source_files(entry)]
