@@ -300,6 +300,10 @@ void Prover::settle(std::span<Held* const> claims, bool with_guesses) {
         const Turn turn(subject_, *held);
         if (!held->is_assumed()) (gives_premises(*held) ? givers : takers).push_back(held);
     }
+    // Hints must leave time for the goals, which may be false or need none of them.
+    const solve::Limits all = subject_.limits;
+    const solve::Limits for_hints =
+        symbolic::within(all, (all.deadline - solve::Clock::now()) / 3 * 2);
     for (bool has_changed = true; has_changed;) {
         if (with_guesses) {
             while (prune_guesses(true) || prune_guesses(false)) {
@@ -307,8 +311,11 @@ void Prover::settle(std::span<Held* const> claims, bool with_guesses) {
         }
         has_changed = false;
         for (Held* held : givers) {
-            if (held->is_alive)
-                has_changed |= examine(*held, held->claim.role == Claim::Role::goal);
+            if (!held->is_alive) continue;
+            const bool is_goal = held->claim.role == Claim::Role::goal;
+            if (!is_goal) subject_.limits = for_hints;
+            has_changed |= examine(*held, is_goal);
+            subject_.limits = all;
         }
     }
     for (Held* held : takers) examine(*held, true);

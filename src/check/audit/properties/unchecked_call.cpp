@@ -78,6 +78,20 @@ std::vector<const Run*> where_it_works(Survey& survey, const Run& run, size_t po
     return others;
 }
 
+/// Whether it takes back a mark that the run made before the call, such as `paid`.
+bool resets_flag(Scene& scene, const Event& write, size_t position) {
+    term::Store& store = scene.store;
+    const Word bits = contract::changed_bits(store, write.old, write.value);
+    const auto part_of = [&](Term word) { return store.bit_and(word, store.constant(bits)); };
+    const auto is_mark = [&](const Event* earlier) {
+        return earlier->before.position < position && earlier->slot == write.slot &&
+               part_of(earlier->value).is_constant() &&
+               part_of(earlier->value) != part_of(write.value);
+    };
+    return part_of(write.value).is_constant() &&
+           std::ranges::any_of(events_of(scene.run, Event::Kind::write), is_mark);
+}
+
 Term records(Survey& survey, Scene& scene, size_t position, std::span<const Run* const> others) {
     term::Store& store = scene.store;
     const Event& call = scene.run.events[position];
@@ -97,8 +111,10 @@ Term records(Survey& survey, Scene& scene, size_t position, std::span<const Run*
         };
         const bool is_status = !others.empty() && !survey.contains(write->value, write->old) &&
                                std::ranges::all_of(others, writes_there);
-        is_recorded =
-            store.either(is_recorded, is_status ? term::one : store.ne(write->old, write->value));
+        is_recorded = store.either(
+            is_recorded, is_status || (!others.empty() && resets_flag(scene, *write, position))
+                             ? term::one
+                             : store.ne(write->old, write->value));
     }
     return is_recorded;
 }
