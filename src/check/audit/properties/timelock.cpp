@@ -200,9 +200,11 @@ private:
         return queue_.is_flag() || std::ranges::any_of(survey_.actions(), [&](const Run* run) {
                    if (!std::ranges::contains(queue_.executes, run->door)) return false;
                    return std::ranges::any_of(ids_in(*run), [&](const std::vector<Term>& keys) {
-                       return survey_.is_certain(
-                           *run, keys.empty() ? stage
-                                              : survey_.with(stage, {{id_.front(), keys.front()}}));
+                       const Term own = keys.empty()
+                                            ? stage
+                                            : survey_.with(stage, {{id_.front(), keys.front()}});
+                       // A nominee who is the caller is not the zero address.
+                       return survey_.is_certain(*run, store_.implies(run->sender, own));
                    });
                });
     }
