@@ -79,7 +79,8 @@ private:
             out.word = to_word(data.first(32));
             return type.admits(out.word);
         }
-        const auto length = number(data, data.size() - 32);
+        // An array's items may take no bytes, and each is checked as it is read.
+        const auto length = number(data, type.kind == dynamic_array ? budget_ : data.size() - 32);
         if (!length) return false;
         data = data.subspan(32);
         if (type.kind == dynamic_array) return sequence(type.components, *length, data, out.items);
