@@ -183,17 +183,27 @@ Json write_predicate(const Decision& decision) {
     return json;
 }
 
+/// The library would convert any number at all.
+unsigned read_count(const Json& number) {
+    if (number.is_number_unsigned() && number.get<uint64_t>() <= UINT32_MAX) return number;
+    throw InputError("the certificate has a size or an offset that is no whole number of 32 bits");
+}
+
 CertifiedCode read_code(const Json& statement, const Json& contract, const std::string& part) {
     const std::string name = contract.at("id").get<std::string>() + "#" + part;
-    CertifiedCode code{.size = contract.at(part).at("size")};
+    CertifiedCode code{.size = read_count(contract.at(part).at("size"))};
     for (const Json& subject : statement.at("subject")) {
         if (subject.at("name") == name)
             code.hash = parse_hash(subject.at("digest").at("keccak256").get<std::string>());
     }
     for (const Json& json : contract.at(part).at("blanks")) {
         const auto* kind = std::ranges::find(blank_kinds, json.at("kind").get<std::string>());
-        const Blank blank{static_cast<Blank::Kind>(kind - blank_kinds.begin()), json.at("name"),
-                          json.at("offsets"), json.at("length"), json.at("bits")};
+        Blank blank{static_cast<Blank::Kind>(kind - blank_kinds.begin()),
+                    json.at("name"),
+                    {},
+                    read_count(json.at("length")),
+                    read_count(json.at("bits"))};
+        for (const Json& offset : json.at("offsets")) blank.offsets.push_back(read_count(offset));
         const auto is_outside = [&](size_t offset) {
             return offset > code.size || blank.length > code.size - offset;
         };
