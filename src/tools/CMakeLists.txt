@@ -6,5 +6,11 @@ assay_layer(tools
   PRIVATE assay_symbolic fmt::fmt gmp::gmp nlohmann_json::nlohmann_json
 )
 
+# The one parser here that tests/fuzz drives.
+if(ASSAY_FUZZED)
+  set_source_files_properties(inspect/metadata.cpp
+    PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+endif()
+
 # For #embed.
 set_source_files_properties(drt/theorems.cpp PROPERTIES COMPILE_OPTIONS -Wno-c23-extensions)

@@ -255,6 +255,22 @@ TEST(Parallel, AgreesWithRunningInOrderOnRandomSchedules) {
     EXPECT_GT(std::min({counts.at_first_try, counts.at_second_try, counts.directly}), 500);
 }
 
+TEST(Parallel, CallsNestToTheDepthLimitOnWorkers) {
+    // On later forks that depth takes more gas than is ever run ahead.
+    Scenario scenario{.fork = Fork::homestead};
+    const Bytecode gas = apply(op::SUB, {op::GAS, 100});
+    const Bytecode code = increment(0) + apply(op::CALL, {gas, op::ADDRESS, 0, 0, 0, 0, 0});
+    scenario.state.set_account(coinbase, {.balance = 1});
+    for (uint64_t i = 1; i <= 2; ++i) {
+        scenario.deploy(account(10 + i), code);
+        scenario.send(account(i), account(10 + i)).gas = 10'000'000_n;
+    }
+    evm::Evm evm = parallel_evm(3, 1);
+    const std::string deepest = to_hex(account(12)) + " 0x0 = 0x401 changed";
+    EXPECT_TRUE(std::ranges::contains(outcome_of(scenario, evm), deepest));
+    EXPECT_EQ(evm.parallel_counts().at_first_try, 2);
+}
+
 TEST(Parallel, PaymentsToOneAccountDoNotConflict) {
     Scenario scenario;
     scenario.state.set_account(coinbase, {.balance = 1});
