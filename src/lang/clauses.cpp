@@ -57,7 +57,7 @@ Usage usage_of(Tag tag, const Node& owner) {
 /// A base's constructor has arguments of its own, and other code runs before and after it.
 bool is_part_of_deployment(const Node& code, const Node& contract) {
     if (code.text("kind") != "constructor" || code.parent() == &contract) return false;
-    if (!code.child("parameters")->children("parameters").empty()) return true;
+    if (!code.parameters().empty()) return true;
     for (const Node* base : linearised_bases(contract)) {
         if (base == code.parent()) break;
         for (const Node* member : base->children("nodes")) {
@@ -75,7 +75,7 @@ public:
                   const Node& invocation, bool is_after)
         : SolidityScope(project, contract, &modifier),
           caller_(project, contract, invocation.parent()),
-          parameters_(modifier.child("parameters")->children("parameters")),
+          parameters_(modifier.parameters()),
           arguments_(invocation.children("arguments")),
           source_(document_of(project.sources[invocation.range().source])),
           is_after_(is_after) {}

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "base/hex.hpp"
 #include "crypto/keccak.hpp"
 #include "lang/arithmetic.hpp"
 
@@ -412,19 +411,6 @@ Evaluation evaluate(const Expr& expression, Environment& environment) {
 
 std::optional<StoragePlace> locate(const Expr& place, Environment& environment) {
     return Evaluator(environment).place(place);
-}
-
-std::string format_value(const Type& type, const Integer& value) {
-    const Word word = wrap_to_word(value);
-    switch (type.kind) {
-        case Type::Kind::boolean: return value == 0 ? "false" : "true";
-        case Type::Kind::address: return project::with_checksum(to_address(word));
-        case Type::Kind::fixed_bytes: return to_hex(ByteView(to_hash(word)).last(type.bits / 8));
-        case Type::Kind::enumeration:
-            if (!fits(type, value)) return type.label + "(" + value.get_str() + ")";
-            return type.label + "." + type.enumerators[value.get_ui()];
-        default: return value.get_str();
-    }
 }
 
 }  // namespace assay::lang

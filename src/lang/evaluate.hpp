@@ -57,7 +57,4 @@ struct StoragePlace {
 /// Of an expression that `is_stored()`. Nothing when it is undefined.
 std::optional<StoragePlace> locate(const Expr& place, Environment& environment);
 
-/// As Solidity would write it: 5, -1, true, Stage.Open, 0x….
-std::string format_value(const Type& type, const Integer& value);
-
 }  // namespace assay::lang

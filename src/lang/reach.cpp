@@ -16,9 +16,8 @@ const Node* next_in_line(const Node& access, const Node& declared, const Nodes& 
     for (const Node* base : std::ranges::subrange(caller, bases.end()) | std::views::drop(1)) {
         for (const Node* member : base->children("nodes")) {
             if (member->name() != declared.name() || !member->flag("implemented")) continue;
-            if (std::ranges::equal(member->child("parameters")->children("parameters"),
-                                   declared.child("parameters")->children("parameters"), {},
-                                   &Node::type, &Node::type)) {
+            if (std::ranges::equal(member->parameters(), declared.parameters(), {}, &Node::type,
+                                   &Node::type)) {
                 return member;
             }
         }

@@ -20,11 +20,6 @@ const Node* self_or_enclosing(const Node& node, std::string_view kind) {
     return node.is(kind) ? &node : node.enclosing(kind);
 }
 
-std::span<const Node* const> parameters_of(const Node& node, std::string_view field) {
-    const Node* list = node.child(field);
-    return list == nullptr ? std::span<const Node* const>{} : list->children("parameters");
-}
-
 /// The locals, arguments and named results that are visible at a place, the innermost first.
 Nodes variables_at(const Node& place) {
     Nodes found;
@@ -39,8 +34,8 @@ Nodes variables_at(const Node& place) {
         for (const Node* statement : node->children("statements")) {
             if (statement->range().offset < place.range().offset) add_declared(statement);
         }
-        found.append_range(parameters_of(*node, "parameters"));
-        found.append_range(parameters_of(*node, "returnParameters"));
+        found.append_range(node->parameters());
+        found.append_range(node->results());
     }
     return found;
 }
@@ -132,7 +127,7 @@ Expr constant_value(const project::Project& project, const Scope& scope,
 /// What `result`, or `result0`, `result1` and so on, stand for.
 const Node* result_named(const Node& place, const std::string& name) {
     if (!place.is("FunctionDefinition")) return nullptr;
-    const auto results = parameters_of(place, "returnParameters");
+    const auto results = place.results();
     if (name == "result" && results.size() > 1) {
         throw InputError(
             "the function returns several values; name them, or write `result0`, `result1`");

@@ -61,6 +61,10 @@ struct AbiValue {
 /// The first four bytes of calldata or revert data, as a big-endian number.
 using Selector = uint32_t;
 
+/// Of `Error(string)` and `Panic(uint256)`, with which Solidity reverts.
+inline constexpr Selector error_selector = 0x08c379a0;
+inline constexpr Selector panic_selector = 0x4e487b71;
+
 /// The name and parameters of a function or an error.
 struct Signature {
     std::string name;

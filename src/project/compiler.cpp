@@ -6,6 +6,7 @@
 #include <array>
 #include <sstream>
 
+#include "base/environment.hpp"
 #include "base/error.hpp"
 #include "project/bundled.hpp"
 #include "project/host.hpp"

@@ -20,6 +20,11 @@ struct SourceRange {
     uint32_t offset = 0;
     uint32_t length = 0;
 
+    [[nodiscard]] bool covers(const SourceRange& inner) const {
+        return source == inner.source && offset <= inner.offset &&
+               inner.offset + inner.length <= offset + length;
+    }
+
     friend bool operator==(const SourceRange&, const SourceRange&) = default;
 };
 
@@ -33,18 +38,6 @@ struct Placeholder {
     std::optional<SourceRange> declaration{};
 };
 
-/// Where the code of a function starts, unless the optimiser has inlined it.
-struct EntryPoint {
-    /// The compiler's: "@_transfer_123", "checked_add_t_uint256".
-    std::string name;
-    size_t pc = 0;
-    /// Words of the stack, the return address aside.
-    unsigned parameter_slots = 0;
-    unsigned return_slots = 0;
-    /// Nothing for the compiler's own routines.
-    std::optional<SourceRange> definition;
-};
-
 struct Code {
     Bytes bytes;
     std::vector<Placeholder> libraries;
@@ -53,8 +46,6 @@ struct Code {
     std::string source_map;
     /// From the file numbers in `source_map` to positions in `Project::sources`.
     std::map<int64_t, uint32_t> source_numbers;
-    /// Empty before solc 0.8.5.
-    std::vector<EntryPoint> entry_points;
 
     /// The bytes with the address of each library, asked for by its id, filled in.
     [[nodiscard]] Bytes link(const std::function<Address(const std::string&)>& address_of) const;
@@ -104,6 +95,9 @@ struct StorageType {
     /// A mapping's value or an array's item.
     std::string value;
     std::vector<StorageVariable> members;
+
+    /// How many slots it lies in.
+    [[nodiscard]] Word slots() const { return (size_in_bytes + 31) / 32; }
 };
 
 struct StorageLayout {
@@ -115,7 +109,6 @@ struct CompilerSettings {
     /// "0.8.30+commit.73712a01"
     std::string version;
     bool optimizer = false;
-    uint64_t optimizer_runs = 0;
     bool via_ir = false;
     /// All of them, as the JSON of the contract's metadata.
     std::string json;

@@ -28,7 +28,6 @@ CompilerSettings read_settings(Element contract) {
     };
     return {.version = text_of(contract["version"]),
             .optimizer = is_on("/enabled") || is_on("/details/cse") || is_on("/details/inliner"),
-            .optimizer_runs = value_of<uint64_t>(settings["optimizer"]["runs"]),
             .via_ir = value_of<bool>(settings["viaIR"]),
             .json = simdjson::minify(settings)};
 }
@@ -110,14 +109,6 @@ private:
         return {list_of(entry["storage"], read_declared), read_types(entry["types"])};
     }
 
-    [[nodiscard]] EntryPoint read_entry_point(Element item) const {
-        return {.name = text_of(item["name"]),
-                .pc = item["pc"].get_uint64(),
-                .parameter_slots = static_cast<unsigned>(value_of<uint64_t>(item["parameters"])),
-                .return_slots = static_cast<unsigned>(value_of<uint64_t>(item["returns"])),
-                .definition = optional_range(item["src"])};
-    }
-
     [[nodiscard]] Code read_code(Element entry) const {
         Code code{.bytes = parse_hex(entry["hex"].get_string().value()),
                   .source_map = text_of(entry["sourceMap"])};
@@ -130,8 +121,6 @@ private:
             }
             return placeholder;
         };
-        code.entry_points =
-            list_of(entry["entryPoints"], [&](Element item) { return read_entry_point(item); });
         code.immutables = list_of(entry["immutables"], read_placeholder);
         code.libraries = list_of(entry["libraries"], read_placeholder);
         for (Placeholder& library : code.libraries) {

@@ -99,19 +99,9 @@ Json digest_code(const Json& code, const Declarations& declarations) {
         const Json& node = is_id ? declarations.at(std::stoll(id)) : Json::object();
         add(immutables, node.value("name", id), places, optional(node, "src"));
     }
-    Json entry_points = Json::array();
-    for (const auto& [name, function] : optional(code, "functionDebugData").items()) {
-        if (!optional(function, "entryPoint").is_number()) continue;
-        entry_points.push_back({{"name", name},
-                                {"pc", function.at("entryPoint")},
-                                {"parameters", optional(function, "parameterSlots")},
-                                {"returns", optional(function, "returnSlots")},
-                                {"src", declarations.place_of(optional(function, "id"))}});
-    }
     return {{"hex", hex},
             {"libraries", libraries},
             {"immutables", immutables},
-            {"entryPoints", entry_points},
             {"sourceMap", code.value("sourceMap", "")}};
 }
 
@@ -250,8 +240,6 @@ std::string solc_request(const Build& build, const fs::path& file,
                          "metadata",
                          "storageLayout",
                          "transientStorageLayout",
-                         "evm.bytecode.functionDebugData",
-                         "evm.deployedBytecode.functionDebugData",
                          "evm.methodIdentifiers",
                          "evm.bytecode.object",
                          "evm.bytecode.sourceMap",

@@ -2,17 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <optional>
 #include <utility>
 #include <vector>
 
 #include "base/error.hpp"
+#include "base/strings.hpp"
 
 namespace assay::project {
 namespace {
-
-constexpr std::string_view blanks = " \t\r\n";
 
 /// Splits at blank space that is not in quotes.
 std::vector<std::string> words_in(std::string_view text, const std::string& place) {
@@ -20,7 +18,7 @@ std::vector<std::string> words_in(std::string_view text, const std::string& plac
     std::optional<char> quote;
     bool is_in_word = false;
     for (const char letter : text) {
-        if (!quote && blanks.contains(letter)) {
+        if (!quote && blank_space.contains(letter)) {
             is_in_word = false;
             continue;
         }
@@ -76,11 +74,6 @@ Flags parse_flags(std::string_view text, const std::string& place) {
         flags[long_name(word.substr(0, equals))] = {value, place};
     }
     return flags;
-}
-
-std::string_view trimmed(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-    return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
 }  // namespace assay::project

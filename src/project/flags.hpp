@@ -24,7 +24,4 @@ Flags read_halmos_config(const std::filesystem::path& file);
 /// Reads "--loop 4 --ffi --array-lengths='a=1, b=2'". Throws InputError.
 Flags parse_flags(std::string_view text, const std::string& place);
 
-/// Without the blank space at either end.
-std::string_view trimmed(std::string_view text);
-
 }  // namespace assay::project

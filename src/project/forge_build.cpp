@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/environment.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "base/text.hpp"

@@ -6,6 +6,7 @@
 #include <array>
 #include <sstream>
 
+#include "base/environment.hpp"
 #include "base/error.hpp"
 #include "project/foundry_settings.hpp"
 #include "project/hardhat.hpp"
@@ -87,8 +88,7 @@ std::string safe_text(const toml::table& settings) {
         {"build_info", true},
         // It would compile other text than the tests have.
         {"dynamic_test_linking", false},
-        {"extra_output",
-         toml::array{"storageLayout", "transientStorageLayout", "evm.bytecode.functionDebugData"}},
+        {"extra_output", toml::array{"storageLayout", "transientStorageLayout"}},
     };
     const auto keep = [&](const char* key) {
         if (const toml::node* value = settings.get(key)) profile.insert(key, *value);

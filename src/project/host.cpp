@@ -12,6 +12,7 @@
 #include <fstream>
 #include <ranges>
 
+#include "base/environment.hpp"
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "project/bundled.hpp"
@@ -44,12 +45,6 @@ bool redirect(int stream, const fs::path& file, int flags) {
 }
 
 }  // namespace
-
-std::optional<std::string> environment_variable(const char* name) {
-    const char* value = std::getenv(name);
-    if (value == nullptr || *value == '\0') return std::nullopt;
-    return value;
-}
 
 std::vector<std::string> whole_environment() {
     std::vector<std::string> variables;

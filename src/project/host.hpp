@@ -10,9 +10,6 @@
 
 namespace assay::project {
 
-/// Nothing when the variable is unset or empty.
-std::optional<std::string> environment_variable(const char* name);
-
 /// Each as "NAME=value".
 std::vector<std::string> whole_environment();
 

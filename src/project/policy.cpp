@@ -6,6 +6,7 @@
 #include <span>
 
 #include "base/spelling.hpp"
+#include "base/strings.hpp"
 #include "project/flags.hpp"
 #include "project/toml_file.hpp"
 

@@ -12,6 +12,10 @@ bool covers(const SourceRange& outer, const SourceRange& inner) {
            inner.offset + inner.length <= outer.offset + outer.length;
 }
 
+std::span<const Node* const> declarations_in(const Node* list) {
+    return list == nullptr ? std::span<const Node* const>{} : list->children("parameters");
+}
+
 const Node& definition_at(const Syntax& syntax, const SourceRange& range) {
     const Node* node = syntax.at(range);
     if (node == nullptr) throw std::logic_error("a definition is missing from its syntax tree");
@@ -33,6 +37,14 @@ std::span<const Node* const> Node::children(std::string_view field) const {
 const Node* Node::child(std::string_view field) const {
     const auto nodes = children(field);
     return nodes.empty() ? nullptr : nodes.front();
+}
+
+std::span<const Node* const> Node::parameters() const {
+    return declarations_in(child("parameters"));
+}
+
+std::span<const Node* const> Node::results() const {
+    return declarations_in(child("returnParameters"));
 }
 
 std::span<const std::string_view> Node::texts(std::string_view field) const {

@@ -34,6 +34,10 @@ public:
     [[nodiscard]] std::span<const Node* const> children(std::string_view field) const;
     /// Null when the field is absent.
     [[nodiscard]] const Node* child(std::string_view field) const;
+    /// The declarations between a definition's brackets, and after `returns`. None if it has no
+    /// such list.
+    [[nodiscard]] std::span<const Node* const> parameters() const;
+    [[nodiscard]] std::span<const Node* const> results() const;
 
     /// A string, number or Boolean as text; empty when the field is absent.
     [[nodiscard]] std::string_view text(std::string_view field) const;

@@ -2,10 +2,7 @@
 // cache, rewriting, ranges, guesses and Z3; and last the caller's lemmas, which may start it over.
 #include "solve/solver.hpp"
 
-#include <algorithm>
 #include <map>
-#include <set>
-#include <unordered_map>
 #include <utility>
 
 #include "solve/guess.hpp"
@@ -25,10 +22,6 @@ using term::Term;
 constexpr unsigned first_moves = 128;
 /// Cheap means are tried for so long after a deadline. On long paths, even they add up.
 constexpr std::chrono::seconds grace{1};
-
-bool satisfies(const Model& model, std::span<const Term> conditions) {
-    return std::ranges::all_of(conditions, [&](Term condition) { return model.holds(condition); });
-}
 
 /// `model`, changed so that `conditions` and their subterms have the values they have in `source`.
 Witness adopt(const term::Store& store, Model model, const Model& source,
@@ -80,12 +73,12 @@ public:
         vouchers.clear();
         std::vector<Term> query(conditions.begin(), conditions.end());
         while (true) {
-            const std::vector<Term> applications = add_triggered_lemmas(query);
-            if (!satisfies(*model, query)) {
+            const std::vector<Term> applications = applications_in(query);
+            if (!model->satisfies(query)) {
                 Answer answer = solve_groups(conjuncts(store_, query), model, limits);
                 if (answer.status != Status::Sat) return answer;
                 model = answer.model;
-                if (!satisfies(*model, query)) return {.reason = "a model failed its check"};
+                if (!model->satisfies(query)) return {.reason = "a model failed its check"};
             }
             if (!refine(*model, applications, query)) break;
             if (limits.reached()) return {.reason = limits.reason()};
@@ -97,7 +90,6 @@ public:
     [[nodiscard]] const term::Store& store() const { return store_; }
     [[nodiscard]] Witness blank_model() const { return std::make_shared<Model>(store_); }
 
-    std::unordered_multimap<Term, Term> lemmas;
     std::vector<Refiner> refiners;
     Statistics statistics;
     /// Of the last query: on whose word it is unsatisfiable, or the group that left it unknown.
@@ -110,21 +102,10 @@ private:
         Vouchers vouchers;
     };
 
-    /// Returns the applications in the query.
-    std::vector<Term> add_triggered_lemmas(std::vector<Term>& query) {
-        if (lemmas.empty() && refiners.empty()) return {};
-        std::set<Term> added;
-        std::vector<Term> terms;
-        for (size_t size = 0; size != query.size();) {
-            size = query.size();
-            terms = subterms(store_, query);
-            for (const Term term : terms) {
-                const auto [first, last] = lemmas.equal_range(term);
-                for (auto entry = first; entry != last; ++entry) {
-                    if (added.insert(entry->second).second) query.push_back(entry->second);
-                }
-            }
-        }
+    /// For the refiners.
+    std::vector<Term> applications_in(std::span<const Term> query) {
+        if (refiners.empty()) return {};
+        std::vector<Term> terms = subterms(store_, query);
         std::erase_if(terms, [&](Term term) { return store_.op(term) != Op::Apply; });
         return terms;
     }
@@ -146,7 +127,7 @@ private:
         }
         const Witness hint = model;
         for (const std::vector<Term>& group : independent_groups(Circuit(store_, conditions))) {
-            if (satisfies(*hint, group)) continue;
+            if (hint->satisfies(group)) continue;
             if (Docket* docket = docket_of(limits); docket && docket->excludes(store_, group)) {
                 return {.status = Status::Unsat};
             }
@@ -226,7 +207,6 @@ Answer Solver::check(std::span<const Term> conditions, const Witness& hint, cons
     return answer;
 }
 
-void Solver::add_lemma(Term trigger, Term lemma) { ladder_->lemmas.emplace(trigger, lemma); }
 void Solver::add_refiner(Refiner refiner) { ladder_->refiners.push_back(std::move(refiner)); }
 const Statistics& Solver::statistics() const { return ladder_->statistics; }
 

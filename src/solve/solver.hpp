@@ -60,8 +60,6 @@ public:
     Answer check(std::span<const term::Term> conditions, const Witness& hint = nullptr,
                  const Limits& limits = {});
 
-    /// Adds `lemma`, true on every path, to each later query in which `trigger` occurs.
-    void add_lemma(term::Term trigger, term::Term lemma);
     void add_refiner(Refiner refiner);
 
     [[nodiscard]] const Statistics& statistics() const;

@@ -123,6 +123,13 @@ Data generated_data(Generator words, Term size) {
     return {std::make_shared<const Layer>(std::move(words)), zero, size};
 }
 
+Data generated_data(term::Function words, Term size) {
+    const auto word = [words](term::Store& store, Term index) {
+        return store.apply(words, {&index, 1});
+    };
+    return generated_data(word, size);
+}
+
 Layers Buffer::frozen() const { return top.runs.empty() ? below : stacked(top, below); }
 
 void Buffer::overwrite(Place place, int64_t size, std::span<const Run> runs) {

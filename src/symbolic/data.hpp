@@ -102,6 +102,8 @@ Data constant_data(term::Store& store, ByteView bytes);
 Data word_data(Term word, unsigned size = word_size);
 Data words_data(term::Store& store, std::span<const Term> words);
 Data generated_data(Generator words, Term size);
+/// Its words are the function's values at 0, 1, 2 and so on.
+Data generated_data(term::Function words, Term size);
 
 /// A log that is still being written.
 class Buffer {

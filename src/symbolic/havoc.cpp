@@ -52,12 +52,7 @@ void Havoc::write(const Cell& cell) {
     }
 }
 
-Data Havoc::any_bytes(Term size) {
-    const auto word = [words = store_.declare({.name = "havoc"})](term::Store& store, Term index) {
-        return store.apply(words, {&index, 1});
-    };
-    return generated_data(word, size);
-}
+Data Havoc::any_bytes(Term size) { return generated_data(store_.declare({.name = "havoc"}), size); }
 
 State Havoc::general() {
     domain_.state = entry_;

@@ -15,19 +15,14 @@ term::Function any_function(Theory& theory, const std::string& name, const Word&
 }
 
 Data any_bytes_up_to(Theory& theory, const std::string& name, uint64_t most) {
-    Data bytes = any_words(theory, name, term::zero);
-    bytes.size = theory.symbols.variable(name + " size", most);
-    return bytes;
+    const term::Function words = any_function(theory, name, 0, Word::max());
+    return generated_data(words, theory.symbols.variable(name + " size", most));
 }
 
 }  // namespace
 
 Data any_words(Theory& theory, const std::string& name, Term size) {
-    const term::Function words = any_function(theory, name, 0, Word::max());
-    const auto word = [words](term::Store& store, Term index) {
-        return store.apply(words, {&index, 1});
-    };
-    return generated_data(word, size);
+    return generated_data(any_function(theory, name, 0, Word::max()), size);
 }
 
 Data any_bytes(Theory& theory, const std::string& name) {

@@ -1,6 +1,7 @@
 // Models, and the value of a term under one.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <span>
@@ -33,6 +34,9 @@ public:
     /// Remembers the values of subterms until the next `set`, so asking again is cheap.
     [[nodiscard]] Word evaluate(Term term) const;
     [[nodiscard]] bool holds(Term condition) const { return evaluate(condition) != Word{}; }
+    [[nodiscard]] bool satisfies(std::span<const Term> conditions) const {
+        return std::ranges::all_of(conditions, [&](Term condition) { return holds(condition); });
+    }
     [[nodiscard]] Word call(Function function, std::span<const Word> arguments) const;
 
     /// The points at which a function departs from its usual value.

@@ -7,6 +7,7 @@
 #include <iostream>
 #include <random>
 
+#include "base/environment.hpp"
 #include "check/equiv/equiv.hpp"
 #include "crypto/keccak.hpp"
 #include "evm/machine.hpp"
@@ -178,11 +179,9 @@ Bytes mutate(Bytes code, std::mt19937_64& random, std::string& change) {
 }
 
 TEST(Equivalence, ProvesNoMutantThatFuzzingTellsApart) {
-    const unsigned count =
-        std::stoul(project::environment_variable("ASSAY_MUTANTS").value_or("40"));
-    const project::Artifact token =
-        project::load_artifact(project::environment_variable("ASSAY_MUTATE")
-                                   .value_or("tests/check/equiv/Pairs.sol:Token"));
+    const unsigned count = std::stoul(environment_variable("ASSAY_MUTANTS").value_or("40"));
+    const project::Artifact token = project::load_artifact(
+        environment_variable("ASSAY_MUTATE").value_or("tests/check/equiv/Pairs.sol:Token"));
     const Side original{.name = "original", .runtime = token.contract->runtime};
     std::mt19937_64 random(1);
     std::map<std::pair<bool, Verdict>, unsigned> tally;

@@ -1,6 +1,7 @@
 // `assay drt` through the built program, on the example and on Lake projects.
 #include <gtest/gtest.h>
 
+#include "base/environment.hpp"
 #include "project/host.hpp"
 #include "tools/drt/json.hpp"
 
@@ -18,7 +19,7 @@ Completion drt(std::vector<std::string> arguments, const fs::path& folder = exam
     project::Invocation invocation{
         .program = ASSAY_PROGRAM, .arguments = arguments, .folder = folder};
     for (const char* name : {"CARGO_HOME", "RUSTUP_HOME"}) {
-        const auto value = project::environment_variable(name);
+        const auto value = environment_variable(name);
         if (value) invocation.environment.push_back(name + ("=" + *value));
     }
     return project::run(invocation);

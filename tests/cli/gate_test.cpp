@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "base/environment.hpp"
 #include "base/file.hpp"
 #include "prove.hpp"
 
@@ -32,7 +33,7 @@ Outcome gate(std::vector<std::string> arguments) {
     return {done.status, json::parse(done.output)};
 }
 
-std::string search_path() { return project::environment_variable("PATH").value_or(""); }
+std::string search_path() { return environment_variable("PATH").value_or(""); }
 
 TEST(Gate, ShipsTheExample) {
     const Outcome outcome = gate({"examples/gate"});

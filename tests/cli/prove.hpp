@@ -3,13 +3,14 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/environment.hpp"
 #include "solidity.hpp"
 
 namespace assay::test {
 
 inline project::Invocation prove_invocation(std::vector<std::string> arguments) {
     arguments.insert(arguments.begin(), "prove");
-    const std::string cache = project::environment_variable("XDG_CACHE_HOME").value_or("");
+    const std::string cache = environment_variable("XDG_CACHE_HOME").value_or("");
     return {.program = ASSAY_PROGRAM,
             .arguments = arguments,
             .environment = {"XDG_CACHE_HOME=" + cache, "ASSAY_NO_CACHE=1"},

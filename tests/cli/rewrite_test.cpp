@@ -3,6 +3,7 @@
 #include <mutex>
 #include <thread>
 
+#include "base/environment.hpp"
 #include "base/file.hpp"
 #include "http_server.hpp"
 #include "prove.hpp"
@@ -107,7 +108,7 @@ contract Pull {
     }
 }
 )"}});
-    std::filesystem::create_symlink(project::environment_variable("ASSAY_LIBRARIES").value(),
+    std::filesystem::create_symlink(environment_variable("ASSAY_LIBRARIES").value(),
                                     folder / "node_modules");
     ScriptedModel model({openai(pull("abi.decode(data, (bool))")),
                          openai(pull("data.length >= 32 && abi.decode(data, (uint256)) == 1"))});

@@ -1,3 +1,4 @@
+#include "base/environment.hpp"
 #include "base/file.hpp"
 #include "project/tests.hpp"
 #include "solidity.hpp"

@@ -129,8 +129,10 @@ TEST_F(Solving, NoProofRestsOnAFunctionsUsualValue) {
     EXPECT_EQ(status({s.ne(x, y), s.eq(hash_x, hash_y)}), Status::Sat);
 }
 
-TEST_F(Solving, LemmasFollowTheirTriggerThroughSlicing) {
-    solver.add_lemma(hash_x, s.lt(hash_x, z));
+TEST_F(Solving, LemmasFollowTheirApplicationThroughSlicing) {
+    solver.add_refiner([&](const Model&, std::span<const Term> found, std::vector<Term>& lemmas) {
+        if (std::ranges::contains(found, hash_x)) lemmas.push_back(s.lt(hash_x, z));
+    });
     EXPECT_EQ(status({s.lt(small(9), hash_x), s.lt(z, small(5))}), Status::Unsat);
     EXPECT_EQ(status({s.is_zero(z)}), Status::Sat);
 }

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <map>
 
+#include "base/environment.hpp"
 #include "base/error.hpp"
 #include "project/host.hpp"
 #include "project/load.hpp"
@@ -16,7 +17,7 @@ namespace assay::test {
 class ScopedVariable {
 public:
     ScopedVariable(const char* name, const std::string& value)
-        : name_(name), before_(project::environment_variable(name)) {
+        : name_(name), before_(environment_variable(name)) {
         setenv(name, value.c_str(), 1);
     }
     ScopedVariable(const ScopedVariable&) = delete;

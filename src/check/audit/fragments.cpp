@@ -38,11 +38,6 @@ bool may_point_to_memory(const term::Store& store, Term word, Term free) {
     return store.op(base) == term::Op::Variable && store.name(base) == free_name;
 }
 
-bool is_within(const SourceRange& inner, const SourceRange& outer) {
-    return inner.source == outer.source && inner.offset >= outer.offset &&
-           inner.offset + inner.length <= outer.offset + outer.length;
-}
-
 std::vector<SourceRange> functions_that_assign(const Survey& survey,
                                                const std::vector<std::string>& variables) {
     const auto assigns = [&](const project::Node* assignment) {
@@ -110,7 +105,7 @@ private:
     [[nodiscard]] bool must_stay_whole(size_t pc) const {
         const std::optional<SourceRange> range = map_.at(pc);
         return range && std::ranges::any_of(whole_, [&](const SourceRange& function) {
-                   return is_within(*range, function);
+                   return function.covers(*range);
                });
     }
 

@@ -15,8 +15,8 @@ constexpr size_t words_of_call = 4;
 bool is_past_query(const project::Node& function) {
     if (!function.is("FunctionDefinition") || function.text("stateMutability") != "view")
         return false;
-    const auto inputs = function.child("parameters")->children("parameters");
-    const auto outputs = function.child("returnParameters")->children("parameters");
+    const auto inputs = function.parameters();
+    const auto outputs = function.results();
     return inputs.size() == 2 && inputs[0]->type() == "address" &&
            inputs[1]->type().starts_with("uint") && outputs.size() == 1 &&
            outputs[0]->type().starts_with("uint") &&

@@ -10,7 +10,6 @@ using Kind = project::AbiType::Kind;
 using symbolic::Stop;
 using term::small;
 
-constexpr uint64_t error_selector = 0x08c379a0;
 /// As under Forge, the call returns enough zeros for any likely return type.
 constexpr uint64_t dummy_output_size = 8192;
 
@@ -46,7 +45,7 @@ bool has_reason(Host& host, const Data& output, const Data& reason) {
     term::Store& store = host.store;
     constexpr unsigned head_size = 68;
     const Term selector = store.shr(word_at(host.path, output, term::zero), small(224));
-    Term is_error = store.eq(selector, store.constant(error_selector));
+    Term is_error = store.eq(selector, store.constant(project::error_selector));
     is_error = store.both(is_error, store.eq(word_at(host.path, output, small(4)), small(32)));
     is_error = store.both(is_error, store.eq(word_at(host.path, output, small(36)), reason.size));
     is_error =

@@ -21,11 +21,6 @@ struct Site {
     std::string function;
 };
 
-bool covers(const SourceRange& outer, const SourceRange& inner) {
-    return outer.source == inner.source && outer.offset <= inner.offset &&
-           inner.offset + inner.length <= outer.offset + outer.length;
-}
-
 /// An overflow, a division by zero, a pop of nothing, or an index out of range. The other panics
 /// come of storage that the code never writes, or of a caller's huge arguments.
 Term miscomputes(Scene& scene) {
@@ -62,7 +57,7 @@ public:
         if (fails == term::zero) return;
         const auto origin = run.stop ? std::nullopt : origin_of(run);
         const auto is_origin = [&](const Site& other) {
-            return origin && covers(other.range, origin->first);
+            return origin && other.range.covers(origin->first);
         };
         const bool is_traced =
             site.is_assert ? std::ranges::any_of(sites, is_origin) : origin.has_value();
@@ -81,7 +76,7 @@ private:
     [[nodiscard]] bool has_instructions(const SourceRange& range) const {
         const auto has = [&](const project::SourceMap& map, size_t size) {
             for (size_t pc = 0; pc < size; ++pc) {
-                if (const auto mapped = map.at(pc); mapped && covers(range, *mapped)) return true;
+                if (const auto mapped = map.at(pc); mapped && range.covers(*mapped)) return true;
             }
             return false;
         };

@@ -12,11 +12,6 @@ namespace {
 constexpr std::string_view assertion = "assert(";
 constexpr uint64_t steps_between_clocks = 1U << 16U;
 
-bool contains(const project::SourceRange& outer, const project::SourceRange& inner) {
-    return outer.source == inner.source && outer.offset <= inner.offset &&
-           inner.offset + inner.length <= outer.offset + outer.length;
-}
-
 }  // namespace
 
 std::string_view LineTracer::text_of(const project::SourceRange& range) const {
@@ -66,14 +61,14 @@ void LineTracer::before_instruction(evm::Machine& machine, const evm::Step& step
     // Code that the compiler adds, or shares between functions, maps to a whole contract.
     const std::string_view text = project_.sources[range->source].text;
     if (last_ && text.substr(range->offset).starts_with("contract ")) return;
-    const auto holds_it = [&](const project::SourceRange& test) { return contains(test, *range); };
+    const auto holds_it = [&](const project::SourceRange& test) { return test.covers(*range); };
     if (std::ranges::any_of(passed_over_, holds_it)) {
         if (step.opcode != generated::op::JUMPI || !text_of(*range).starts_with(assertion)) return;
         range = next_assertion();
         if (!range) return;
     }
     last_ = range;
-    if (test_ && contains(*test_, *range)) last_in_test_ = range;
+    if (test_ && test_->covers(*range)) last_in_test_ = range;
     if (project_.sources[range->source].role != project::Source::Role::dependency)
         last_own_ = range;
 }

@@ -5,8 +5,6 @@
 namespace assay::check {
 namespace {
 
-constexpr project::Selector error_selector = 0x08c379a0;
-constexpr project::Selector panic_selector = 0x4e487b71;
 constexpr uint64_t longest_reason = 1024;
 
 }  // namespace
@@ -25,7 +23,8 @@ std::string describe_revert(term::Store& store, const project::Project& project,
     if (model.evaluate(output.size) > longest_reason) output.size = store.constant(longest_reason);
     const Bytes bytes = evaluate(store, model, output);
     const auto selector = project::leading_selector(bytes);
-    const bool has_reason = !selector || selector == error_selector || selector == panic_selector;
+    const bool has_reason =
+        !selector || selector == project::error_selector || selector == project::panic_selector;
     return has_reason ? project.describe_revert(bytes) : project.describe_revert(*selector);
 }
 

@@ -3,7 +3,6 @@
 namespace assay::check::contract {
 
 Term panics(symbolic::Reasoner& path, const Run& run, std::optional<unsigned> code) {
-    constexpr uint64_t panic_selector = 0x4e487b71;
     constexpr unsigned selector_size = sizeof(project::Selector);
     if (run.outcome != Outcome::revert) return term::zero;
     if (run.exit == symbolic::Exit::invalid_opcode) return term::one;
@@ -11,7 +10,7 @@ Term panics(symbolic::Reasoner& path, const Run& run, std::optional<unsigned> co
     const Term selector = store.slice(word_at(path, run.output, term::zero), 224, 32);
     Term is_panic =
         store.both(store.eq(run.output.size, term::small(selector_size + symbolic::word_size)),
-                   store.eq(selector, store.constant(panic_selector)));
+                   store.eq(selector, store.constant(project::panic_selector)));
     // What a callee has reverted with, and the contract only passes on, is not constant.
     if (!is_panic.is_constant() && !run.stop) return term::zero;
     if (code) {

@@ -39,10 +39,6 @@ public:
     }
 
 private:
-    static Word slots_in(const StorageType& type) {
-        return (type.size_in_bytes + (symbolic::word_size - 1)) / symbolic::word_size;
-    }
-
     void among(const std::string& prefix, std::span<const project::StorageVariable> variables,
                const Word& slot, std::vector<Part>& parts) {
         for (const project::StorageVariable& variable : variables) {
@@ -57,8 +53,8 @@ private:
         const uint64_t size = type.size_in_bytes.low();
         const uint64_t per_slot = std::max<uint64_t>(1, symbolic::word_size / size);
         for (uint64_t i = 0; i < per_slot; ++i) {
-            const Word index = (slot / slots_in(type) * per_slot) + i;
-            inside(name + "[" + to_decimal(index) + "]", item, slot % slots_in(type), i * size,
+            const Word index = (slot / type.slots() * per_slot) + i;
+            inside(name + "[" + to_decimal(index) + "]", item, slot % type.slots(), i * size,
                    parts);
         }
     }
@@ -66,7 +62,7 @@ private:
     void inside(const std::string& name, const std::string& type_name, const Word& slot,
                 unsigned offset, std::vector<Part>& parts) {
         const StorageType& type = layout_.types.at(type_name);
-        if (slot >= slots_in(type)) return;
+        if (slot >= type.slots()) return;
         if (!type.members.empty()) return among(name + ".", type.members, slot, parts);
         if (type.encoding == StorageType::Encoding::inplace && !type.value.empty()) {
             return in_items(name, type.value, slot, parts);

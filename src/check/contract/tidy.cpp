@@ -1,6 +1,5 @@
 #include "check/contract/tidy.hpp"
 
-#include <algorithm>
 #include <map>
 
 #include "check/confirm/rounding.hpp"
@@ -17,10 +16,6 @@ using term::Op;
 
 constexpr std::array<uint64_t, 6> names{0xa11ce, 0xb0b00, 0xca401, 0xda4e0, 0xe4e00, 0xf4a2c};
 constexpr auto preference_budget = 100ms;
-
-bool satisfies(const Model& model, std::span<const Term> conditions) {
-    return std::ranges::all_of(conditions, [&](Term condition) { return model.holds(condition); });
-}
 
 /// The same inputs, each put through a renaming, with the hashes that they really have.
 Model with_real_hashes(Subject& subject, const Model& model, std::span<const Term> terms,
@@ -61,7 +56,7 @@ solve::Witness tidy(Subject& subject, std::vector<Term> conditions,
     const std::vector<Term> terms = term::subterms(store, conditions);
     std::map<Word, Word> renamed;
     Model best = with_real_hashes(subject, *model, terms, renamed);
-    if (!satisfies(best, conditions)) {
+    if (!best.satisfies(conditions)) {
         const solve::Answer real =
             repair(subject.theory, conditions, model, symbolic::within(subject.limits, 3s));
         if (real.status != Status::Sat) return nullptr;
@@ -80,7 +75,7 @@ solve::Witness tidy(Subject& subject, std::vector<Term> conditions,
                    model->evaluate(term) != to_word(subject.deployer) &&
                    renamed.emplace(model->evaluate(term), names.at(renamed.size())).second) {
             Model tried = with_real_hashes(subject, *model, terms, renamed);
-            if (satisfies(tried, conditions)) {
+            if (tried.satisfies(conditions)) {
                 best = std::move(tried);
             } else {
                 renamed.erase(model->evaluate(term));

@@ -86,8 +86,7 @@ private:
         Location found;
         for (const project::StorageVariable& variable : variables) {
             const StorageType& type = layout.types.at(variable.type);
-            if (key < variable.slot || key - variable.slot >= (type.size_in_bytes + 31) / 32)
-                continue;
+            if (key < variable.slot || key - variable.slot >= type.slots()) continue;
             const Location here =
                 inside(layout, {prefix + variable.name, &type}, key - variable.slot);
             found = found.name.empty() ? here : Location{found.name + " and " + here.name};

@@ -11,10 +11,6 @@ using symbolic::mapping_input_size;
 using symbolic::Theory;
 using Encoding = StorageType::Encoding;
 
-Word slots_in(const StorageType& type) {
-    return (type.size_in_bytes + (symbolic::word_size - 1)) / symbolic::word_size;
-}
-
 /// Each variable is named after its place, so slots of one shape give one term.
 struct Generaliser {
     Theory& theory;
@@ -72,7 +68,7 @@ struct Finder {
 
     void inside(const std::string& name, const Word& slot, unsigned offset) {
         const StorageType& type = layout.types.at(name);
-        if (slot >= slots_in(type)) return;
+        if (slot >= type.slots()) return;
         if (!type.members.empty()) return among(type.members, slot);
         if (type.encoding == Encoding::inplace && !type.value.empty()) return;
         found.push_back({{8 * offset, static_cast<unsigned>(8 * type.size_in_bytes.low())}, &type});
@@ -103,7 +99,7 @@ Term pattern_of(Theory& theory, symbolic::Reasoner& path, const StorageLayout* l
     Generaliser generaliser{theory, path};
     if (layout != nullptr && !slot.is_constant() && !theory.hashes.derive(slot)) {
         for (const project::StorageVariable& variable : layout->variables) {
-            const Word count = slots_in(layout->types.at(variable.type));
+            const Word count = layout->types.at(variable.type).slots();
             const Term first = theory.store.constant(variable.slot);
             if (count > 1 && generaliser.is_below(theory.store.sub(slot, first), count)) {
                 return theory.store.add(first, generaliser.any("[]", count - 1));

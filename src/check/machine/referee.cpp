@@ -17,7 +17,6 @@ namespace {
 
 using symbolic::Stop;
 
-constexpr uint64_t panic_selector = 0x4e487b71;
 constexpr unsigned panic_size = 36;
 constexpr size_t most_logs = 200;
 
@@ -193,7 +192,7 @@ void Referee::judge_panic(Host& host) const {
     const Term has_size = store.eq(output.size, term::small(panic_size));
     if (has_size == term::zero) return;
     const Term selector = store.shr(word_at(host.path, output, term::zero), term::small(224));
-    const Term is_panic = store.eq(selector, store.constant(panic_selector));
+    const Term is_panic = store.eq(selector, store.constant(project::panic_selector));
     if (is_panic == term::zero) return;
     const std::vector<Word> codes =
         obligation_.call(step).conduct.panic_codes.value_or(std::vector<Word>{1});

@@ -156,12 +156,7 @@ private:
         return concat(cursor_, symbolic::word_data(selector, sizeof(project::Selector)), rest);
     }
 
-    Data any_bytes(Term size) {
-        const auto word = [words = function(Word::max())](term::Store& store, Term index) {
-            return store.apply(words, {&index, 1});
-        };
-        return symbolic::generated_data(word, size);
-    }
+    Data any_bytes(Term size) { return symbolic::generated_data(function(Word::max()), size); }
 
     Data any_items(const AbiType& item, Term count) {
         std::vector<Shape> shapes;

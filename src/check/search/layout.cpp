@@ -41,17 +41,13 @@ public:
 private:
     const StorageType& type(const std::string& name) const { return layout_.types.at(name); }
 
-    static Word slots_in(const StorageType& type) {
-        return (type.size_in_bytes + (symbolic::word_size - 1)) / symbolic::word_size;
-    }
-
     const StorageType* in_items(const StorageType& item, Term offset) {
-        const Term rest = store_.mod(offset, store_.constant(slots_in(item)));
+        const Term rest = store_.mod(offset, store_.constant(item.slots()));
         return rest.is_constant() ? inside(item, store_.value(rest)) : nullptr;
     }
 
     const StorageType* inside(const StorageType& outer, const Word& offset) {
-        if (offset >= slots_in(outer)) return nullptr;
+        if (offset >= outer.slots()) return nullptr;
         if (outer.encoding != Encoding::inplace) return &outer;
         if (!outer.members.empty()) return among(outer.members, offset);
         return outer.value.empty() ? &outer : in_items(type(outer.value), store_.constant(offset));

@@ -112,7 +112,7 @@ std::optional<Fake> find_idle_success(const Node& function) {
     if (body == nullptr || name.empty() || is_callback(name)) return std::nullopt;
     if (has_effect(function) || always_reverts(*body)) return std::nullopt;
 
-    const auto results = function.child("returnParameters")->children("parameters");
+    const auto results = function.results();
     const bool returns_bool = results.size() == 1 && results[0]->type() == "bool";
     const auto answers =
         returns_bool ? answers_of(function, *results[0]) : std::vector<const Node*>{};

@@ -47,7 +47,7 @@ const Contract& find_contract(const Project& project, const fs::path& path,
 /// "transfer(address,uint256)", with the types as they are written.
 std::string signature_of(const Node& function) {
     std::vector<std::string_view> types;
-    for (const Node* parameter : function.child("parameters")->children("parameters")) {
+    for (const Node* parameter : function.parameters()) {
         types.push_back(parameter->child("typeName")->source_text());
     }
     return fmt::format("{}({})", function.name(), fmt::join(types, ","));

@@ -30,7 +30,7 @@ public:
 
 private:
     void enter(const Node& function, const Event& event) {
-        const size_t words = words_of(parameters_of(function));
+        const size_t words = words_of(function.parameters());
         Activation added{&function, &event};
         added.is_sound = event.words.size() > words;
         if (added.is_sound) {
@@ -43,7 +43,7 @@ private:
 
     void leave(const Event& event) {
         for (const Routine& routine : places_.routines() | std::views::values) {
-            const size_t words = words_of(results_of(*routine.definition));
+            const size_t words = words_of(routine.definition->results());
             if (!routine.exits.contains(event.pc) || event.words.size() <= words) continue;
             Activation* open = latest(routine.definition, event.words.size() - words, event.depth);
             if (open != nullptr && open->entry->words[open->base - 1] == event.words.back()) {

@@ -22,11 +22,6 @@ size_t size_of(const Node& declaration) {
     return has_length ? 2 : 1;
 }
 
-std::span<const Node* const> list_in(const Node& node, std::string_view field) {
-    const Node* list = node.child(field);
-    return list == nullptr ? std::span<const Node* const>() : list->children("parameters");
-}
-
 /// Those in scope where a statement begins, or for a loop, at its condition.
 Nodes locals_at(const Node& statement) {
     Nodes locals;
@@ -36,7 +31,7 @@ Nodes locals_at(const Node& statement) {
     };
     for (const Node* at = &statement; at->parent() != nullptr; at = at->parent()) {
         if (at->is("ForStatement")) prepend(at->child("initializationExpression"));
-        if (at->is("TryCatchClause")) locals.insert_range(locals.begin(), parameters_of(*at));
+        if (at->is("TryCatchClause")) locals.insert_range(locals.begin(), at->parameters());
         if (at->field() != "statements") continue;
         const auto siblings = at->parent()->children("statements");
         for (auto earlier = std::ranges::find(siblings, at); earlier != siblings.begin();) {
@@ -61,14 +56,6 @@ void Layout::add(std::span<const Node* const> declarations) {
     }
 }
 
-std::span<const Node* const> parameters_of(const Node& definition) {
-    return list_in(definition, "parameters");
-}
-
-std::span<const Node* const> results_of(const Node& function) {
-    return list_in(function, "returnParameters");
-}
-
 size_t words_of(std::span<const Node* const> declarations) {
     Layout layout;
     layout.add(declarations);
@@ -78,13 +65,13 @@ size_t words_of(std::span<const Node* const> declarations) {
 std::vector<Layout> layouts_at(const Node& loop, const Node& function, const Node& contract) {
     std::vector<Layout> found;
     std::vector<Layout> ways{{&function}};
-    ways[0].add(parameters_of(function));
-    ways[0].add(results_of(function));
+    ways[0].add(function.parameters());
+    ways[0].add(function.results());
     for (const Node* invocation : function.children("modifiers")) {
         const Node* modifier = lang::modifier_of(*invocation, contract);
         if (modifier == nullptr) continue;
         for (Layout& way : std::exchange(ways, {})) {
-            way.add(parameters_of(*modifier));
+            way.add(modifier->parameters());
             if (loop.enclosing("ModifierDefinition") == modifier)
                 found.push_back(extended(way, loop));
             for (const Node* placeholder : modifier->descendants("PlaceholderStatement")) {
@@ -103,7 +90,7 @@ size_t base_of_constructor(const Node& constructor, const Node& contract) {
     for (const Node* derived : linearised_bases(contract)) {
         if (derived == constructor.parent()) break;
         for (const Node* member : derived->children("nodes")) {
-            if (member->text("kind") == "constructor") base += words_of(parameters_of(*member));
+            if (member->text("kind") == "constructor") base += words_of(member->parameters());
         }
     }
     return base;

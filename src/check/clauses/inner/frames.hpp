@@ -23,8 +23,6 @@ struct Layout {
     void add(std::span<const Node* const> declarations);
 };
 
-std::span<const Node* const> parameters_of(const Node& definition);
-std::span<const Node* const> results_of(const Node& function);
 /// The words that these variables take.
 size_t words_of(std::span<const Node* const> declarations);
 

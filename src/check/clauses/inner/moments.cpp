@@ -39,7 +39,7 @@ Place argument_of(Scene& scene, const Expr& node, const Activation& call, const 
     if (node.variable.kind != Kind::argument || call.entry == nullptr) {
         unsupported("`" + node.text + "` as it was on entry");
     }
-    const size_t offset = words_of(parameters_of(*call.function).first(node.variable.index));
+    const size_t offset = words_of(call.function->parameters().first(node.variable.index));
     return place_at(scene, node, *call.entry, call.base + offset, seen);
 }
 
@@ -72,7 +72,7 @@ Frame frame_of(const Activation& call, const Event& now) {
         if (node.variable.kind != Kind::result || node.is_old || &now != call.exit) {
             return argument_of(scene, node, call, node.is_old ? *call.entry : now);
         }
-        const size_t offset = words_of(results_of(*call.function).first(node.variable.index));
+        const size_t offset = words_of(call.function->results().first(node.variable.index));
         return place_at(scene, node, now, call.base - 1 + offset, now);
     };
     return {&now.before, &call.entry->before, place_of};

@@ -11,10 +11,7 @@ namespace {
 constexpr const char* via_ir = "a via-IR build keeps no map of its locals";
 
 bool lies_in(const Instruction& instruction, const Node& node) {
-    const project::SourceRange& whole = node.range();
-    const auto& part = instruction.range;
-    return part && part->source == whole.source && part->offset >= whole.offset &&
-           part->offset + part->length <= whole.offset + whole.length;
+    return instruction.range && node.range().covers(*instruction.range);
 }
 
 /// Whether evaluating it changes nothing and cannot revert.
