@@ -32,8 +32,8 @@
 #include <variant>
 #include <vector>
 
-// tools/precompiled adds the libraries that a target links. The linter does without them, and so
-// notices a file that fails to include one.
+// tools/ccache/precompiled adds the libraries that a target links. The linter does without them,
+// and so notices a file that fails to include one.
 #if defined(ASSAY_PRECOMPILING) && defined(FMT_SHARED)
 #include <fmt/format.h>
 #include <fmt/ranges.h>
