@@ -237,7 +237,7 @@ TEST_F(Replay, BadInputNamesTheFileThePlaceAndTheCause) {
     file["prestate"][miner.substr(2)] = json::object();
     expect_refusal(run(), "this account is listed twice");
     block["transactions"][2] = block["transactions"][2]["hash"];
-    expect_refusal(run(), "block.transactions[2]: expected a whole transaction");
+    expect_refusal(run(), "block.transactions[2]: this is only a hash");
     block["transactions"][1]["input"] = "0x123";
     expect_refusal(run(), "block.json: block.transactions[1].input: odd number of hex digits (3)");
     block["transactions"][0]["type"] = "0x7e";
