@@ -7,7 +7,7 @@ namespace assay::project {
 namespace fs = std::filesystem;
 
 std::optional<fs::path> cache_folder_outside(const fs::path& tree, std::string_view part) {
-    const fs::path folder = fs::absolute(user_cache_folder() / part);
+    fs::path folder = fs::absolute(user_cache_folder() / part);
     std::error_code absent;
     for (fs::path step = folder; step.has_relative_path(); step = step.parent_path()) {
         for (fs::path real = fs::weakly_canonical(step, absent); real.has_relative_path();

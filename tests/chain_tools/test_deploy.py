@@ -55,14 +55,17 @@ def test_sends_on_ship_once_confirmed_and_the_watcher_sees_the_code_replaced(nod
     node.mine()
     certified = ["--cert", certificate, "--key", f"{key}.pub"]
     with watch(node.url, token, node.proxy, *certified) as next_alert:
-        node.call(node.bob, node.proxy, "upgradeTo", node.coin)
+        # The certificate is of the token alone, and says nothing of the proxy in front of it.
         alerts = [next_alert()]
+        node.call(node.bob, node.proxy, "upgradeTo", node.coin)
+        alerts.append(next_alert())
         node.mine()
         alerts.append(next_alert())
         node.ask("anvil_setCode", token, "0x00")
         node.mine()
         alerts.append(next_alert())
     assert [(alert["alert"], alert["contract"], alert["pending"]) for alert in alerts] == [
+        ("unchecked", node.proxy, False),
         ("code", node.proxy, True),
         ("code", node.proxy, False),
         ("code", token, False),

@@ -33,8 +33,8 @@ TEST_F(CodeFiles, EachFormOfHexGivesTheSameCode) {
              "\"0x60ab60cd\"\n",
              R"({"jsonrpc": "2.0", "id": 1, "result": "0x60ab60cd"})",
              R"([{"jsonrpc": "2.0", "id": 1, "result": "0x60ab60cd"}])",
-             "\n======= A.sol:I =======\nBinary of the runtime part:\n\n"
-             "\n======= A.sol:A =======\nBinary:\n00\nBinary of the runtime part:\n60ab60cd\n",
+             ("\n======= A.sol:I =======\nBinary of the runtime part:\n\n"
+              "\n======= A.sol:A =======\nBinary:\n00\nBinary of the runtime part:\n60ab60cd\n"),
          }) {
         EXPECT_EQ(saved(text).runnable_code(), code) << text;
     }

@@ -2,7 +2,6 @@
 // The bytes mean something only to the build that wrote them.
 #pragma once
 
-#include <cstring>
 #include <optional>
 #include <ranges>
 #include <stdexcept>
@@ -66,7 +65,7 @@ template <class T>
 void read(std::string_view& in, T& value) {
     if constexpr (Plain<T>) {
         const std::string_view rest = in.substr(sizeof value);
-        std::memcpy(&value, in.data(), sizeof value);
+        in.copy(reinterpret_cast<char*>(&value), sizeof value);
         in = rest;
     } else if constexpr (Optional<T>) {
         uint8_t has_value = 0;

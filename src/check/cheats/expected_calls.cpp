@@ -72,6 +72,7 @@ std::vector<Data> outputs_of(const Cheat& cheat) {
     items.arguments =
         slice(host.path, cheat.arguments, start, host.store.sub(cheat.arguments.size, start));
     std::vector<Data> outputs;
+    outputs.reserve(count);
     for (int64_t i = 0; i < count; ++i) outputs.push_back(items.bytes(i));
     return outputs;
 }

@@ -78,6 +78,7 @@ std::string unknown_flag(const Entry& entry, const std::string& word) {
 
 std::string unknown_command(const Entry& group, const std::string& word) {
     std::vector<std::string> names;
+    names.reserve(group.children.size());
     for (const Entry& child : group.children) names.push_back(child.usage.name);
     for (const Entry* inner : flattened(group) | std::views::drop(1)) {
         if (inner->usage.name == word) names = {inner->path.substr(group.path.size() + 1)};

@@ -163,7 +163,7 @@ Reading read(Survey& survey) {
         reading.bindings.push_back(operators.as("operators"));
         text += ", or by a caller that it has approved in " + operators.name;
     }
-    const auto claim = [&](bool trusts_signatures, std::vector<Door> excused) {
+    const auto claim = [&](bool trusts_signatures, const std::vector<Door>& excused) {
         const auto of_run = [&survey, roles, trusts_signatures, excused](Scene& scene,
                                                                          Statement& statement) {
             if (std::ranges::contains(excused, scene.run.door)) return;
