@@ -64,7 +64,9 @@ def test_a_zstd_bomb(write):
     # A frame of no stated size, in which each block is one byte repeated 2^17 times.
     bomb = write("a.json.zst", b"\x28\xb5\x2f\xfd\x00\x38" + b"\x02\x00\x10 " * 100_000)
     refuses("limit of 1073741824 bytes", "replay", bomb, mebibytes=2560)
-    refuses("out of memory", "replay", bomb, mebibytes=256, status=3)
+    # ASan reserves too much address space to run under a cap.
+    if not IS_SANITIZED:
+        refuses("out of memory", "replay", bomb, mebibytes=256, status=3)
 
 
 @pytest.mark.parametrize("end", ["", '"'])

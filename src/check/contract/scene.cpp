@@ -12,8 +12,8 @@ namespace {
 using namespace std::chrono_literals;
 using term::zero;
 
-/// Giving up loses nothing but speed.
-constexpr auto implication_budget = 150ms;
+/// Giving up is sound, but can lose a proof, so this leaves room for a busy machine.
+constexpr auto implication_budget = 750ms;
 constexpr unsigned selector_size = sizeof(project::Selector);
 
 /// Asks about the other accounts at one moment.
