@@ -103,13 +103,20 @@ size_t end_of_path(const std::string& name) {
     return name.find(':');
 }
 
-/// Only for an immutable does solc push a whole word of zeros. Its data follows an INVALID.
-bool has_unlisted_immutables(const Contract& contract) {
+/// Data follows an INVALID. So does more code, after each `assert` of a solc before 0.8.
+bool starts_data(const Bytes& code, size_t pc) {
     constexpr uint8_t invalid = 0xfe;
+    constexpr uint8_t jump_destination = 0x5b;
+    return code[pc] == invalid && (pc + 1 == code.size() || code[pc + 1] != jump_destination);
+}
+
+/// Only for an immutable does solc push a whole word of zeros.
+bool has_unlisted_immutables(const Contract& contract) {
     const Bytes& code = contract.runtime.bytes;
     // Hex is taken as it is, since it may be the code of a deployed contract.
     if (!contract.runtime.immutables.empty() || code == contract.creation.bytes) return false;
-    for (size_t pc = 0; pc < code.size() && code[pc] != invalid; pc += instruction_size(code[pc])) {
+    for (size_t pc = 0; pc < code.size() && !starts_data(code, pc);
+         pc += instruction_size(code[pc])) {
         const bool pushes_word = instruction_size(code[pc]) > Hash::size();
         if (pushes_word && pc + Hash::size() < code.size() &&
             to_word(ByteView(code).subspan(pc + 1, Hash::size())).is_zero()) {
