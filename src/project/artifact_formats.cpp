@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/hex.hpp"
+#include "base/line_ends.hpp"
 #include "base/strings.hpp"
 #include "base/text.hpp"
 #include "crypto/keccak.hpp"
@@ -300,7 +301,7 @@ Contract contract_from_hex(const std::string& name, std::string_view text) {
 std::vector<Contract> read_contracts(const std::string& text, const fs::path& file) {
     const size_t first = text.find_first_not_of(" \t\r\n");
     const bool is_json = first != std::string::npos && text.find_first_of("{[\"") == first;
-    return is_json ? read_json(text, file) : read_listing(text, file.stem());
+    return is_json ? read_json(text, file) : read_listing(without_bare_cr(text), file.stem());
 }
 
 }  // namespace assay::project

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/error.hpp"
+#include "base/line_ends.hpp"
 #include "base/text.hpp"
 #include "project/lexemes.hpp"
 
@@ -72,6 +73,8 @@ Project Build::complete(Project project) const {
     project.root = root;
     for (Source& source : project.sources) {
         source.role = role_of(source.path);
+        // The compiler has had the file as it is. All that counts lines from here on looks for LF.
+        source.text = without_bare_cr(std::move(source.text));
         if (source.role == Source::Role::source) continue;
         // What a digest says about a contract matters only if that contract ships.
         std::erase_if(project.warnings, [&](const std::string& warning) {

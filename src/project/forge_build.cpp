@@ -6,6 +6,7 @@
 
 #include "base/environment.hpp"
 #include "base/error.hpp"
+#include "base/line_ends.hpp"
 #include "base/strings.hpp"
 #include "base/text.hpp"
 #include "project/build.hpp"
@@ -75,6 +76,17 @@ std::string text_or_nothing(const fs::path& file) {
     return fs::is_regular_file(file) ? read_text(file) : "";
 }
 
+std::string read_remappings(const fs::path& root) {
+    const fs::path file = root / "remappings.txt";
+    std::string text = text_or_nothing(file);
+    if (find_bare_cr(trimmed(text)) != std::string::npos) {
+        throw InputError(file.string() +
+                         ": a line ends in CR alone, so Forge joins it to the "
+                         "next; save the file with LF or CR LF");
+    }
+    return text;
+}
+
 class ForgeBuild final : public Build {
 public:
     ForgeBuild(const Place& place, const LoadOptions& options,
@@ -93,8 +105,9 @@ public:
                                 root.string(), own.string()));
             }
         }
-        InputFinder finder(fmt::format("{}{}{}", config_.safe_text, config_.environment,
-                                       text_or_nothing(root / "remappings.txt")));
+        const std::string remappings = is_lone_file_ ? "" : read_remappings(root);
+        InputFinder finder(
+            fmt::format("{}{}{}", config_.safe_text, config_.environment, remappings));
         inputs_ = is_lone_file_ ? std::vector{target_} : finder.find(root);
         for (const fs::path& library : config_.library_folders) {
             const fs::path folder = resolve(library);

@@ -136,10 +136,17 @@ void read_compiler(const toml::table& settings, FoundryConfig& config) {
             "the project names the compiler `{}`, which is run only if you pass it as --solc",
             solc));
     }
-    if (const toml::array* arguments = settings["extra_args"].as_array();
-        arguments != nullptr && !arguments->empty()) {
-        config.warnings.emplace_back("foundry.toml's `extra_args` are not passed to the compiler");
-    }
+}
+
+/// They go on the compiler's command line, where they can name other files for it to read. So they
+/// are neither safe to pass nor safe to drop.
+void refuse_extra_arguments(const toml::table& settings, const fs::path& file) {
+    const toml::node* arguments = settings.get("extra_args");
+    if (arguments == nullptr || (arguments->is_array() && arguments->as_array()->empty())) return;
+    throw InputError(
+        file.string() +
+        ": `extra_args` may change the code, and assay passes none to the compiler; "
+        "state them by Foundry's own keys, or set FOUNDRY_EXTRA_ARGS=[] to do without");
 }
 
 /// Nothing for the name of a chain, say.
@@ -208,6 +215,7 @@ FoundryConfig read_foundry_config(const Place& place, const LoadOptions& options
     }
     read_folders(settings.values, place.root / "foundry.toml", config);
     read_compiler(settings.values, config);
+    refuse_extra_arguments(settings.values, place.root / "foundry.toml");
     read_test_settings(settings.values, config);
     return config;
 }

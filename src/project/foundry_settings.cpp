@@ -146,8 +146,7 @@ Variables forge_variables(const fs::path& root) {
     }
     std::erase_if(variables, [](const auto& variable) {
         const auto& [name, value] = variable;
-        return value.empty() ||
-               !(name == "HOME" || name.starts_with("FOUNDRY_") || name.starts_with("DAPP_"));
+        return value.empty() || !(name == "HOME" || is_forge_setting(name));
     });
     return variables;
 }

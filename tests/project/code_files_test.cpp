@@ -29,6 +29,7 @@ TEST_F(CodeFiles, EachFormOfHexGivesTheSameCode) {
     for (const char* text : {
              "60ab60cd",
              "0X60AB60CD\r\n",
+             "\r======= A.sol:A =======\rBinary of the runtime part:\r60ab60cd\r",
              "\xEF\xBB\xBF 0x60ab\n60 cd\n\n",
              "\"0x60ab60cd\"\n",
              R"({"jsonrpc": "2.0", "id": 1, "result": "0x60ab60cd"})",
@@ -82,6 +83,14 @@ TEST_F(CodeFiles, ALinkersMarkGetsTheNameOfItsLibrary) {
         EXPECT_EQ(artifact.runtime().libraries.at(0).name, "L.sol:L");
         EXPECT_TRUE(has(test::input_error([&] { return artifact.runnable_code(); }), "fill in"));
     }
+}
+
+TEST_F(CodeFiles, AnImmutableIsNoticedAfterAnOldAssertButNotInData) {
+    const auto combined = [](const std::string& code) {
+        return R"({"contracts": {"A.sol:A": {"bin-runtime": ")" + code + "\"}}}";
+    };
+    EXPECT_TRUE(has(refusal(combined("fe5b" + blank)), "does not say where"));
+    EXPECT_EQ(saved(combined("00fe" + blank)).runnable_code().size(), 35);
 }
 
 TEST_F(CodeFiles, HardhatsImmutablesAreFoundInItsBuildInfo) {

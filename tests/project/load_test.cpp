@@ -99,6 +99,15 @@ TEST_F(Load, AnEditCompilesOnlyWhatItAffects) {
     EXPECT_EQ(pieced.locate(find_tests(pieced).at(1).function->definition).line, 2);
 }
 
+TEST_F(Load, LinesMayEndInCrAlone) {
+    const Folder folder({{"A.sol", "// one\r\r\n\rcontract A {\r}\r"}});
+    for (int run = 0; run < 2; ++run) {
+        const Project project = load_counted(folder / "A.sol");
+        EXPECT_EQ(project.locate(project.contracts.at(0).definition).line, 4);
+    }
+    EXPECT_EQ(compilations, 1);
+}
+
 TEST_F(Load, ADamagedCacheIsReplaced) {
     const Folder folder({{"A.sol", "contract A {}"}});
     load_counted(folder / "A.sol");

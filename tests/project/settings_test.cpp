@@ -73,6 +73,42 @@ TEST_F(Settings, VariablesComeFirstThenDotenvThenTheFiles) {
     EXPECT_EQ(read("", {.ignores_environment = true}).source_folder, "src");
 }
 
+TEST_F(Settings, DotenvHasQuotesEscapesAndVariables) {
+    folder.write(".env",
+                 "A=1\t# one\rexport B = \"x \\\"${A}\\\"\"\r\nKEY='-\nFOUNDRY_SRC=no\n$-'\n"
+                 "WORDS=it's a phrase\nEMPTY= # none\nA=2\r");
+    EXPECT_EQ(read_dotenv(folder.path()), (Variables{{"A", "1"},
+                                                     {"B", "x \"1\""},
+                                                     {"KEY", "-\nFOUNDRY_SRC=no\n$-"},
+                                                     {"WORDS", "it's a phrase"},
+                                                     {"EMPTY", ""}}));
+}
+
+TEST_F(Settings, WhatForgeWouldReadDifferentlyIsRefused) {
+    folder.write("foundry.toml", "");
+    const auto failure = [&] { return test::input_error([&] { load(folder.path()); }); };
+    for (const auto& [text, cause] : std::map<std::string, std::string>{
+             {"# secret\rFOUNDRY_VIA_IR=true\r", ".env:1: the line ends in CR alone"},
+             {"\nFOUNDRY_VIA_IR=true\rA=secret\r", ".env:2: the line ends in CR alone"},
+             {"A=1\nB=secret words\nFOUNDRY_VIA_IR=true", ".env:2: Forge stops at a value with"},
+             {"secret\nFOUNDRY_VIA_IR=true", ".env:1: Forge stops at a line that"},
+             {"A=\"secret\nFOUNDRY_VIA_IR=true", ".env:1: Forge stops at a quote"},
+             {"A=secret\nFOUNDRY_SRC=${A}", ".env:2: FOUNDRY_SRC is made from another"}}) {
+        folder.write(".env", text);
+        EXPECT_TRUE(has(failure(), cause));
+        EXPECT_FALSE(has(failure(), "secret"));
+    }
+    folder.write(".env", "FOUNDRY_SRC=here\nB=secret words\n");
+    EXPECT_EQ(read().source_folder, "here");
+
+    folder.write("remappings.txt", "a/=lib/a/\rb/=lib/b/\r");
+    EXPECT_TRUE(has(failure(), "remappings.txt: a line ends in CR alone"));
+    folder.write("foundry.toml", "[profile.default]\nextra_args = ['--include-path', 'other']");
+    EXPECT_TRUE(has(failure(), "`extra_args` may change the code"));
+    const ScopedVariable without("FOUNDRY_EXTRA_ARGS", "[]");
+    EXPECT_TRUE(read().warnings.empty());
+}
+
 TEST_F(Settings, OnlyTheChosenProfileExtendsAnotherFile) {
     folder.write("base.toml", "[profile.default]\nlibs = ['a']\nsrc = 'base'");
     folder.write("foundry.toml",

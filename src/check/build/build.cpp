@@ -6,6 +6,8 @@
 #include <charconv>
 
 #include "base/error.hpp"
+#include "base/line_ends.hpp"
+#include "base/strings.hpp"
 #include "base/text.hpp"
 #include "check/clauses/clauses.hpp"
 #include "lang/clauses.hpp"
@@ -25,12 +27,7 @@ std::string read_spec(const fs::path& file) {
     if (file.extension() == ".sol") {
         throw InputError(file.string() + ": is Solidity; `assay prove` proves its clauses");
     }
-    const std::string raw = read_text(file, lang::spec::most_spec_bytes);
-    std::string text;
-    for (size_t i = 0; i < raw.size(); ++i) {
-        if (raw.compare(i, 2, "\r\n") != 0) text += raw[i] == '\r' ? '\n' : raw[i];
-    }
-    return text;
+    return without_bare_cr(replace_all(read_text(file, lang::spec::most_spec_bytes), "\r\n", "\n"));
 }
 
 /// A "FILE:LINE" within some text.

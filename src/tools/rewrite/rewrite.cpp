@@ -1,6 +1,7 @@
 #include "tools/rewrite/rewrite.hpp"
 
 #include "base/error.hpp"
+#include "base/line_ends.hpp"
 #include "base/strings.hpp"
 #include "base/text.hpp"
 #include "project/host.hpp"
@@ -16,6 +17,19 @@ constexpr size_t longest_objection = 12'000;
 std::string with_line_ends_of_file(const Subject& subject, const std::string& text) {
     if (!subject.has_lost_line_ends) return text;
     return replace_all(std::string(text), "\n", "\r\n");
+}
+
+/// With its byte-order mark and line ends, as a diff must apply to it. If the file has been edited
+/// meanwhile, the diff is of the text that was proved, so that it cannot undo the edit.
+std::string text_as_saved(const Subject& subject) {
+    const auto plain = [](std::string_view text) {
+        return without_bare_cr(
+            replace_all(std::string(without_byte_order_mark(text)), "\r\n", "\n"));
+    };
+    const std::string& proved = subject.source().text;
+    std::string saved =
+        read_file(std::filesystem::path(subject.project->root) / subject.source().path);
+    return plain(saved) == plain(proved) ? saved : with_line_ends_of_file(subject, proved);
 }
 
 }  // namespace
@@ -48,12 +62,7 @@ Outcome rewrite(const Subject& subject, const Model& model, const Task& task) {
 
 std::string unified_diff(const Subject& subject, const std::string& text) {
     const project::ScratchFolder folder;
-    // The project's text has no byte-order mark, and the diff must apply to the file.
-    std::string mark =
-        read_file(std::filesystem::path(subject.project->root) / subject.source().path);
-    mark.resize(mark.size() - without_byte_order_mark(mark).size());
-    project::write_file(folder.path() / "before",
-                        mark + with_line_ends_of_file(subject, subject.source().text));
+    project::write_file(folder.path() / "before", text_as_saved(subject));
     project::write_file(folder.path() / "after", text);
     const std::string& path = subject.source().path;
     // The tab tells `patch` where a name with spaces ends.

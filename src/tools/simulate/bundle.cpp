@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "base/hex.hpp"
+#include "base/line_ends.hpp"
 #include "base/spelling.hpp"
 #include "base/strings.hpp"
 #include "base/text.hpp"
@@ -198,7 +199,7 @@ std::vector<Request> read_requests(const std::string& argument) {
         project::is_hex_itself(argument) ? argument : read_text(argument, largest_file);
     if (text.find_first_of("{[\"") == std::string::npos) {
         try {
-            return requests_in_hex(text);
+            return requests_in_hex(without_bare_cr(text));
         } catch (const InputError& error) {
             throw InputError(fmt::format("{}: neither a hash nor a signed transaction: {}",
                                          argument.substr(0, 80), error.what()));
