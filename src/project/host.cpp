@@ -1,13 +1,12 @@
 #include "project/host.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
-#include <csignal>
 #include <cstring>
 #include <fstream>
 #include <ranges>
@@ -15,6 +14,8 @@
 #include "base/environment.hpp"
 #include "base/error.hpp"
 #include "base/file.hpp"
+#include "base/process.hpp"
+#include "base/scratch_folder.hpp"
 #include "project/bundled.hpp"
 #include "project/confinement.hpp"
 
@@ -25,23 +26,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void fail(const fs::path& path, std::string_view action) {
-    throw InputError(fmt::format("{}: cannot {}: {}", path.string(), action, std::strerror(errno)));
-}
-
 bool is_program(const fs::path& path) {
     return access(path.c_str(), X_OK) == 0 && fs::is_regular_file(path);
-}
-
-std::vector<char*> c_strings(std::vector<std::string>& strings) {
-    std::vector<char*> pointers(strings.size() + 1);
-    for (size_t i = 0; i < strings.size(); ++i) pointers[i] = strings[i].data();
-    return pointers;
-}
-
-bool redirect(int stream, const fs::path& file, int flags) {
-    const int opened = open(file.c_str(), flags | O_CLOEXEC, 0600);
-    return opened >= 0 && dup2(opened, stream) >= 0;
 }
 
 }  // namespace
@@ -68,7 +54,7 @@ std::optional<fs::path> find_program(const std::string& name) {
 namespace {
 
 /// `rules` is a Landlock ruleset, or negative.
-Completion run_under(const Invocation& invocation, int rules) {
+Completion run_under(const Invocation& invocation, int rules) try {
     std::vector<std::string> words = invocation.arguments;
     words.insert(words.begin(), invocation.program);
     std::vector<std::string> variables = invocation.environment;
@@ -76,8 +62,6 @@ Completion run_under(const Invocation& invocation, int rules) {
         const auto value = environment_variable(name);
         if (value) variables.push_back(fmt::format("{}={}", name, *value));
     }
-    const std::vector<char*> argv = c_strings(words);
-    const std::vector<char*> envp = c_strings(variables);
 
     // Files, unlike pipes, cannot fill up and leave both sides waiting.
     const ScratchFolder streams;
@@ -85,37 +69,30 @@ Completion run_under(const Invocation& invocation, int rules) {
     const fs::path output = streams.path() / "output";
     const fs::path errors = streams.path() / "errors";
     write_file(input, invocation.input);
+    const std::array files{Descriptor::reading(input), Descriptor::writing(output),
+                           Descriptor::writing(errors)};
 
-    const bool has_own_group = invocation.stop.stop_possible();
-    sigset_t no_signals;
-    sigemptyset(&no_signals);
-    const pid_t child = fork();
-    if (child == 0) {
-        if (has_own_group) setpgid(0, 0);
-        sigprocmask(SIG_SETMASK, &no_signals, nullptr);
+    const auto confine = [rules] {
         // Output past what can be read would only fill the disk.
-        const rlimit largest_file{default_file_limit, default_file_limit};
-        setrlimit(RLIMIT_FSIZE, &largest_file);
-        if (redirect(STDIN_FILENO, input, O_RDONLY) &&
-            redirect(STDOUT_FILENO, output, O_WRONLY | O_CREAT) &&
-            redirect(STDERR_FILENO, errors, O_WRONLY | O_CREAT) &&
-            chdir(invocation.folder.c_str()) == 0 && (rules < 0 || Confinement::enter(rules))) {
-            execve(argv[0], argv.data(), envp.data());
-        }
-        std::perror(argv[0]);
-        _exit(127);
+        limit_resource(RLIMIT_FSIZE, default_file_limit);
+        return rules < 0 || Confinement::enter(rules);
+    };
+    Process child({.command = std::move(words),
+                   .environment = std::move(variables),
+                   .folder = invocation.folder,
+                   .streams = {files[0].number(), files[1].number(), files[2].number()},
+                   .has_own_group = invocation.stop.stop_possible(),
+                   .prepare = confine});
+    {
+        const std::stop_callback on_stop(invocation.stop, [&] { child.kill(); });
+        child.await_end();
     }
-    if (child < 0) fail(invocation.program, "start");
-    // Both sides do this, so that it is done before either relies on it.
-    if (has_own_group) setpgid(child, child);
-    const std::stop_callback on_stop(invocation.stop, [child] { kill(-child, SIGKILL); });
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0) {
-        if (errno != EINTR) fail(invocation.program, "wait");
-    }
+    const int status = child.finish();
     return {.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
             .output = read_file(output),
             .errors = read_file(errors)};
+} catch (const std::system_error& error) {
+    throw InputError(fmt::format("{}: {}", invocation.program.string(), error.what()));
 }
 
 }  // namespace
@@ -132,18 +109,12 @@ void write_file(const fs::path& path, std::string_view text) {
     std::ofstream file(path, std::ios::binary);
     file << text;
     file.close();
-    if (!file) fail(path, "write");
+    if (!file)
+        throw InputError(fmt::format("{}: cannot write: {}", path.string(), std::strerror(errno)));
 }
 
-ScratchFolder::ScratchFolder() {
-    std::string name = fs::canonical(fs::temp_directory_path()) / "assay-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) fail(name, "make this folder");
-    path_ = name;
-}
+ScratchFolder::ScratchFolder() : path_(make_scratch_folder()) {}
 
-ScratchFolder::~ScratchFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-}
+ScratchFolder::~ScratchFolder() { remove_scratch_folder(path_); }
 
 }  // namespace assay::project

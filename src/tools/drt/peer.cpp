@@ -1,13 +1,12 @@
 #include "tools/drt/peer.hpp"
 
 #include <fcntl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
-#include <csignal>
-#include <system_error>
+#include <tuple>
+#include <utility>
 
 namespace assay::drt {
 namespace {
@@ -18,27 +17,6 @@ constexpr const char* launcher =
     R"((read line <&3; kill -KILL 0) >/dev/null 2>&1 & exec /bin/sh -c "$0" 3<&-)";
 
 constexpr size_t errors_kept = 2000;
-
-[[noreturn]] void fail(const char* call) {
-    throw std::system_error(errno, std::generic_category(), call);
-}
-
-struct Pipe {
-    Descriptor reader;
-    Descriptor writer;
-};
-
-/// Its ends close on exec, and lie above the numbers that the child gives them.
-Pipe make_pipe() {
-    std::array<int, 2> ends{};
-    if (pipe(ends.data()) != 0) fail("pipe");
-    const auto lift = [](const Descriptor& end) {
-        Descriptor lifted(fcntl(end.number(), F_DUPFD_CLOEXEC, 10));
-        if (lifted.number() < 0) fail("fcntl");
-        return lifted;
-    };
-    return {lift(Descriptor(ends[0])), lift(Descriptor(ends[1]))};
-}
 
 void read_some(Descriptor& source, std::string& text) {
     std::array<char, 65536> buffer;
@@ -52,41 +30,18 @@ void read_some(Descriptor& source, std::string& text) {
 
 }  // namespace
 
-Descriptor::~Descriptor() {
-    if (number_ >= 0) close(number_);
-}
-
 Peer::Peer(const std::string& command) {
-    Pipe input = make_pipe();
-    Pipe output = make_pipe();
-    Pipe errors = make_pipe();
-    Pipe lifeline = make_pipe();
-    process_ = fork();
-    if (process_ < 0) fail("fork");
-    if (process_ == 0) {
-        // The watcher ends its whole group, so it must not start in ours.
-        if (setpgid(0, 0) != 0) _exit(127);
-        dup2(input.reader.number(), 0);
-        dup2(output.writer.number(), 1);
-        dup2(errors.writer.number(), 2);
-        dup2(lifeline.reader.number(), 3);
-        execl("/bin/sh", "sh", "-c", launcher, command.c_str(), nullptr);
-        _exit(127);
-    }
-    setpgid(process_, process_);
-    fcntl(input.writer.number(), F_SETFL, O_NONBLOCK);
-    input_ = std::move(input.writer);
-    far_input_ = std::move(input.reader);
-    output_ = std::move(output.reader);
-    error_output_ = std::move(errors.reader);
-    lifeline_ = std::move(lifeline.writer);
-}
-
-Peer::~Peer() {
-    // Once it has been waited for, its id may be another's. The watcher ends what is left.
-    if (wait_status_) return;
-    kill(-process_, SIGKILL);
-    waitpid(process_, nullptr, 0);
+    Descriptor far_output;
+    Descriptor far_errors;
+    Descriptor far_lifeline;
+    std::tie(far_input_, input_) = Descriptor::pipe();
+    std::tie(output_, far_output) = Descriptor::pipe();
+    std::tie(error_output_, far_errors) = Descriptor::pipe();
+    std::tie(far_lifeline, lifeline_) = Descriptor::pipe();
+    fcntl(input_.number(), F_SETFL, O_NONBLOCK);
+    process_.emplace(Launch{.command = {"/bin/sh", "-c", launcher, command},
+                            .streams = {far_input_.number(), far_output.number(),
+                                        far_errors.number(), far_lifeline.number()}});
 }
 
 void Peer::send(std::string_view line) {
@@ -130,9 +85,7 @@ std::optional<std::string> Peer::take_line() {
 }
 
 std::optional<int> Peer::wait_status() {
-    int status = 0;
-    if (!wait_status_ && waitpid(process_, &status, WNOHANG) == process_) wait_status_ = status;
-    return wait_status_;
+    return process_->has_ended() ? std::optional(process_->finish()) : std::nullopt;
 }
 
 }  // namespace assay::drt

@@ -2,33 +2,16 @@
 #pragma once
 
 #include <poll.h>
-#include <sys/types.h>
 
 #include <cstddef>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
-#include <utility>
+
+#include "base/process.hpp"
 
 namespace assay::drt {
-
-class Descriptor {
-public:
-    explicit Descriptor(int number = -1) : number_(number) {}
-    Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-    Descriptor& operator=(Descriptor other) noexcept {
-        std::swap(number_, other.number_);
-        return *this;
-    }
-    ~Descriptor();
-
-    /// Negative once it is closed.
-    [[nodiscard]] int number() const { return number_; }
-
-private:
-    int number_;
-};
 
 /// No function of it waits. It is ended, with all that it has started, when this object or this
 /// process is.
@@ -39,9 +22,6 @@ public:
 
     /// Runs the command with `sh -c`.
     explicit Peer(const std::string& command);
-    Peer(const Peer&) = delete;
-    Peer& operator=(const Peer&) = delete;
-    ~Peer();
 
     void send(std::string_view line);
     /// Everything that was sent must have been answered.
@@ -62,14 +42,14 @@ public:
     std::optional<int> wait_status();
 
 private:
-    pid_t process_ = -1;
-    std::optional<int> wait_status_;
     Descriptor input_;
     /// Holding the far end too means that writing never raises SIGPIPE.
     Descriptor far_input_;
     Descriptor output_;
     Descriptor error_output_;
     Descriptor lifeline_;
+    /// It is killed before its pipes close. If it has ended already, the lifeline ends the rest.
+    std::optional<Process> process_;
 
     std::string outbox_;
     size_t written_ = 0;
