@@ -10,9 +10,11 @@
 #include <cstring>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <system_error>
+#include <utility>
 
 #include "base/error.hpp"
 
@@ -47,35 +49,62 @@ bool is_zstd(std::string_view content) {
            (magic & ZSTD_MAGIC_SKIPPABLE_MASK) == ZSTD_MAGIC_SKIPPABLE_START;
 }
 
-std::string decompress(const std::filesystem::path& path, std::string_view packed, size_t limit) {
+/// What its frames say that they hold; nothing if one does not say.
+std::optional<size_t> stated_size(const std::filesystem::path& path, std::string_view packed,
+                                  size_t limit) {
+    size_t total = 0;
+    bool is_whole = true;
+    while (!packed.empty()) {
+        const auto size = ZSTD_getFrameContentSize(packed.data(), packed.size());
+        if (size < ZSTD_CONTENTSIZE_ERROR) {
+            check_size(path, size, limit);
+            check_size(path, total += size, limit);
+        } else {
+            is_whole = false;
+        }
+        const size_t frame = ZSTD_findFrameCompressedSize(packed.data(), packed.size());
+        if (ZSTD_isError(frame) != 0) return std::nullopt;
+        packed.remove_prefix(frame);
+    }
+    return is_whole ? std::optional(total) : std::nullopt;
+}
+
+/// Gives the size of the content. What does not fit in the room is only counted, and spoils it.
+size_t inflate(const std::filesystem::path& path, std::string_view packed, std::string& room,
+               size_t limit) {
     const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
                                                                        ZSTD_freeDCtx);
     // Files made with `zstd --long` need a larger window than the default allows.
     ZSTD_DCtx_setParameter(context.get(), ZSTD_d_windowLogMax,
                            ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
-    std::string content;
-    if (const auto size = ZSTD_getFrameContentSize(packed.data(), packed.size());
-        size < ZSTD_CONTENTSIZE_ERROR) {
-        check_size(path, size, limit);
-        content.resize(size);
-    }
     ZSTD_inBuffer input{packed.data(), packed.size(), 0};
-    ZSTD_outBuffer output{content.data(), content.size(), 0};
-    while (true) {
+    ZSTD_outBuffer output{room.data(), room.size(), 0};
+    for (size_t dropped = 0;;) {
         const size_t pending = ZSTD_decompressStream(context.get(), &output, &input);
         if (ZSTD_isError(pending) != 0) {
             fail(path, std::string("damaged zstd data: ") + ZSTD_getErrorName(pending));
         }
-        check_size(path, output.pos, limit);
-        if (pending == 0 && input.pos == input.size) break;
+        check_size(path, dropped + output.pos, limit);
+        if (pending == 0 && input.pos == input.size) return dropped + output.pos;
         if (output.pos == output.size) {
-            grow(content, limit);
-            output = {content.data(), content.size(), output.pos};
+            dropped += std::exchange(output.pos, 0);
         } else if (input.pos == input.size) {
             fail(path, "the zstd data is cut short");
         }
     }
-    content.resize(output.pos);
+}
+
+/// Content that outgrows a guess is inflated twice, so that a bomb is refused in little memory.
+std::string decompress(const std::filesystem::path& path, std::string_view packed, size_t limit) {
+    constexpr size_t generous_ratio = 8;
+    const size_t guess = std::min(min_buffer_size + (generous_ratio * packed.size()), limit);
+    std::string content(stated_size(path, packed, limit).value_or(guess) + 1, '\0');
+    const size_t size = inflate(path, packed, content, limit);
+    if (size > content.size()) {
+        content.assign(size, '\0');
+        inflate(path, packed, content, limit);
+    }
+    content.resize(size);
     return content;
 }
 

@@ -168,10 +168,12 @@ protected:
 
 TEST_F(File, ReadsPlainAndCompressedUpToTheLimit) {
     for (const size_t size : {0, 1, 300000}) {
-        const std::string text(size, 'a');
+        std::string text(size, 'a');
+        for (size_t i = 0; i < size; i += 1000) text[i] = static_cast<char>(i / 1000);
         for (const std::string& content :
              {text, compress(text), compress(text, false),
-              compress(text.substr(size / 2)) + compress(text.substr(0, size / 2))}) {
+              compress(text.substr(0, size / 2)) + compress(text.substr(size / 2)),
+              compress(text.substr(0, size / 2)) + compress(text.substr(size / 2), false)}) {
             write(content);
             EXPECT_EQ(read_file(path), content);
             EXPECT_EQ(read_maybe_compressed(path, std::max(size, content.size())), text);

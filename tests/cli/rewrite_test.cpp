@@ -218,6 +218,13 @@ TEST(Rewrite, ACommandReadsTheConversationAndLineEndsAreKept) {
     EXPECT_TRUE(has(read_file(folder / "New.sol"), "external {\r\ncount >>= 1; }\r\n}"));
 }
 
+TEST(Rewrite, TheDiffIsAgainstTheFileAsItIsSaved) {
+    const Folder folder({{"A.sol", "contract A {\rfunction f() external {}\r}\n"},
+                         {"reply", "function f() external { return; }"}});
+    const auto done = rewrite(folder, {"A.sol", "--function", "f", "--model-command", "cat reply"});
+    EXPECT_TRUE(has(done.output, "\n-contract A {\rfunction f() external {}\r}\n")) << done.errors;
+}
+
 TEST(Rewrite, WritesNothingThatTheBytecodeWouldNotShow) {
     const std::string original = R"(contract Safe {
     uint256 constant SPARE = 7;

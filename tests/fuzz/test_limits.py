@@ -5,6 +5,7 @@ import http.server
 import json
 import os
 import resource
+import socket
 import subprocess
 import threading
 import zlib
@@ -60,13 +61,25 @@ def test_a_large_file(write):
     refuses("limit of 1073741824 bytes", "replay", write("a.json", size=1025 * MIB))
 
 
-def test_a_zstd_bomb(write):
-    # A frame of no stated size, in which each block is one byte repeated 2^17 times.
-    bomb = write("a.json.zst", b"\x28\xb5\x2f\xfd\x00\x38" + b"\x02\x00\x10 " * 100_000)
-    refuses("limit of 1073741824 bytes", "replay", bomb, mebibytes=2560)
-    # ASan reserves too much address space to run under a cap.
-    if not IS_SANITIZED:
-        refuses("out of memory", "replay", bomb, mebibytes=256, status=3)
+def zstd_frame(blocks, states_size):
+    """Each block is one byte repeated 2^17 times."""
+    header = b"\x80\x38" + (blocks << 17).to_bytes(4, "little") if states_size else b"\x00\x38"
+    return b"\x28\xb5\x2f\xfd" + header + b"\x02\x00\x10 " * (blocks - 1) + b"\x03\x00\x10 "
+
+
+@pytest.mark.parametrize(
+    "bomb",
+    [zstd_frame(9000, False), zstd_frame(9000, True), zstd_frame(5000, True) * 2],
+    ids=["unstated", "stated", "summed"],
+)
+def test_a_zstd_bomb(write, bomb):
+    refuses("limit of 1073741824 bytes", "replay", write("a.json.zst", bomb), mebibytes=128)
+
+
+@pytest.mark.skipif(IS_SANITIZED, reason="ASan reserves too much to run under a cap")
+def test_too_little_memory(write):
+    large = write("a.json.zst", zstd_frame(5000, True))
+    refuses("out of memory", "replay", large, mebibytes=256, status=3)
 
 
 @pytest.mark.parametrize("end", ["", '"'])
@@ -75,8 +88,12 @@ def test_deep_json(write, end):
     refuses("nested more than 1024 deep", "replay", deep)
 
 
-def test_rlp_exports(write):
-    genesis = write("g.json", '{"config":{"chainId":1},"gasLimit":9999,"difficulty":1,"alloc":{}}')
+@pytest.fixture
+def genesis(write):
+    return write("g.json", '{"config":{"chainId":1},"gasLimit":9999,"difficulty":1,"alloc":{}}')
+
+
+def test_rlp_exports(write, genesis):
     claim = write("a.rlp.gz", gzip.compress(b"\xfb\x10\x00\x00\x01"))
     refuses("limit of 256 MiB", "replay", claim, "--genesis", genesis)
     # Readers follow the shape of a block, so they never go deeper than that.
@@ -91,6 +108,57 @@ def test_rlp_exports(write):
     done = assay("replay", write("c.rlp", block), "--genesis", genesis)
     assert "limit of 262144 transactions" in done.stdout + done.stderr
     assert done.returncode in (1, 2)
+
+
+def era1_record(kind, content=b"", size=None):
+    return kind.to_bytes(2, "little") + (size or len(content)).to_bytes(6, "little") + content
+
+
+def test_era1_records(write, genesis):
+    claim = write("a.era1", era1_record(0x3265, size=256 * MIB + 1))
+    refuses("limit of 256 MiB", "replay", claim, "--genesis", genesis)
+
+    # 65,536 zeros in Snappy: their number, one of them, and copies. Its masked CRC-32C comes first.
+    zeros = b"\x80\x80\x04\x00\x00" + b"\xfe\x01\x00" * 1023 + b"\xfa\x01\x00"
+    frame = b"\x00" + (4 + len(zeros)).to_bytes(3, "little") + bytes.fromhex("59d0cb2b") + zeros
+    header = era1_record(3, b"\xff\x06\x00\x00sNaPpY" + frame * 4097)
+    records = era1_record(0x3265) + header + era1_record(4) + era1_record(7, bytes(32))
+    numbers = (number.to_bytes(8, "little", signed=True) for number in (1, 8 - len(records), 1))
+    bomb = write("b.era1", records + era1_record(0x3266, b"".join(numbers)))
+    refuses("limit of 268435456 bytes", "replay", bomb, "--genesis", genesis, mebibytes=1536)
+
+
+def test_code(write):
+    digits = "00" * (MIB + 1)
+    refuses("longer than 1 MiB", "equiv", write("a.hex", digits), "0x00")
+    artifact = write("a.json", json.dumps({"deployedBytecode": digits}))
+    refuses("longer than 1 MiB", "equiv", artifact, "0x00")
+    refuses("512 KiB", "inspect", write("b.hex", digits[: MIB + 2]))
+
+
+def test_bundles(write):
+    # Steps are read before any node is asked, and nothing listens on a port that is only bound.
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        simulate = ["simulate", "--rpc", f"http://127.0.0.1:{reserved.getsockname()[1]}"]
+        refuses("limit of 67108864 bytes", *simulate, write("a.json", size=65 * MIB))
+        steps = ["0x" + "11" * 32] * 10_001
+        refuses("at most 10,000 steps", *simulate, write("b.json", json.dumps(steps)))
+        refuses("at most 10,000 steps", *simulate, write("c.txt", "\r".join(steps)))
+
+
+def test_lean_proofs_and_replies_of_a_model(write, tmp_path):
+    source = write("A.sol", "contract A { function check_a() external {} }")
+    (tmp_path / "proofs").mkdir()
+    write("proofs/A.check_a.000000000000.lean", size=17 * MIB)
+    refuses("limit of 16777216 bytes", "prove", source, "--lean", mebibytes=4096)
+    model = ["--model-command", f"head -c {8 * MIB + 1} /dev/zero"]
+    refuses("limit is 8388608 bytes", "rewrite", source, *model, status=3, mebibytes=4096)
+
+
+def test_the_memory_of_a_call():
+    # MLOAD at 2^32, with gas enough.
+    refuses("limit is 4 GiB", "evm", "run", "64010000000051", "--gas", 2**60)
 
 
 def test_a_node_that_answers_without_end():

@@ -110,6 +110,7 @@ TEST(Expression, ExplainsErrors) {
         {"(a > 1", "the text ends"},
         {"2 ** 2 ** 40 > 1", "65536 bits"},
         {"2 ** a > 1", "65536 bits"},
+        {"forall (uint8 i, uint8 j, uint8 k) true", "more than 4000000 steps"},
         {std::string(9000, '('), "nested"},
         {std::string(9000, '!'), "nested"},
         {chain, "nested"},

@@ -55,7 +55,10 @@ Model model_behind(std::string command, Patience patience) {
                                          done.status,
                                          without_keys(done.errors).substr(0, longest_complaint)));
         }
-        if (done.output.size() > largest_reply) throw ModelError("the reply is too large");
+        if (done.output.size() > largest_reply) {
+            throw ModelError(
+                fmt::format("the reply is too large: the limit is {} bytes", largest_reply));
+        }
         return {without_keys(done.output, true)};
     };
 }
