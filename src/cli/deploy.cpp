@@ -6,6 +6,7 @@
 
 #include "base/strings.hpp"
 #include "cli/chain_flags.hpp"
+#include "cli/console.hpp"
 #include "cli/effort_flags.hpp"
 #include "cli/options.hpp"
 #include "gate/gate.hpp"
@@ -62,7 +63,9 @@ public:
         gate_.on_stage = [&](const gate::Stage& stage) {
             std::cout << report::stage_text(stage, colour) << std::flush;
         };
+        gate_.on_build = std::bind_front(deploy::check_against_build, std::cref(order_));
         const gate::Decision decision = gate::decide(gate_);
+        for (const std::string& warning : decision.warnings) warn(warning);
         std::cout << '\n' << report::decision_text(decision, colour);
         if (!decision.ships()) return refuse("`assay gate` shows why");
         const std::string sealed = gate::issue_certificate(decision, key);

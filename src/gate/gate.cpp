@@ -80,6 +80,7 @@ Decision decide(const Options& options) {
         stage.seconds = seconds_since(began);
         if (options.on_stage) options.on_stage(stage);
         decision.stages.push_back(std::move(stage));
+        if (work[i] == run_build && context.copy && options.on_build) options.on_build(decision);
     }
     if (decision.ships()) {
         warn_of_unused(context, decision.policy.waivers, "waiver");

@@ -26,6 +26,8 @@ struct Options {
     bool uses_lean = false;
     /// Called as each stage ends.
     std::function<void(const Stage&)> on_stage;
+    /// Called once it is known what would ship, before any check. What it throws ends the gate.
+    std::function<void(const Decision&)> on_build;
 };
 
 /// Throws InputError only on a bad path or policy. Any other trouble is a stage that has not

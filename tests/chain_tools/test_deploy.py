@@ -16,10 +16,20 @@ def has_sent(node):
 
 
 def test_sends_nothing_on_no_ship(node, tmp_path):
+    (tmp_path / "foundry.toml").write_text("[profile.default]\nsrc = '.'\nsolc = '0.4.0'")
     broken = tmp_path / "Token.sol"
     broken.write_text(TOKEN.read_text().replace("balanceOf[to] +=", "balanceOf[to] ="))
     done = deploy(node, broken, "--yes")
     assert (done.returncode, "NO_SHIP" in done.stdout, has_sent(node)) == (1, True, False)
+    assert "warning: the project asks for solc 0.4.0" in done.stderr
+
+
+def test_refuses_wrong_arguments_before_any_check(node, tmp_path):
+    (source := tmp_path / "A.sol").write_text("contract A { constructor(uint8 n) {} }")
+    for given, cause in [([], "0 --arg were given"), (["--arg", "many"], "error: --arg: ")]:
+        done = assay("deploy", source, "--rpc", node.url, "--from", node.carol, *given)
+        assert (done.returncode, cause in done.stderr) == (2, True), done.stderr
+        assert "slither" not in done.stdout
 
 
 def test_takes_no_key_and_no_other_node(node):

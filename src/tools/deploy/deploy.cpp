@@ -145,6 +145,10 @@ void check_order(const Order& order) {
     }
 }
 
+void check_against_build(const Order& order, const gate::Decision& decision) {
+    creation_code(order, choose_contract(order, decision));
+}
+
 Deployment rehearse(const Order& order, const gate::Decision& decision,
                     const gate::Certificate& certificate, chain::Node& node,
                     const chain::Schedule& schedule) {

@@ -35,6 +35,9 @@ struct Deployment {
 /// Refuses what would put a key in our hands, or send something else, or elsewhere.
 void check_order(const Order& order);
 
+/// Refuses an order whose contract, arguments or libraries do not suit the gate's build.
+void check_against_build(const Order& order, const gate::Decision& decision);
+
 /// Runs the creation on the state after the newest block, and compares what it leaves with the
 /// certificate. The deployment points into the decision.
 Deployment rehearse(const Order& order, const gate::Decision& decision,
