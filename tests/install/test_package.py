@@ -2,6 +2,7 @@ import http.server
 import json
 import os
 import re
+import runpy
 import shutil
 import ssl
 import subprocess
@@ -134,3 +135,17 @@ def test_installing_again_replaces_its_own_files_alone(dev, tmp_path):
     assert not stale.exists()
     subprocess.run([prefix / "bin/assay", "doctor"], env={}, check=True)
     shutil.rmtree(prefix)
+
+
+@pytest.mark.parametrize(("listed", "cause"), [("", "is in the way"), ("../a", "file outside")])
+def test_installing_spares_what_is_not_its_own(tmp_path, monkeypatch, listed, cause):
+    monkeypatch.syspath_prepend(ROOT / "tools/package")
+    installer = runpy.run_path(ROOT / "tools/package/main.py")
+    files = {"tree/bin/assay": "new", "prefix/bin/assay": "mine", "a": "mine"}
+    files[f"prefix/{installer['MANIFEST']}"] = listed
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    with pytest.raises(SystemExit, match=cause):
+        installer["install"](tmp_path / "tree", tmp_path / "prefix")
+    assert {name: (tmp_path / name).read_text() for name in files} == files

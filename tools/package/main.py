@@ -18,11 +18,33 @@ from bundle import make_tree
 MANIFEST = Path("share/doc/assay/installed-files.txt")
 
 
+def listing(names: set[Path]) -> str:
+    return "".join(f"{name}\n" for name in sorted(names))
+
+
+def installed_under(prefix: Path) -> set[Path]:
+    manifest = prefix / MANIFEST
+    lines = manifest.read_text().splitlines() if manifest.exists() else []
+    names = {Path(line) for line in lines if line}
+    if any(name.is_absolute() or ".." in name.parts for name in names):
+        sys.exit(f"dev: {manifest} names a file outside {prefix}; nothing was changed")
+    return names
+
+
 def install(tree: Path, prefix: Path) -> None:
     """Replaces the files of an earlier install, and touches no others."""
-    names = {file.relative_to(tree) for file in tree.rglob("*") if not file.is_dir()} | {MANIFEST}
-    (tree / MANIFEST).write_text("".join(f"{name}\n" for name in sorted(names)))
-    earlier = (prefix / MANIFEST).read_text().splitlines() if (prefix / MANIFEST).exists() else []
+    names = {file.relative_to(tree) for file in tree.rglob("*") if not file.is_dir()}
+    earlier = installed_under(prefix)
+    foreign = sorted(prefix / name for name in names - earlier if os.path.lexists(prefix / name))
+    if foreign:
+        others = f", like {len(foreign) - 1} more," if len(foreign) > 1 else ""
+        sys.exit(
+            f"dev: {foreign[0]}{others} is in the way and is from no earlier ./dev install; "
+            "nothing was changed. Move it, or name another prefix"
+        )
+    # An install that is cut short must know its own files the next time.
+    (prefix / MANIFEST).parent.mkdir(parents=True, exist_ok=True)
+    (prefix / MANIFEST).write_text(listing(names | earlier | {MANIFEST}))
     for name in sorted(names):
         target = prefix / name
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -30,8 +52,9 @@ def install(tree: Path, prefix: Path) -> None:
         partial = target.with_name(f".{target.name}.partial")
         shutil.move(tree / name, partial)
         partial.replace(target)
-    for name in set(map(Path, earlier)) - names:
+    for name in earlier - names - {MANIFEST}:
         (prefix / name).unlink(missing_ok=True)
+    (prefix / MANIFEST).write_text(listing(names | {MANIFEST}))
 
     programs = prefix / "bin"
     print(f"Installed {programs / 'assay'}")
