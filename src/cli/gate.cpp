@@ -80,6 +80,13 @@ private:
         if (key_file_.has_value() != certificate_file_.has_value())
             throw InputError("--key and --cert go together");
         if (!key_file_) return std::nullopt;
+        // A new file takes its place, which would destroy a link or a device such as /dev/stdout.
+        std::error_code unreadable;
+        const fs::file_status present = fs::symlink_status(*certificate_file_, unreadable);
+        if (fs::exists(present) && !fs::is_regular_file(present)) {
+            throw InputError(*certificate_file_ +
+                             ": --cert needs a plain file, and this is not one");
+        }
         auto outputs = reports_.files();
         outputs.push_back(certificate_file_);
         for (const std::optional<std::string>& output : outputs) {

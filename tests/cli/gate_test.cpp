@@ -51,6 +51,17 @@ TEST(Gate, CertifiesWhatAnvilDeploys) {
     EXPECT_EQ(done.status, 0) << done.errors;
 }
 
+TEST(Gate, ACertificateReplacesNoLink) {
+    const Folder folder;
+    fs::create_symlink("elsewhere", folder / "cert");
+    const project::Completion done =
+        project::run({.program = ASSAY_PROGRAM,
+                      .arguments = {"gate", "--key", "key", "--cert", "cert"},
+                      .folder = folder.path()});
+    EXPECT_EQ(done.status, 2);
+    EXPECT_TRUE(has(done.errors, "needs a plain file"));
+}
+
 TEST(Gate, NeverShipsWithoutAnAnswerFromItsTools) {
     const Folder folder({{"A.sol",
                           "contract A { function test_a() external pure { assert(id(1) == 1); }"
