@@ -16,6 +16,8 @@ namespace assay::project {
 namespace {
 
 constexpr size_t none = std::string_view::npos;
+/// Also for all its values together, since each line could double the one before.
+constexpr size_t largest_file = size_t{1} << 20U;
 
 /// Where a value that starts the text ends: at the first line end outside quotes.
 size_t end_of_value(std::string_view text) {
@@ -60,10 +62,12 @@ Value read_value(std::string_view written, const Variables& earlier) {
             }
             value.text += rest[0] == 'n' ? '\n' : rest[0];
             ++at;
-        } else if (is_special && letter == '$' && rest.starts_with('{') && rest.contains('}')) {
+        } else if (is_special && letter == '$' && rest.starts_with('{')) {
+            if (!rest.contains('}')) return {std::string(written), "a ${ that is not closed"};
             const std::string name(rest.substr(1, rest.find('}') - 1));
             value.text += environment_variable(name.c_str())
                               .value_or(earlier.contains(name) ? earlier.at(name) : "");
+            if (value.text.size() > largest_file) return value;
             at += name.size() + 2;
         } else if (quote == 0 && blank_space.contains(letter)) {
             if (trimmed(rest).starts_with('#')) break;
@@ -86,7 +90,8 @@ bool is_name(std::string_view text) {
 
 class Reader {
 public:
-    explicit Reader(const std::filesystem::path& file) : file_(file), text_(read_text(file)) {
+    explicit Reader(const std::filesystem::path& file)
+        : file_(file), text_(read_text(file, largest_file)) {
         first_bare_cr_ = find_bare_cr(text_);
         if (first_bare_cr_ == text_.size() - 1) first_bare_cr_ = none;
         text_ = without_bare_cr(std::move(text_));
@@ -104,7 +109,9 @@ private:
         if (line.starts_with('#')) return;
         const size_t equals = line.find('=');
         std::string_view name = trimmed(line.substr(0, equals));
-        if (name.starts_with("export ")) name = trimmed(name.substr(name.find(' ')));
+        const std::string_view first_word = name.substr(0, name.find_first_of(blank_space));
+        if (first_word == "export" && name != first_word)
+            name = trimmed(name.substr(first_word.size()));
         if (equals == none || !is_name(name)) return note("a line that is not NAME=value");
 
         const size_t start = std::min(text_.find_first_not_of(" \t", at_ + equals + 1), end_);
@@ -114,6 +121,8 @@ private:
             end_ = start + end_of_value(rest);
             value = read_value(trimmed(rest.substr(0, end_ - start)), variables_);
         }
+        size_of_values_ += value.text.size();
+        if (size_of_values_ > largest_file) fail(at_, "the values pass the limit of 1 MiB");
         if (value.fault != nullptr) note(value.fault);
         if (is_forge_setting(name)) check_setting(name, value);
         variables_.emplace(name, std::move(value.text));
@@ -154,6 +163,7 @@ private:
     /// The entry that is being read.
     size_t at_ = 0;
     size_t end_ = 0;
+    size_t size_of_values_ = 0;
     Variables variables_;
 };
 

@@ -245,6 +245,14 @@ def test_toml(write, content, message):
     refuses(message, "prove", write("foundry.toml", content).parent)
 
 
+def test_dotenv(write):
+    project = write("foundry.toml").parent
+    write(".env", "A0=x\n" + "".join(f"A{i + 1}=${{A{i}}}${{A{i}}}\n" for i in range(99)))
+    refuses("limit of 1 MiB", "prove", project)
+    write(".env", size=2 * MIB)
+    refuses("limit of 1048576 bytes", "prove", project)
+
+
 def test_certificates(write, tmp_path):
     assert assay("cert", "keygen", tmp_path / "key").returncode == 0
     verify = ["cert", "verify", "--key", tmp_path / "key.pub"]

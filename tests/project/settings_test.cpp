@@ -75,7 +75,7 @@ TEST_F(Settings, VariablesComeFirstThenDotenvThenTheFiles) {
 
 TEST_F(Settings, DotenvHasQuotesEscapesAndVariables) {
     folder.write(".env",
-                 "A=1\t# one\rexport B = \"x \\\"${A}\\\"\"\r\nKEY='-\nFOUNDRY_SRC=no\n$-'\n"
+                 "A=1\t# one\rexport\tB = \"x \\\"${A}\\\"\"\r\nKEY='-\nFOUNDRY_SRC=no\n$-'\n"
                  "WORDS=it's a phrase\nEMPTY= # none\nA=2\r");
     EXPECT_EQ(read_dotenv(folder.path()), (Variables{{"A", "1"},
                                                      {"B", "x \"1\""},
@@ -93,6 +93,7 @@ TEST_F(Settings, WhatForgeWouldReadDifferentlyIsRefused) {
              {"A=1\nB=secret words\nFOUNDRY_VIA_IR=true", ".env:2: Forge stops at a value with"},
              {"secret\nFOUNDRY_VIA_IR=true", ".env:1: Forge stops at a line that"},
              {"A=\"secret\nFOUNDRY_VIA_IR=true", ".env:1: Forge stops at a quote"},
+             {"A=${secret\nFOUNDRY_VIA_IR=true", ".env:1: Forge stops at a ${"},
              {"A=secret\nFOUNDRY_SRC=${A}", ".env:2: FOUNDRY_SRC is made from another"}}) {
         folder.write(".env", text);
         EXPECT_TRUE(has(failure(), cause));
