@@ -11,6 +11,7 @@
 #include "check/clauses/clauses.hpp"
 #include "check/engine.hpp"
 #include "check/excerpts.hpp"
+#include "check/foundry/forge_settings.hpp"
 #include "check/foundry/foundry.hpp"
 #include "check/invariant/invariant.hpp"
 #include "check/machine/forked_chain.hpp"
@@ -40,24 +41,29 @@ struct Stage {
     solve::Vouchers vouchers;
 };
 
-/// What the tests of one contract share, by breadth. The last to end frees the stages.
+/// What the tests of one contract share, by breadth and by whether they are Forge's own. The last
+/// to end frees the stages.
 struct Suite {
     std::mutex mutex;
-    std::map<Breadth, Stage> stages;
+    std::map<std::pair<Breadth, bool>, Stage> stages;
     std::map<Breadth, Hash> fingerprints;
     std::atomic<size_t> tests_left = 0;
 };
 
 void decide(const ExploredStart& start, const project::Test& test, const Effort& effort,
             const Conduct& conduct, Result& result) {
-    const auto reading = flag_reading_for(*test.contract);
+    const auto reading = flag_reading_for(*start.start());
     if (test.is_invariant() && reading) {
         result.reason = "a DSTest invariant needs the storage layout of solc 0.5.13 or later";
         return;
     }
     if (test.is_invariant()) return decide_invariant(start, test, effort, conduct, result);
-    std::vector<Invocation> calls{call_of(*test.contract, *test.function)};
+    std::vector<Invocation> calls{test_call_of(*start.start(), *test.function)};
     calls[0].conduct = conduct;
+    if (const auto difference = difference_from_forge(*start.start(), calls[0])) {
+        result.reason = *difference;
+        return;
+    }
     if (reading) calls.push_back(*reading);
     start.decide(std::move(calls), effort, result);
 }
@@ -74,6 +80,7 @@ public:
           outside_(project.root, options.settings.is_on("ffi"), options.effort.stop) {
         outside_.hides_variables = options.settings.is_on("no-env");
         outside_.chain = options.chain;
+        if (!tests.empty()) outside_.settings = project::read_test_settings(project.root);
         for (const project::Test& test : tests) ++suites_[test.contract].tests_left;
     }
 
@@ -95,7 +102,7 @@ private:
         const std::scoped_lock lock(suite.mutex);
         const auto [entry, is_new] = suite.fingerprints.try_emplace(breadth);
         if (is_new) entry->second = excerpts_.fingerprint(*test.contract, breadth);
-        return key_->with(entry->second, test.function->canonical());
+        return key_->with(entry->second, outside_.settings, test.function->canonical());
     }
 
     std::optional<Result> recall(Suite& suite, const project::Test& test) const {
@@ -111,18 +118,19 @@ private:
         return std::nullopt;
     }
 
-    Stage& stage_of(Suite& suite, const project::Contract& contract, Breadth breadth) const {
+    Stage& stage_of(Suite& suite, const project::Test& test, Breadth breadth) const {
         const std::scoped_lock lock(suite.mutex);
-        if (!suite.stages.contains(breadth)) {
-            suite.stages.try_emplace(breadth, excerpts_.around(contract, breadth), contract,
-                                     outside_, project_);
+        const std::pair kind(breadth, test.is_forges());
+        if (!suite.stages.contains(kind)) {
+            suite.stages.try_emplace(kind, excerpts_.around(*test.contract, breadth),
+                                     *test.contract, outside_, project_);
         }
-        return suite.stages.at(breadth);
+        return suite.stages.at(kind);
     }
 
     /// Nothing if a test of its contract names a contract that the excerpt lacks.
     std::optional<Result> run_within(Breadth breadth, Suite& suite, const project::Test& test) {
-        Stage& stage = stage_of(suite, *test.contract, breadth);
+        Stage& stage = stage_of(suite, test, breadth);
         if (stage.outside.has_missed_contract()) return std::nullopt;
         const size_t index = test.function - test.contract->functions.data();
         Result result = run_on(stage, {&stage.contract, &stage.contract.functions[index]});
@@ -148,7 +156,7 @@ private:
                 result.reason = "testFail* is not supported, as under Forge; use vm.expectRevert";
             } else if (!effort.stop.stop_requested()) {
                 // Time spent waiting for another test's set-up is not this one's.
-                if (!prepare(stage)) began = Clock::now();
+                if (!prepare(stage, test)) began = Clock::now();
                 result.reason = stage.obstacle;
                 if (stage.start) decide_and_sign(stage, test, effort, conduct, result);
             }
@@ -188,16 +196,15 @@ private:
     }
 
     /// Says whether this call did the work.
-    bool prepare(Stage& stage) {
+    bool prepare(Stage& stage, const project::Test& test) {
         bool did_work = false;
         std::call_once(stage.once, [&] {
             did_work = true;
-            auto start = start_of(stage.project, stage.contract);
+            auto start = start_of(stage.project, test, stage.outside);
             if (!start) {
                 stage.obstacle = start.error();
                 return;
             }
-            start->outside = &stage.outside;
             start->coverage = options_.coverage;
             Effort effort;
             for (Invocation& call : start->calls) {

@@ -25,12 +25,26 @@ const secp256k1_context* signing_context() {
     return context.get();
 }
 
-Address address_of(const secp256k1_pubkey& key) {
+/// A tag, then x and y.
+FixedBytes<65> encode(const secp256k1_pubkey& key) {
     FixedBytes<65> encoded;
     size_t size = encoded.size();
     secp256k1_ec_pubkey_serialize(secp256k1_context_static, encoded.data(), &size, &key,
                                   SECP256K1_EC_UNCOMPRESSED);
+    return encoded;
+}
+
+Address address_of(const secp256k1_pubkey& key) {
+    const FixedBytes<65> encoded = encode(key);
     return to_address(keccak256(ByteView{encoded}.subspan(1)));
+}
+
+std::optional<secp256k1_pubkey> point_of(const Word& private_key) {
+    secp256k1_pubkey key;
+    if (secp256k1_ec_pubkey_create(signing_context(), &key, to_hash(private_key).data()) == 0) {
+        return std::nullopt;
+    }
+    return key;
 }
 
 std::optional<Address> recover_with_library(const SignedHash& signature) {
@@ -82,11 +96,13 @@ std::optional<SignedHash> sign(const Hash& hash, const Word& private_key) {
 }
 
 std::optional<Address> address_of_key(const Word& private_key) {
-    secp256k1_pubkey key;
-    if (secp256k1_ec_pubkey_create(signing_context(), &key, to_hash(private_key).data()) == 0) {
-        return std::nullopt;
-    }
-    return address_of(key);
+    return point_of(private_key).transform(address_of);
+}
+
+std::optional<std::array<Word, 2>> public_key_of(const Word& private_key) {
+    return point_of(private_key).transform(encode).transform([](ByteView encoded) {
+        return std::array{to_word(encoded.subspan(1, 32)), to_word(encoded.subspan(33))};
+    });
 }
 
 }  // namespace assay::crypto

@@ -1,6 +1,7 @@
 // Ethereum's signatures: ECDSA on secp256k1, with the signer's address recovered from them.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 
@@ -33,5 +34,7 @@ void recover_batch(std::span<const SignedHash> signatures,
 /// Deterministic (RFC 6979), with a low s.
 std::optional<SignedHash> sign(const Hash& hash, const Word& private_key);
 std::optional<Address> address_of_key(const Word& private_key);
+/// Its x and y.
+std::optional<std::array<Word, 2>> public_key_of(const Word& private_key);
 
 }  // namespace assay::crypto

@@ -11,6 +11,7 @@
 #include "project/foundry_settings.hpp"
 #include "project/hardhat.hpp"
 #include "project/host.hpp"
+#include "project/test_settings.hpp"
 
 namespace assay::project {
 namespace {
@@ -43,12 +44,16 @@ constexpr std::array build_keys = {
     "via_ssa_cfg",
 };
 
-/// These and the next two lists say what a test means, so the gate's `forge test` needs them.
-constexpr std::array test_keys = {
-    "allow_internal_expect_revert", "block_gas_limit", "code_size_limit",
-    "disable_block_gas_limit",      "gas_limit",       "isolate"};
-
-constexpr std::array keys_that_proofs_lack = {"initial_balance", "sender", "tx_origin"};
+/// These and the next list say what a test means, so the gate's `forge test` needs them.
+constexpr std::array test_keys = {"allow_internal_expect_revert",
+                                  "block_gas_limit",
+                                  "code_size_limit",
+                                  "disable_block_gas_limit",
+                                  "gas_limit",
+                                  "initial_balance",
+                                  "isolate",
+                                  "sender",
+                                  "tx_origin"};
 
 constexpr std::array block_keys = {std::pair{"block_base_fee_per_gas", &TestBlock::base_fee},
                                    std::pair{"block_coinbase", &TestBlock::coinbase},
@@ -95,7 +100,6 @@ std::string safe_text(const toml::table& settings) {
     };
     std::ranges::for_each(build_keys, keep);
     std::ranges::for_each(test_keys, keep);
-    std::ranges::for_each(keys_that_proofs_lack, keep);
     for (const auto& [key, member] : block_keys) keep(key);
     std::ostringstream text;
     text << toml::table{{"profile", toml::table{{"default", profile}}},
@@ -160,7 +164,7 @@ std::optional<Word> number_in(const toml::node& value) {
     }
 }
 
-void read_test_settings(const toml::table& settings, FoundryConfig& config) {
+void read_test_keys(const toml::table& settings, FoundryConfig& config) {
     config.fails_on_revert = settings["invariant"]["fail_on_revert"].value_or(false);
     config.allows_internal_expect_revert = settings["allow_internal_expect_revert"].value_or(false);
     for (const auto& [key, member] : block_keys) {
@@ -171,11 +175,6 @@ void read_test_settings(const toml::table& settings, FoundryConfig& config) {
             config.warnings.push_back(fmt::format(
                 "foundry.toml's `{}` is not a number, so proofs use Forge's default", key));
         }
-    }
-    for (const char* key : keys_that_proofs_lack) {
-        if (!settings.contains(key)) continue;
-        config.warnings.push_back(
-            fmt::format("proofs use Forge's default in place of foundry.toml's `{}`", key));
     }
 }
 
@@ -216,8 +215,27 @@ FoundryConfig read_foundry_config(const Place& place, const LoadOptions& options
     read_folders(settings.values, place.root / "foundry.toml", config);
     read_compiler(settings.values, config);
     refuse_extra_arguments(settings.values, place.root / "foundry.toml");
-    read_test_settings(settings.values, config);
+    read_test_keys(settings.values, config);
     return config;
+}
+
+TestSettings read_test_settings(const fs::path& root) {
+    const Variables variables = forge_variables(root);
+    const toml::table settings = read_forge_settings(root, variables).values;
+    TestSettings read{.isolates = settings["isolate"].value_or(false)};
+    if (variables.contains("FOUNDRY_PROFILE")) read.profile = variables.at("FOUNDRY_PROFILE");
+    const auto take = [&](const char* key, Word& value, unsigned bits, const char* what) {
+        if (!settings.contains(key)) return;
+        const auto number = number_in(settings.at(key));
+        if (!number || bit_length(*number) > bits) {
+            throw InputError(
+                fmt::format("{}: `{}` must be {}", (root / "foundry.toml").string(), key, what));
+        }
+        value = *number;
+    };
+    take("sender", read.sender, 160, "an address");
+    take("initial_balance", read.initial_balance, 256, "a number");
+    return read;
 }
 
 std::string safe_dependency_settings(const fs::path& folder, Variables variables) try {

@@ -6,6 +6,7 @@
 
 #include "base/file.hpp"
 #include "base/hex.hpp"
+#include "check/foundry/foundry.hpp"
 #include "project/abi.hpp"
 #include "project/host.hpp"
 #include "report/text.hpp"
@@ -30,16 +31,51 @@ interface AssayVm {{
     function chainId(uint256) external;
     function deal(address, uint256) external;
     function etch(address, bytes calldata) external;
+    function getNonce(address) external returns (uint64);
     function prank(address, address) external;
     function roll(uint256) external;
     function setNonceUnsafe(address, uint64) external;
+    function startBroadcast(address) external;
+    function stopBroadcast() external;
     function store(address, bytes32, bytes32) external;
     function warp(uint256) external;
 }}
 
-contract {name} {{
+contract AssayCaller {{
     AssayVm constant vm = AssayVm(0x7109709ECfa91a80626fF3989D68f67F5b1DD12D);
-    address constant SUBJECT = 0x7FA9385bE102ac3EAc297483Dd6233D62b3e1496;
+
+    function run(address to, uint256 value, bytes memory data)
+        internal
+        returns (bool ok, bytes memory output)
+    {{
+        uint256 size;
+        assembly {{
+            ok := call(gas(), to, value, add(data, 32), mload(data), 0, 0)
+            size := returndatasize()
+        }}
+        output = new bytes(size);
+        assembly {{
+            returndatacopy(add(output, 32), 0, size)
+        }}
+    }}
+}}
+
+// Stands in a sender's account until it is called. A prank would forbid the callee its own pranks.
+contract AssayRelay is AssayCaller {{
+    function relay(bytes memory code, uint64 nonce, address to, uint256 value, bytes memory data)
+        public
+        returns (bool, bytes memory)
+    {{
+        vm.stopBroadcast();
+        vm.setNonceUnsafe(tx.origin, nonce);
+        vm.etch(address(this), code);
+        return run(to, value, data);
+    }}
+}}
+
+contract {name} is AssayCaller {{
+    address constant SUBJECT = {subject};
+    address constant DEPLOYER = {deployer};
     address constant SENDER = 0x1804c8AB1F12E6bbf3894d4083f33e07309d1f38;
 
     // {failure}
@@ -52,28 +88,40 @@ contract {name} {{
         vm.chainId({chain_id});
         vm.warp({timestamp});
         vm.roll({number});
-        vm.deal(SUBJECT, 2 ** 96 - 1);
+        vm.deal(SUBJECT, {balance});
         vm.setNonceUnsafe(SUBJECT, 1);
         vm.etch(SUBJECT, type(Subject).creationCode);
-        (bool ok, bytes memory code) = send(SENDER, SENDER, SUBJECT, 0, "");
+        (bool ok, bytes memory code) = send(DEPLOYER, DEPLOYER, SUBJECT, 0, "");
         if (!ok) fail(code);
         vm.etch(SUBJECT, code);
     }}
 
     function send(address sender, address origin, address to, uint256 value, bytes memory data)
         private
-        returns (bool ok, bytes memory output)
+        returns (bool, bytes memory)
     {{
         if (sender.balance < value) vm.deal(sender, value);
-        vm.prank(sender, origin);
+        bytes memory code = codeOf(sender);
+        (bool canRelay,) = address(vm).call(
+            abi.encodeWithSelector(vm.etch.selector, sender, type(AssayRelay).runtimeCode)
+        );
+        if (!canRelay) {{
+            vm.prank(sender, origin);
+            return run(to, value, data);
+        }}
+        uint64 nonce = vm.getNonce(origin);
+        vm.startBroadcast(origin);
+        return AssayRelay(sender).relay(code, nonce, to, value, data);
+    }}
+
+    function codeOf(address account) private view returns (bytes memory code) {{
         uint256 size;
         assembly {{
-            ok := call(gas(), to, value, add(data, 32), mload(data), 0, 0)
-            size := returndatasize()
+            size := extcodesize(account)
         }}
-        output = new bytes(size);
+        code = new bytes(size);
         assembly {{
-            returndatacopy(add(output, 32), 0, size)
+            extcodecopy(account, add(code, 32), 0, size)
         }}
     }}
 
@@ -246,6 +294,7 @@ std::expected<fs::path, std::string> write_forge_test(const check::Result& resul
                                                       const project::Project& project) try {
     const fs::path root = project.root;
     const project::TestBlock& block = project.test_block;
+    const project::TestSettings settings = project::read_test_settings(root);
     const check::Counterexample& found = *result.counterexample;
     if (found.start != check::Counterexample::Start::deployment) {
         return std::unexpected("it starts from an assumed state");
@@ -261,6 +310,9 @@ std::expected<fs::path, std::string> write_forge_test(const check::Result& resul
         file, fmt::format(layout, fmt::arg("contract", result.contract),
                           fmt::arg("path", escaped("./" + subject.string())),
                           fmt::arg("name", name), fmt::arg("failure", commented(found.failure)),
+                          fmt::arg("subject", with_checksum(check::test_address(settings))),
+                          fmt::arg("deployer", with_checksum(to_address(settings.sender))),
+                          fmt::arg("balance", to_decimal(settings.initial_balance)),
                           fmt::arg("chain_id", to_decimal(block.chain_id)),
                           fmt::arg("timestamp", to_decimal(block.timestamp)),
                           fmt::arg("number", to_decimal(block.number)),

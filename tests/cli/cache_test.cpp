@@ -173,6 +173,9 @@ TEST_F(Cache, MissesWhenAnOptionOrAVariableChanges) {
     EXPECT_EQ(run({"prove"})["check_overflows"]["verdict"], "refuted");
     fs::remove(tree / "halmos.toml");
 
+    variables = {"FOUNDRY_INITIAL_BALANCE=0x05"};
+    EXPECT_EQ(run({"prove"}).cached(), (Names{"add", "invariant"}));
+
     variables = {"LIMIT=5"};
     const Report changed = run({"prove"});
     EXPECT_EQ(changed["check_variable"]["verdict"], "refuted");

@@ -38,8 +38,13 @@ TEST(Forge, AgreesAboutItsOwnTests) {
     ASSERT_EQ(results.size(), passes.size());
     for (const auto& [name, result] : results) {
         const bool fails = name.ends_with("_fails");
-        EXPECT_EQ(passes.at(name), !fails) << name;
-        EXPECT_EQ(result.at("verdict"), fails ? "refuted" : "proved") << result.dump(1);
+        const bool is_unmodelled = name.ends_with("_unmodelled");
+        // Forge gives a contract whose `setUp` fails that one result.
+        const std::string set_up = name.substr(0, name.find('.')) + ".setUp";
+        EXPECT_EQ(passes.at(passes.contains(set_up) ? set_up : name), !fails && !is_unmodelled)
+            << name;
+        const char* verdict = fails ? "refuted" : "proved";
+        EXPECT_EQ(result.at("verdict"), is_unmodelled ? "unknown" : verdict) << result.dump(1);
     }
 }
 
@@ -52,6 +57,8 @@ TEST(Forge, FailsEachCounterexampleUntilTheFaultIsMended) {
         ASSERT_EQ(result.at("verdict"), "refuted") << result.dump(1);
         EXPECT_TRUE(has(result["counterexample"].value("rerun", ""), "--match-path test/assay/"));
     }
+    const std::string with_key = results.at("BankTest.check_values").dump();
+    EXPECT_TRUE(has(with_key, "vm.rememberKey(...)") && !has(with_key, "918273645")) << with_key;
     EXPECT_GE(results.at("BankTest.invariant_neverCloses")["counterexample"]["calls"].size(), 3U);
     for (const fs::path& file : fs::directory_iterator(folder / "test/assay")) {
         for (const char* danger : {"\x1b", "\n*/", "\xe2\x80\xae", "forge-config:"}) {
@@ -85,8 +92,8 @@ TEST(Counterexamples, HaveRoundValuesAndADecodedTrace) {
         test::prove({"tests/cli/counterexamples", "-mt", "check_fee"}).output;
     EXPECT_TRUE(has(output, R"(
       BankTest.check_fee(amount = 2000000)
-        console.log: pay 2000000!  test/Bank.t.sol:34
-        alice → Bank.pay(amount = 2000000)  returns paid = 2000000  test/Bank.t.sol:36
+        console.log: pay 2000000!  test/Bank.t.sol:36
+        alice → Bank.pay(amount = 2000000)  returns paid = 2000000  test/Bank.t.sol:38
           emit Paid(to = 0x00000000000000000000000000000000000a11ce, amount = 2000000)  src/Bank.sol:19
 )"));
 }

@@ -3,6 +3,7 @@
 #include "project/artifact.hpp"
 #include "project/compiler.hpp"
 #include "project/foundry_config.hpp"
+#include "project/test_settings.hpp"
 #include "solidity.hpp"
 
 namespace assay::project {
@@ -129,7 +130,10 @@ TEST_F(Settings, TestsStartInTheBlockThatIsAskedFor) {
     EXPECT_EQ(config.test_block.timestamp, 1'680'220'800);
     EXPECT_EQ(config.test_block.chain_id, 10);
     EXPECT_EQ(config.test_block.number, 32);
-    EXPECT_TRUE(has(config.warnings.at(0), "`sender`"));
+    EXPECT_EQ(read_test_settings(folder.path()).sender, parse_word("0x" + std::string(40, '1')));
+    folder.write("foundry.toml", "[profile.default]\nsender = 'alice'");
+    EXPECT_TRUE(has(test::input_error([&] { return read_test_settings(folder.path()); }),
+                    "`sender` must be an address"));
 }
 
 TEST_F(Settings, HardhatsComeFromItsLastBuild) {

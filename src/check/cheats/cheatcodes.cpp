@@ -22,9 +22,10 @@ struct Known {
 std::map<Selector, Known> make_table() {
     std::map<Selector, Known> table;
     for (const auto family :
-         {assertion_cheatcodes, call_cheatcodes, environment_cheatcodes, history_cheatcodes,
-          input_cheatcodes, key_cheatcodes, log_cheatcodes, outside_cheatcodes, prank_cheatcodes,
-          revert_cheatcodes, slot_cheatcodes, string_cheatcodes, text_cheatcodes}) {
+         {assertion_cheatcodes, call_cheatcodes, deployment_cheatcodes, environment_cheatcodes,
+          history_cheatcodes, input_cheatcodes, key_cheatcodes, label_cheatcodes, log_cheatcodes,
+          outside_cheatcodes, prank_cheatcodes, revert_cheatcodes, slot_cheatcodes,
+          string_cheatcodes, text_cheatcodes}) {
         for (Cheatcode& cheatcode : family()) {
             const project::Signature signature = project::parse_signature(cheatcode.signature);
             table.try_emplace(signature.selector, signature, std::move(cheatcode.run));
@@ -145,8 +146,8 @@ const project::Signature* find_cheatcode(ByteView calldata) {
     return known != nullptr ? &known->signature : nullptr;
 }
 
-Exit run_cheatcode(Host& host, const Start& start, const Conduct& conduct, const Word& callee,
-                   std::set<std::string>& assumptions) {
+std::optional<Exit> run_cheatcode(Host& host, const Start& start, const Invocation& call,
+                                  const Word& callee, std::set<std::string>& assumptions) {
     const project::Project& project = *start.project;
     term::Store& store = host.store;
     const Data data = host.calldata();
@@ -163,10 +164,11 @@ Exit run_cheatcode(Host& host, const Start& start, const Conduct& conduct, const
     const Data arguments{data.layers, store.add(data.offset, selector_size),
                          store.sub(data.size, selector_size)};
     try {
-        known->run({host, project, start, conduct, known->signature, arguments, assumptions});
+        known->run({host, project, start, call, known->signature, arguments, assumptions});
     } catch (const Refusal&) {
         return Exit::revert;
     }
+    if (host.frame().callee != store.constant(callee)) return std::nullopt;
     return Exit::success;
 }
 

@@ -14,13 +14,15 @@ namespace assay::check {
 inline constexpr Word vm_address = 0x7109709ecfa91a80626ff3989d68f67f5b1dd12d_w;
 inline constexpr Word svm_address = 0xf3993a62377bcd56ae39d773740a5390411e8bc9_w;
 inline constexpr Word console_address = 0x636f6e736f6c652e6c6f67_w;
+inline constexpr Word create2_factory = 0x4e59b44847b379578588920ca78fbf26c0b4956c_w;
 
 /// One call of a cheatcode. Arguments are asked for by their position.
 struct Cheat {
     Host& host;
     const project::Project& project;
     const Start& start;
-    const Conduct& conduct;
+    /// The transaction that is running.
+    const Invocation& call;
     const project::Signature& signature;
     /// What follows the selector.
     Data arguments;
@@ -42,7 +44,7 @@ struct Cheat {
     /// The cheatcode reverts, as Forge's does when it is misused.
     [[noreturn]] void refuse(const std::string& why) const;
     /// Whether the test is held to all of Forge's rules. Halmos is more lenient.
-    [[nodiscard]] bool is_strict() const { return conduct.reverts_fail; }
+    [[nodiscard]] bool is_strict() const { return call.conduct.reverts_fail; }
 
     void answer(std::initializer_list<Term> words) const;
     void answer_bytes(const Data& data) const;
@@ -58,10 +60,12 @@ using Cheatcodes = std::vector<Cheatcode>;
 
 Cheatcodes assertion_cheatcodes();
 Cheatcodes call_cheatcodes();
+Cheatcodes deployment_cheatcodes();
 Cheatcodes environment_cheatcodes();
 Cheatcodes history_cheatcodes();
 Cheatcodes input_cheatcodes();
 Cheatcodes key_cheatcodes();
+Cheatcodes label_cheatcodes();
 Cheatcodes log_cheatcodes();
 Cheatcodes outside_cheatcodes();
 Cheatcodes prank_cheatcodes();
@@ -70,8 +74,15 @@ Cheatcodes slot_cheatcodes();
 Cheatcodes string_cheatcodes();
 Cheatcodes text_cheatcodes();
 
-/// The address of the private key that is the first argument.
-Term address_of_key(const Cheat& cheat);
+/// The address of the private key that is the first argument, which Forge then holds as a signer.
+Term remember_key(const Cheat& cheat);
+/// The signer that Forge holds, if it holds just one.
+std::optional<Term> sole_signer(Host& host);
+
+void set_label(const Cheat& cheat, Term account, size_t argument);
+
+/// The creation code of the artifact that the first argument names.
+Data creation_code(const Cheat& cheat);
 
 /// The one that calldata selects, or null.
 const project::Signature* find_cheatcode(ByteView calldata);
@@ -80,8 +91,9 @@ const project::Signature* find_cheatcode(ByteView calldata);
 Term equal_data(Host& host, const Data& a, const Data& b);
 Term starts_with(Host& host, const Data& data, const Data& prefix);
 
-/// Answers the current frame, which calls `callee`. One that is not in the table stops the path.
-Exit run_cheatcode(Host& host, const Start& start, const Conduct& conduct, const Word& callee,
-                   std::set<std::string>& assumptions);
+/// Answers the current frame, which calls `callee`; or gives nothing, having turned it into a call
+/// of other code. One that is not in the table stops the path.
+std::optional<Exit> run_cheatcode(Host& host, const Start& start, const Invocation& call,
+                                  const Word& callee, std::set<std::string>& assumptions);
 
 }  // namespace assay::check

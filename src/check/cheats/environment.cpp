@@ -1,7 +1,9 @@
 // Cheatcodes that read and change the block and accounts.
 #include "check/cheats/cheatcodes.hpp"
 #include "check/cheats/lasting.hpp"
+#include "check/cheats/memo.hpp"
 #include "check/ether.hpp"
+#include "check/foundry/forge_settings.hpp"
 #include "symbolic/stop.hpp"
 
 namespace assay::check {
@@ -11,10 +13,21 @@ using symbolic::Stop;
 
 /// "failed", as a bytes32.
 constexpr Word failure_slot = 0x6661696c6564_w << 208;
-constexpr Word create2_factory = 0x4e59b44847b379578588920ca78fbf26c0b4956c_w;
+/// Up to this much, blob gas has its least price under every fork.
+constexpr uint64_t small_excess_blob_gas = uint64_t{1} << 21U;
 
 auto setter(Setting setting) {
     return [setting](const Cheat& cheat) { cheat.host.set(setting, cheat.word(0)); };
+}
+
+/// For those that Forge keeps in 64 bits.
+auto narrow_setter(Setting setting) {
+    return [setting](const Cheat& cheat) {
+        Host& host = cheat.host;
+        const Term fits = host.store.le(cheat.word(0), host.store.constant(UINT64_MAX));
+        if (cheat.is_strict() && !host.decide(fits)) cheat.refuse("it must be less than 2^64");
+        host.set(setting, cheat.word(0));
+    };
 }
 
 auto getter(Setting setting) {
@@ -27,8 +40,27 @@ void coinbase(const Cheat& cheat) { cheat.host.set(Setting::coinbase, cheat.addr
 
 /// Since the Merge, the two are one opcode.
 void prevrandao(const Cheat& cheat) {
+    // Forge may run a later EVM than an old compiler builds for.
+    if (cheat.is_strict() && cheat.start.rules.fork < generated::Fork::paris)
+        symbolic::unsupported("vm." + cheat.signature.name + " in code for an EVM before Paris");
+    if (cheat.is_strict() && cheat.signature.name == "difficulty")
+        cheat.refuse("use vm.prevrandao since Paris");
     cheat.host.set(Setting::difficulty, cheat.word(0));
     cheat.host.set(Setting::prev_randao, cheat.word(0));
+}
+
+/// In spite of their names, these two are about the excess from which the fee follows.
+void set_blob_base_fee(const Cheat& cheat) {
+    Host& host = cheat.host;
+    if (!host.decide(host.store.le(cheat.word(0), host.store.constant(small_excess_blob_gas))))
+        symbolic::unsupported("vm.blobBaseFee of more than 2^21");
+    memo::write(cheat, memo::excess_blob_gas, cheat.word(0));
+    host.set(Setting::blob_base_fee, term::one);
+}
+
+void get_blob_base_fee(const Cheat& cheat) {
+    if (cheat.host.theory.chain != nullptr) symbolic::unsupported("vm.getBlobBaseFee on a fork");
+    cheat.answer({memo::read(cheat.host, memo::excess_blob_gas)});
 }
 
 void deal(const Cheat& cheat) {
@@ -67,15 +99,32 @@ void load(const Cheat& cheat) {
     cheat.answer({cheat.host.storage(ordinary_account(cheat), cheat.word(1))});
 }
 
+/// Whether the code starts as an EIP-7702 delegation does, and is none.
+Term is_bad_delegation(Host& host, const Data& code) {
+    term::Store& store = host.store;
+    const Term head = word_at(host.path, code, term::zero);
+    const auto starts = [&](const Word& prefix, unsigned size) {
+        return store.eq(store.slice(head, 256 - (8 * size), 8 * size), store.constant(prefix));
+    };
+    const Term is_good = store.both(starts(0xef0100, 3), store.eq(code.size, term::small(23)));
+    return store.both(starts(0xef01, 2), store.is_zero(is_good));
+}
+
 void etch(const Cheat& cheat) {
     Host& host = cheat.host;
     const Term account = ordinary_account(cheat);
+    if (cheat.is_strict() && host.decide(is_bad_delegation(host, cheat.bytes(1))))
+        cheat.refuse("the code is a malformed delegation");
     // Forge undoes it by leaving no code at all.
     if (can_be_reverted(host) && !host.code(account).empty()) note_lasting(host, "etch");
     host.set_code(account, cheat.bytes(1));
 }
 
-void get_nonce(const Cheat& cheat) { cheat.answer({cheat.host.nonce(cheat.address(0))}); }
+void get_nonce(const Cheat& cheat) {
+    if (cheat.is_strict() && isolates(cheat.start, cheat.call))
+        symbolic::unsupported("vm.getNonce where `isolate` is set");
+    cheat.answer({cheat.host.nonce(cheat.address(0))});
+}
 
 void change_nonce(const Cheat& cheat, Term nonce) {
     note_lasting(cheat.host, cheat.signature.name);
@@ -128,23 +177,24 @@ Cheatcodes environment_cheatcodes() {
     return {
         {"warp(uint256)", setter(Setting::timestamp)},
         {"roll(uint256)", setter(Setting::number)},
-        {"fee(uint256)", setter(Setting::base_fee)},
-        {"blobBaseFee(uint256)", setter(Setting::blob_base_fee)},
-        {"chainId(uint256)", setter(Setting::chain_id)},
-        {"txGasPrice(uint256)", setter(Setting::gas_price)},
+        {"fee(uint256)", narrow_setter(Setting::base_fee)},
+        {"blobBaseFee(uint256)", set_blob_base_fee},
+        {"chainId(uint256)", narrow_setter(Setting::chain_id)},
+        {"txGasPrice(uint256)", narrow_setter(Setting::gas_price)},
         {"coinbase(address)", coinbase},
         {"difficulty(uint256)", prevrandao},
         {"prevrandao(bytes32)", prevrandao},
         {"prevrandao(uint256)", prevrandao},
         {"getBlockTimestamp()", getter(Setting::timestamp)},
         {"getBlockNumber()", getter(Setting::number)},
-        {"getBlobBaseFee()", getter(Setting::blob_base_fee)},
+        {"getBlobBaseFee()", get_blob_base_fee},
         {"getChainId()", getter(Setting::chain_id)},
         {"deal(address,uint256)", deal},
         {"store(address,bytes32,bytes32)", store},
         {"load(address,bytes32)", load},
         {"etch(address,bytes)", etch},
         {"getNonce(address)", get_nonce},
+        {"getNonce((address,uint256,uint256,uint256))", get_nonce},
         {"setNonce(address,uint64)", nonce_setter(false)},
         {"setNonceUnsafe(address,uint64)", nonce_setter(true)},
         {"resetNonce(address)", reset_nonce},
@@ -155,7 +205,6 @@ Cheatcodes environment_cheatcodes() {
         {"skip(bool,string)", skip},
         {"breakpoint(string)", ignore},
         {"breakpoint(string,bool)", ignore},
-        {"label(address,string)", ignore},
         {"pauseTracing()", ignore},
         {"resumeTracing()", ignore},
         // These matter only to gas reports and to forks of a chain.

@@ -8,8 +8,9 @@ namespace assay::check {
 
 /// Counts a call that is being entered, and answers it if it is mocked.
 std::optional<Exit> watch_call(Host& host, FrameView frame);
-/// Fails unless the calls of the transaction that is ending were as expected.
-void check_calls(Host& host);
+/// Fails unless the calls of the transaction that is ending were as expected. Forge goes on
+/// counting after `setUp`, so the expectations may be kept.
+void check_calls(Host& host, bool keeps);
 
 /// Only needed while the state `watches_logs`.
 void watch_log(Host& host, LogEntry log);
@@ -17,8 +18,8 @@ void watch_log(Host& host, LogEntry log);
 void check_logs(Host& host, const FrameView& frame, Exit exit);
 
 /// Undoes a frame whose failure was expected, and gives the exit that its caller sees.
-Exit check_revert(Host& host, const project::Project& project, const Invocation& call,
-                  const FrameView& frame, Exit exit);
+Exit check_revert(Host& host, const Start& start, const Invocation& call, const FrameView& frame,
+                  Exit exit);
 /// Discards the run if `vm.assumeNoRevert` was said of a frame that reverts.
 void check_assumed_success(Host& host, const FrameView& frame, Exit exit);
 

@@ -177,16 +177,17 @@ std::optional<Exit> watch_call(Host& host, FrameView frame) {
     return std::nullopt;
 }
 
-void check_calls(Host& host) {
+void check_calls(Host& host, bool keeps) {
     if (host.cheats().expected_calls.empty()) return;
     term::Store& store = host.store;
     CheatState state = host.cheats();
-    for (const auto& [pattern, count, is_exact, seen] : std::exchange(state.expected_calls, {})) {
+    for (const auto& [pattern, count, is_exact, seen] : state.expected_calls) {
         if (host.decide(is_exact ? store.eq(count, seen) : store.le(count, seen))) continue;
         throw Stop{Stop::Kind::failed,
                    "vm.expectCall failed: calls expected: " + describe_count(store, count) +
                        ", made: " + describe_count(store, seen)};
     }
+    if (!keeps) state.expected_calls.clear();
     host.set_cheats(std::move(state));
 }
 

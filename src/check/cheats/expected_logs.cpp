@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 
 #include "check/cheats/cheatcodes.hpp"
 #include "check/cheats/expectations.hpp"
@@ -7,21 +8,33 @@
 namespace assay::check {
 namespace {
 
+using Kind = project::AbiType::Kind;
 using symbolic::Stop;
 
 constexpr size_t data_check = 4;
+constexpr uint64_t greatest_count = 1000;
+/// The first candidate of a log whose count is 0, and which must not be seen.
+constexpr size_t no_candidate = SIZE_MAX;
+
+bool is_forbidden(const ExpectedLog& expected) { return expected.first_candidate == no_candidate; }
+bool lacks_model(const ExpectedLog& expected) { return !expected.model; }
 
 void expect(const Cheat& cheat) {
     ExpectedLog expected{.depth = cheat.host.frame().depth};
+    uint64_t count = 1;
     for (size_t i = 0; i < cheat.signature.inputs.size(); ++i) {
-        if (cheat.signature.inputs[i].kind == project::AbiType::Kind::address) {
-            expected.emitter = cheat.address(i);
-        } else {
-            expected.checks.at(i + 1) = cheat.host.decide(cheat.word(i));
+        switch (cheat.signature.inputs[i].kind) {
+            case Kind::address: expected.emitter = cheat.address(i); break;
+            case Kind::unsigned_integer: count = cheat.number(i, greatest_count); break;
+            default: expected.checks.at(i + 1) = cheat.host.decide(cheat.word(i));
         }
     }
+    if (count == 0) expected.first_candidate = no_candidate;
     CheatState state = cheat.host.cheats();
     state.expected_logs.push_back(expected);
+    // The repeats hold an empty model until the first has its own.
+    expected.model.emplace();
+    for (; count > 1; --count) state.expected_logs.push_back(expected);
     cheat.host.set_cheats(std::move(state));
 }
 
@@ -38,9 +51,26 @@ Term matches(Host& host, const ExpectedLog& expected, const LogEntry& log) {
     return store.both(all, equal_data(host, model.data, log.data));
 }
 
+/// Whether Forge adds up the logs of several emitters depends on the order of a hash table.
+void require_one_emitter(Host& host, const ExpectedLog& repeated, std::span<const LogEntry> logs) {
+    std::optional<Term> emitter;
+    for (const LogEntry& log : logs | std::views::drop(repeated.first_candidate)) {
+        if (matches(host, repeated, log) == term::zero) continue;
+        if (emitter.value_or(log.emitter) != log.emitter)
+            symbolic::unsupported("counting the logs of several emitters");
+        emitter = log.emitter;
+    }
+}
+
 /// The expected logs must come in order, and others may come between them.
 Term are_all_seen(Host& host, const CheatState& state) {
     const std::vector<ExpectedLog>& expected = state.expected_logs;
+    for (size_t n = 1; n < expected.size(); ++n) {
+        const ExpectedLog& earlier = expected[n - 1];
+        const bool is_repeat = expected[n].model == earlier.model &&
+                               expected[n].first_candidate == earlier.first_candidate + 1;
+        if (is_repeat && !earlier.emitter) require_one_emitter(host, earlier, state.seen_logs);
+    }
     // For each n, whether the logs so far hold the first n of those expected.
     std::vector<Term> found(expected.size() + 1, term::zero);
     found[0] = term::one;
@@ -54,19 +84,31 @@ Term are_all_seen(Host& host, const CheatState& state) {
     return found.back();
 }
 
-bool lacks_model(const ExpectedLog& expected) { return !expected.model; }
+/// Gives the first of these, and its repeats, their model. Each repeat comes at least a log later.
+void fill(std::span<ExpectedLog> waiting, const LogEntry& model, size_t seen) {
+    if (model.topics.empty())
+        throw Stop{Stop::Kind::failed, "vm.expectEmit failed: the event has no topic"};
+    for (ExpectedLog& expected : waiting) {
+        if (expected.model && !expected.model->topics.empty()) break;
+        expected.model = model;
+        if (!is_forbidden(expected)) expected.first_candidate = seen++;
+    }
+}
 
 }  // namespace
 
 void watch_log(Host& host, LogEntry log) {
     CheatState state = host.cheats();
     if (state.recorded_logs) state.recorded_logs->push_back(log);
+    for (const ExpectedLog& expected : state.expected_logs) {
+        if (is_forbidden(expected) && expected.model && host.decide(matches(host, expected, log)))
+            throw Stop{Stop::Kind::failed, "vm.expectEmit failed: its count is 0, and it is seen"};
+    }
     // Of several that wait for their event, Forge fills the last first.
     const auto waiting =
         std::find_if(state.expected_logs.rbegin(), state.expected_logs.rend(), lacks_model);
     if (waiting != state.expected_logs.rend()) {
-        waiting->model = std::move(log);
-        waiting->first_candidate = state.seen_logs.size();
+        fill({std::prev(waiting.base()), state.expected_logs.end()}, log, state.seen_logs.size());
     } else if (!state.expected_logs.empty()) {
         state.seen_logs.push_back(std::move(log));
     }
@@ -83,6 +125,7 @@ void check_logs(Host& host, const FrameView& frame, Exit exit) {
     // A call that fails leaves the expectations for the next one.
     if ((!is_the_call || exit != Exit::success) && frame.depth != 0) return;
     if (exit == Exit::success) {
+        std::erase_if(state.expected_logs, is_forbidden);
         if (std::ranges::any_of(state.expected_logs, lacks_model)) {
             throw Stop{Stop::Kind::failed, "vm.expectEmit failed: no event follows it"};
         }
@@ -96,12 +139,15 @@ void check_logs(Host& host, const FrameView& frame, Exit exit) {
 }
 
 Cheatcodes log_cheatcodes() {
-    return {
-        {"expectEmit()", expect},
-        {"expectEmit(address)", expect},
-        {"expectEmit(bool,bool,bool,bool)", expect},
-        {"expectEmit(bool,bool,bool,bool,address)", expect},
-    };
+    Cheatcodes table;
+    for (const std::string checks : {"", "bool,bool,bool,bool,"}) {
+        for (const std::string rest : {"", "address,", "uint64,", "address,uint64,"}) {
+            std::string parameters = checks + rest;
+            if (!parameters.empty()) parameters.pop_back();
+            table.push_back({"expectEmit(" + parameters + ")", expect});
+        }
+    }
+    return table;
 }
 
 }  // namespace assay::check

@@ -12,6 +12,8 @@ using term::small;
 
 /// As under Forge, the call returns enough zeros for any likely return type.
 constexpr uint64_t dummy_output_size = 8192;
+/// As `first_to_revert`: with a count, Forge blames the callee itself. No address is so large.
+constexpr Word the_callee = Word::max();
 
 auto expect(bool is_partial) {
     return [is_partial](const Cheat& cheat) {
@@ -27,7 +29,8 @@ auto expect(bool is_partial) {
                 default: expected.data = cheat.selector_or_bytes(i);
             }
         }
-        if (expected.calls_left == 0) symbolic::unsupported("vm.expectRevert with a count of 0");
+        if (expected.calls_left > 1)
+            expected.first_to_revert = cheat.host.store.constant(the_callee);
         state.expected_revert = expected;
         cheat.host.set_cheats(std::move(state));
     };
@@ -55,15 +58,77 @@ bool has_reason(Host& host, const Data& output, const Data& reason) {
     return host.decide(equal_data(host, text, reason));
 }
 
-bool matches(Host& host, const ExpectedRevert& expected, const Data& output) {
+/// Forge also compares the two in words, so that "Empty()" expects that error.
+bool is_described(Host& host, const project::Project& project, const Data& output,
+                  const Data& description) {
+    const auto bytes = constant_bytes(host.path, description);
+    const std::string_view text = bytes ? as_text(*bytes) : "";
+    const bool is_built_in = text.starts_with("panic: ") || text.starts_with("EvmError: ") ||
+                             text.starts_with("custom error ");
+    if (!is_built_in && !text.ends_with(')')) return false;
+    const Term head = host.store.shr(word_at(host.path, output, term::zero), small(224));
+    if (!is_built_in && head.is_constant()) {
+        const auto selector = static_cast<project::Selector>(host.store.value(head).low());
+        const std::string error = project.describe_revert(selector);
+        if (text.substr(0, text.find('(')) != error.substr(0, error.find('('))) return false;
+        if (text == error && text.ends_with("()") && output.size == small(sizeof selector))
+            return true;
+    }
+    symbolic::unsupported("expecting Forge's own words for a revert");
+}
+
+/// In words, what follows an error with no arguments is left out.
+bool is_same_plain_error(Host& host, const project::Project& project, const Data& output,
+                         const Data& expected) {
+    const auto bytes = constant_bytes(host.path, expected);
+    const auto selector = bytes ? project::leading_selector(*bytes) : std::nullopt;
+    if (!selector || !project.describe_revert(*selector).ends_with("()")) return false;
+    const Data head = symbolic::word_data(host.store.constant(*selector), sizeof *selector);
+    return host.decide(starts_with(host, output, head));
+}
+
+bool matches(Host& host, const project::Project& project, const ExpectedRevert& expected,
+             const Data& output) {
     if (!expected.data) return true;
-    if (expected.is_partial) return host.decide(starts_with(host, output, *expected.data));
-    return host.decide(equal_data(host, output, *expected.data)) ||
-           has_reason(host, output, *expected.data);
+    const Data& data = *expected.data;
+    if (expected.is_partial) return host.decide(starts_with(host, output, data));
+    if (host.decide(equal_data(host, output, data)) || has_reason(host, output, data)) return true;
+    // NOLINTNEXTLINE(readability-suspicious-call-argument): Forge tries both ways round
+    if (has_reason(host, data, output) && host.decide(output.size)) return true;
+    return is_same_plain_error(host, project, output, data) ||
+           is_described(host, project, output, data);
 }
 
 [[noreturn]] void fail(const std::string& how) {
     throw Stop{Stop::Kind::failed, "vm.expectRevert failed: " + how};
+}
+
+/// To Forge, a frame that halts has not reverted.
+bool is_revert(Exit exit) {
+    return exit == Exit::revert || exit == Exit::insufficient_balance ||
+           exit == Exit::call_too_deep;
+}
+
+void check_reverter(Host& host, const ExpectedRevert& expected, const FrameView& frame, Exit exit) {
+    if (!expected.reverter || !expected.first_to_revert) return;
+    Term blamed = *expected.first_to_revert;
+    if (blamed == host.store.constant(the_callee)) {
+        if (!is_revert(exit))
+            symbolic::unsupported("a halt where a count and a reverter are given");
+        blamed = frame.target;
+    }
+    if (!host.decide(host.store.eq(*expected.reverter, blamed))) fail("another contract reverts");
+}
+
+void check_failure(Host& host, const project::Project& project, const ExpectedRevert& expected,
+                   const FrameView& frame, Exit exit) {
+    if (exit == Exit::success) fail("the next call does not revert");
+    const Data output = exit == Exit::revert ? host.output() : Data{};
+    if (!matches(host, project, expected, output)) {
+        const auto bytes = constant_bytes(host.path, output);
+        fail("the call reverts with " + (bytes ? project.describe_revert(*bytes) : "other data"));
+    }
+    check_reverter(host, expected, frame, exit);
 }
 
 }  // namespace
@@ -71,7 +136,7 @@ bool matches(Host& host, const ExpectedRevert& expected, const Data& output) {
 void check_assumed_success(Host& host, const FrameView& frame, Exit exit) {
     const std::optional<uint64_t> depth = host.cheats().assumed_success;
     if (!depth || frame.depth > *depth || frame.creates()) return;
-    if (exit == Exit::revert || exit == Exit::insufficient_balance) {
+    if (is_revert(exit)) {
         throw Stop{Stop::Kind::discarded, "a call reverts after vm.assumeNoRevert"};
     }
     CheatState state = host.cheats();
@@ -79,35 +144,30 @@ void check_assumed_success(Host& host, const FrameView& frame, Exit exit) {
     host.set_cheats(std::move(state));
 }
 
-Exit check_revert(Host& host, const project::Project& project, const Invocation& call,
-                  const FrameView& frame, Exit exit) {
+Exit check_revert(Host& host, const Start& start, const Invocation& call, const FrameView& frame,
+                  Exit exit) {
     if (!host.cheats().expected_revert) return exit;
     CheatState state = host.cheats();
     ExpectedRevert& expected = *state.expected_revert;
     // Forge blames a creation that reverts further in on its creator.
-    const bool is_blamed =
-        exit != Exit::success && !(frame.creates() && frame.depth > expected.depth);
+    const bool is_blamed = is_revert(exit) && !(frame.creates() && frame.depth > expected.depth);
     if (is_blamed && !expected.first_to_revert) expected.first_to_revert = frame.target;
     const bool is_internal = frame.depth < expected.depth;
-    if (is_internal && exit == Exit::success) fail("no call follows it");
-    if (is_internal && !allows_internal_expect_revert(project, call)) {
+    const bool is_allowed = !is_internal || allows_internal_expect_revert(start, call);
+    if (is_internal && exit == Exit::success && !(is_allowed && expected.calls_left == 0))
+        fail("no call follows it");
+    if (!is_allowed) {
         state.expected_revert.reset();
     } else if (frame.depth <= expected.depth) {
-        if (exit == Exit::success) fail("the next call does not revert");
-        const Data output = exit == Exit::revert ? host.output() : Data{};
-        if (!matches(host, expected, output)) {
-            const auto bytes = constant_bytes(host.path, output);
-            fail("the call reverts with " +
-                 (bytes ? project.describe_revert(*bytes) : "other data"));
+        if (expected.calls_left > 0) {
+            check_failure(host, *start.project, expected, frame, exit);
+            host.roll_back();
+            --expected.calls_left;
+        } else if (exit != Exit::success) {
+            fail("the next call reverts, and the count is 0");
         }
-        if (expected.reverter &&
-            !host.decide(host.store.eq(*expected.reverter, *expected.first_to_revert))) {
-            fail("another contract reverts");
-        }
-        expected.first_to_revert.reset();
-        if (--expected.calls_left == 0) state.expected_revert.reset();
+        if (expected.calls_left == 0) state.expected_revert.reset();
         if (state.expected_revert && frame.depth == 0) fail("too few calls revert");
-        host.roll_back();
         // Forge has such a creation give the address 1.
         if (frame.creates()) host.set_payment(term::one, term::zero);
         host.set_output({.size = host.store.constant(dummy_output_size)});

@@ -30,8 +30,11 @@ AbiValue parse_variable(const Cheat& cheat, const AbiType& type, const std::stri
     if (type.kind != Kind::dynamic_array) return parse_value(type, text);
     AbiValue list;
     const std::string delimiter = cheat.text(1);
-    for (const auto item : std::views::split(text, delimiter)) {
-        list.items.push_back(parse_value(type.components[0], trimmed(std::string_view(item))));
+    for (const auto piece : std::views::split(text, delimiter)) {
+        const std::string_view item = trimmed(std::string_view(piece));
+        // Forge takes such a list for an empty one.
+        if (item.empty() && list.items.empty()) break;
+        list.items.push_back(parse_value(type.components[0], item));
     }
     return list;
 } catch (const InputError&) {
@@ -115,11 +118,19 @@ Data linked(const Cheat& cheat, const project::Code& code) {
     return constant_data(host.store, code.link(library_address));
 }
 
+Data code_of(const Cheat& cheat, project::Code project::Contract::* part) {
+    const project::Code& code = artifact(cheat).*part;
+    if (code.bytes.empty() && cheat.is_strict()) cheat.refuse("the contract has no code");
+    return linked(cheat, code);
+}
+
 auto get_code(project::Code project::Contract::* part) {
-    return [part](const Cheat& cheat) { cheat.answer_bytes(linked(cheat, artifact(cheat).*part)); };
+    return [part](const Cheat& cheat) { cheat.answer_bytes(code_of(cheat, part)); };
 }
 
 }  // namespace
+
+Data creation_code(const Cheat& cheat) { return code_of(cheat, &project::Contract::creation); }
 
 Cheatcodes outside_cheatcodes() {
     Cheatcodes table{{"envExists(string)", variable_exists},

@@ -1,6 +1,8 @@
 // Cheatcodes that keep the past: snapshots, and recorded logs.
 #include "check/cheats/cheatcodes.hpp"
 #include "check/cheats/lasting.hpp"
+#include "check/cheats/memo.hpp"
+#include "symbolic/stop.hpp"
 
 namespace assay::check {
 namespace {
@@ -15,6 +17,14 @@ void snapshot(const Cheat& cheat) {
     cheat.host.set_cheats(std::move(state));
 }
 
+void restore(Host& host, const Snapshot& snapshot) {
+    const Term changes = memo::read(host, memo::changes);
+    host.restore(snapshot);
+    // Forge's snapshots do not hold all of these.
+    if (!host.decide(host.store.eq(changes, memo::read(host, memo::changes))))
+        symbolic::unsupported("going back to a snapshot from before a label, key or blob fee");
+}
+
 /// Answers whether there is such a snapshot.
 auto use_snapshot(bool restores, bool deletes) {
     return [=](const Cheat& cheat) {
@@ -23,7 +33,7 @@ auto use_snapshot(bool restores, bool deletes) {
         for (size_t id = 0; id < state.snapshots.size(); ++id) {
             if (!state.snapshots[id]) continue;
             if (!host.decide(host.store.eq(cheat.word(0), host.store.constant(id)))) continue;
-            if (restores) host.restore(*state.snapshots[id]);
+            if (restores) restore(host, *state.snapshots[id]);
             if (deletes) state.snapshots[id] = nullptr;
             host.set_cheats(std::move(state));
             if (restores) note_lasting(host, cheat.signature.name);
@@ -84,7 +94,8 @@ void get_recorded_logs(const Cheat& cheat) {
         tails = concat(host.path, tails, encode(host, log));
     }
     host.set_output(concat(host.path, words_data(host.store, heads), tails));
-    if (state.recorded_logs) state.recorded_logs->clear();
+    // As under Forge, this starts a recording if there was none.
+    state.recorded_logs.emplace();
     host.set_cheats(std::move(state));
 }
 

@@ -45,6 +45,8 @@ auto of_width(Kind kind) {
 void in_range(const Cheat& cheat) {
     term::Store& store = cheat.host.store;
     const size_t last = cheat.signature.inputs.size() - 1;
+    if (cheat.is_strict() && cheat.host.decide(store.lt(cheat.word(last), cheat.word(last - 1))))
+        cheat.refuse("the range is empty");
     const Term value = create(cheat, project::parse_type("uint256"));
     const Term fits =
         store.both(store.le(cheat.word(last - 1), value), store.le(value, cheat.word(last)));
@@ -103,7 +105,7 @@ void calldata(const Cheat& cheat) {
     Wish wish{.kind = Wish::Kind::calldata,
               .name = "calldata",
               .contract = &chosen_contract(cheat),
-              .lengths = &cheat.conduct.lengths};
+              .lengths = &cheat.call.conduct.lengths};
     for (const project::Function& function : wish.contract->functions) {
         const bool writes = function.mutability >= project::Mutability::nonpayable;
         if (writes || with_views) wish.functions.push_back(&function);

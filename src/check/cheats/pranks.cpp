@@ -9,11 +9,10 @@
 namespace assay::check {
 namespace {
 
-/// The frame of a cheatcode has the depth and caller of the calls that follow it.
-auto made_by(const FrameView& frame) {
-    return [&](const Prank& prank) {
-        return prank.depth == frame.depth && prank.account == frame.caller;
-    };
+/// As under Forge, a depth has one prank at most. The frame of a cheatcode has the depth of the
+/// calls that follow it.
+auto at_depth_of(const FrameView& frame) {
+    return [depth = frame.depth](const Prank& prank) { return prank.depth == depth; };
 }
 
 /// The prank of this depth, or else the nearest of those further out.
@@ -40,8 +39,8 @@ void check_that_it_may_begin(const Cheat& cheat, const Prank& prank) {
         return;
     }
     // Halmos forgets what `setUp` leaves, so its tests may start afresh.
-    const auto own = std::ranges::find_if(state.pranks, made_by(cheat.host.frame()));
-    if (own != state.pranks.end() && !(own->lasts && prank.lasts) && !own->is_left_over) {
+    const bool is_own = outer->depth == prank.depth && outer->account == prank.account;
+    if (is_own && !(outer->lasts && prank.lasts) && !outer->is_left_over) {
         symbolic::unsupported("vm." + cheat.signature.name + " during another prank");
     }
 }
@@ -53,7 +52,7 @@ void begin(const Cheat& cheat, Prank prank) {
     prank.is_waiting = cheat.is_strict();
     check_that_it_may_begin(cheat, prank);
     CheatState state = cheat.host.cheats();
-    std::erase_if(state.pranks, made_by(frame));
+    std::erase_if(state.pranks, at_depth_of(frame));
     state.pranks.push_back(prank);
     cheat.host.set_cheats(std::move(state));
 }
@@ -78,10 +77,12 @@ auto start_prank(bool lasts) {
 auto start_broadcast(bool lasts) {
     return [lasts](const Cheat& cheat) {
         const std::vector<project::AbiType>& inputs = cheat.signature.inputs;
-        Term sender = cheat.host.get(Setting::origin);
-        if (!inputs.empty()) {
+        Term sender;
+        if (inputs.empty()) {
+            sender = sole_signer(cheat.host).value_or(cheat.host.get(Setting::origin));
+        } else {
             const bool is_key = inputs[0].kind != project::AbiType::Kind::address;
-            sender = is_key ? address_of_key(cheat) : cheat.address(0);
+            sender = is_key ? remember_key(cheat) : cheat.address(0);
         }
         begin(cheat, {.sender = sender, .origin = sender, .lasts = lasts, .is_broadcast = true});
     };
@@ -90,8 +91,9 @@ auto start_broadcast(bool lasts) {
 void stop_prank(const Cheat& cheat) {
     const FrameView frame = cheat.host.frame();
     CheatState state = cheat.host.cheats();
-    std::erase_if(state.pranks,
-                  [&](const Prank& prank) { return !prank.is_broadcast && made_by(frame)(prank); });
+    std::erase_if(state.pranks, [&](const Prank& prank) {
+        return !prank.is_broadcast && prank.depth == frame.depth;
+    });
     cheat.host.set_cheats(std::move(state));
 }
 
@@ -109,10 +111,9 @@ void read_callers(const Cheat& cheat) {
     const uint64_t depth = host.frame().depth;
     const Term origin = host.get(Setting::origin);
     const Prank* prank = nearest_prank(host.cheats(), depth);
-    // A single prank is forgotten as its call begins.
-    if (depth > 1 && (prank == nullptr || prank->depth < depth)) {
-        symbolic::unsupported("vm.readCallers about the prank of an outer call");
-    }
+    // Forge's broadcast has no depth.
+    if (prank == nullptr && std::ranges::any_of(host.cheats().pranks, &Prank::is_broadcast))
+        symbolic::unsupported("vm.readCallers about the broadcast of an inner call");
     if (prank == nullptr) return cheat.answer({term::zero, origin, origin});
     const unsigned mode = (prank->is_broadcast ? 1 : 3) + (prank->lasts ? 1 : 0);
     cheat.answer({term::small(mode), prank->sender, prank->origin.value_or(origin)});
@@ -133,27 +134,18 @@ void take_nonce(Host& host, const FrameView& frame, const Prank& broadcast) {
 }  // namespace
 
 void apply_prank(Host& host, const FrameView& frame) {
-    const bool is_delegated = frame.kind == CallKind::delegate_call;
-    const auto is_its = [&](const Prank& prank) {
-        return prank.depth == frame.depth &&
-               prank.account == (is_delegated ? frame.target : frame.caller);
-    };
-    const auto found = std::ranges::find_if(host.cheats().pranks, is_its);
+    const auto found = std::ranges::find_if(host.cheats().pranks, at_depth_of(frame));
     if (found == host.cheats().pranks.end()) return;
-    Prank prank = *found;
-    // As under Forge, a DELEGATECALL that keeps its sender still uses up a single prank.
-    if (is_delegated && !prank.delegates) {
-        if (prank.lasts) return;
-        prank.origin.reset();
-    } else {
-        host.set_caller(prank.sender);
-        if (is_delegated) host.set_payment(prank.sender, frame.value);
-        if (prank.is_broadcast) take_nonce(host, frame, prank);
-    }
-    if (prank.lasts && !prank.is_waiting && !prank.origin) return;
+    const Prank prank = *found;
+    const bool lends_storage = frame.kind == CallKind::delegate_call && prank.delegates;
+    if (!lends_storage && frame.caller != prank.account) return;
+    host.set_caller(prank.sender);
+    if (lends_storage) host.set_payment(prank.sender, frame.value);
+    if (prank.is_broadcast) take_nonce(host, frame, prank);
+    if (!prank.is_waiting && !prank.origin) return;
     CheatState state = host.cheats();
-    std::ranges::find_if(state.pranks, is_its)->is_waiting = false;
-    if (!prank.lasts) std::erase_if(state.pranks, is_its);
+    // Forge does not count that as a use.
+    if (!lends_storage) std::ranges::find_if(state.pranks, at_depth_of(frame))->is_waiting = false;
     if (prank.origin) {
         state.origins.emplace_back(frame.depth, host.get(Setting::origin));
         host.set(Setting::origin, *prank.origin);
@@ -161,11 +153,21 @@ void apply_prank(Host& host, const FrameView& frame) {
     host.set_cheats(std::move(state));
 }
 
-void restore_origin(Host& host, const FrameView& frame) {
-    if (host.cheats().origins.empty() || host.cheats().origins.back().first != frame.depth) return;
+void end_prank(Host& host, const FrameView& frame, const Conduct& conduct) {
+    const auto is_spent = [&](const Prank& prank) {
+        return prank.depth == frame.depth && !prank.lasts;
+    };
+    const auto& origins = host.cheats().origins;
+    const bool has_origin = !origins.empty() && origins.back().first == frame.depth;
+    if (!has_origin && std::ranges::none_of(host.cheats().pranks, is_spent)) return;
     CheatState state = host.cheats();
-    host.set(Setting::origin, state.origins.back().second);
-    state.origins.pop_back();
+    // A creation that spends a prank makes Forge forget them all.
+    if (std::erase_if(state.pranks, is_spent) > 0 && frame.creates() && conduct.reverts_fail)
+        std::erase_if(state.pranks, [](const Prank& prank) { return !prank.is_broadcast; });
+    if (has_origin) {
+        host.set(Setting::origin, state.origins.back().second);
+        state.origins.pop_back();
+    }
     host.set_cheats(std::move(state));
 }
 

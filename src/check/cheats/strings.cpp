@@ -9,6 +9,7 @@
 #include "base/hex.hpp"
 #include "base/strings.hpp"
 #include "check/cheats/cheatcodes.hpp"
+#include "crypto/base64.hpp"
 #include "symbolic/stop.hpp"
 
 namespace assay::check {
@@ -94,12 +95,25 @@ void contains(const Cheat& cheat) {
     cheat.answer({cheat.text(0).contains(cheat.text(1)) ? term::one : term::zero});
 }
 
+void to_base64(const Cheat& cheat) {
+    answer_text(cheat, crypto::to_base64(as_bytes(cheat.text(0))));
+}
+
+void to_base64_for_url(const Cheat& cheat) {
+    const std::string text = crypto::to_base64(as_bytes(cheat.text(0)));
+    answer_text(cheat, replace_all(replace_all(text, "+", "-"), "/", "_"));
+}
+
 }  // namespace
 
 AbiValue parse_value(const AbiType& type, std::string_view text) {
-    if (type.kind == Kind::string) return {.bytes = to_bytes(as_bytes(text))};
-    text = trimmed(text);
+    // Forge drops some blanks and quotes, and refuses others.
+    if (text != trimmed(text) || text.starts_with('"') || text.starts_with('\'') ||
+        (text.empty() && type.kind != Kind::string)) {
+        throw InputError("not plain");
+    }
     switch (type.kind) {
+        case Kind::string: return string_value(text);
         case Kind::bytes: return {.bytes = parse_hex(text)};
         case Kind::address: return {.word = to_word(parse_address(text))};
         case Kind::fixed_bytes: return {.word = to_word(parse_hash(text))};
@@ -126,6 +140,10 @@ Cheatcodes string_cheatcodes() {
         {"replace(string,string,string)", replace},
         {"indexOf(string,string)", index_of},
         {"contains(string,string)", contains},
+        {"toBase64(bytes)", to_base64},
+        {"toBase64(string)", to_base64},
+        {"toBase64URL(bytes)", to_base64_for_url},
+        {"toBase64URL(string)", to_base64_for_url},
     };
 }
 

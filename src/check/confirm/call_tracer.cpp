@@ -5,6 +5,7 @@
 #include "base/hex.hpp"
 #include "check/call_kind.hpp"
 #include "check/cheats/cheatcodes.hpp"
+#include "check/cheats/deployment.hpp"
 #include "check/cheats/text.hpp"
 #include "evm/machine.hpp"
 
@@ -46,6 +47,18 @@ bool is_telling(std::string_view cheatcode) {
     constexpr std::array<std::string_view, 8> prefixes{"expect", "mock",  "warp", "roll",
                                                        "deal",   "store", "etch", "revertTo"};
     return std::ranges::any_of(prefixes, [&](auto start) { return cheatcode.starts_with(start); });
+}
+
+/// A private key or a variable may be a secret.
+bool may_hold_secret(const project::Signature& cheatcode) {
+    constexpr std::array<std::string_view, 5> prefixes{"sign", "addr", "env", "rememberKey",
+                                                       "createWallet"};
+    const std::string& name = cheatcode.name;
+    if (name == "broadcast" || name == "startBroadcast" || name == "getNonce") {
+        return !cheatcode.inputs.empty() &&
+               cheatcode.inputs[0].kind != project::AbiType::Kind::address;
+    }
+    return std::ranges::any_of(prefixes, [&](auto start) { return name.starts_with(start); });
 }
 
 }  // namespace
@@ -97,8 +110,7 @@ void CallTracer::enter_cheatcode(const evm::Message& message, TraceLine& line) {
     if (signature == nullptr) return;
     const std::string& name = signature->name;
     const bool is_svm = to_word(message.code_address) == svm_address;
-    // A private key or a default may be a secret.
-    const bool is_shown = name != "sign" && name != "addr" && !name.starts_with("env");
+    const bool is_shown = !may_hold_secret(*signature);
     line.text = (is_svm ? "svm." : "vm.") +
                 (is_shown ? describe_call(*signature, message.data, {}) : name + "(...)");
     line.is_detail = !is_telling(name);
@@ -126,6 +138,8 @@ void CallTracer::enter(evm::Machine& machine, Host* host, std::optional<SourceLi
         line.text = describe_creation(message);
     } else if (host != nullptr && (callee == vm_address || callee == svm_address)) {
         enter_cheatcode(message, line);
+    } else if (host != nullptr && callee == deployer_address) {
+        line.text = "vm.deployCode(...)";
     } else if (host != nullptr && callee == console_address) {
         line.text = "console.log: " + console_line(*host);
     } else {

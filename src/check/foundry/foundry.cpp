@@ -1,10 +1,13 @@
 #include "check/foundry/foundry.hpp"
 
 #include <algorithm>
-#include <set>
 
+#include "base/hex.hpp"
 #include "base/strings.hpp"
+#include "chain/printed_rules.hpp"
 #include "check/cheats/cheatcodes.hpp"
+#include "check/ether.hpp"
+#include "check/machine/outside.hpp"
 #include "crypto/keccak.hpp"
 
 namespace assay::check {
@@ -12,10 +15,10 @@ namespace {
 
 using generated::Fork;
 
-constexpr Word sender = 0x1804c8ab1f12e6bbf3894d4083f33e07309d1f38_w;
-/// What the sender creates with a nonce of 1.
-constexpr Word test_address = 0x7fa9385be102ac3eac297483dd6233d62b3e1496_w;
-constexpr Word funds = (Word{1} << 96) - 1;
+/// What the chains hold at `create2_factory`.
+constexpr std::string_view factory_code =
+    "7fffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffe0360160008160208237803582"
+    "8234f58015156039578182fd5b8082525050506014600cf3";
 
 std::optional<generated::Rules> rules_for(const std::string& evm_version) {
     for (generated::Rules rules : generated::all_rules) {
@@ -49,7 +52,40 @@ bool is_ds_test(const project::Contract& contract) {
            contract.find_function("IS_TEST()") != nullptr;
 }
 
+/// Each account with code is one more that a symbolic address may be, so this one is there only for
+/// code that names it.
+bool needs_factory(const project::Project& project) {
+    const Address factory = to_address(create2_factory);
+    return std::ranges::any_of(project.contracts, [&](const project::Contract& contract) {
+        return as_text(contract.creation.bytes).contains(as_text(factory));
+    });
+}
+
+std::vector<Endowment> accounts_of_forge(const project::Project& project,
+                                         const project::TestSettings& settings) {
+    const Word& funds = settings.initial_balance;
+    std::vector<Endowment> accounts{{to_address(settings.sender), funds, 1, {}},
+                                    {test_address(settings), funds, 0, {}}};
+    if (settings.sender != project::default_sender)
+        accounts.push_back({to_address(project::default_sender), funds, 0, {}});
+    // Solidity calls no account that has no code.
+    for (const Word& address : {vm_address, svm_address}) {
+        accounts.push_back({.address = to_address(address), .code = {0}});
+    }
+    if (needs_factory(project))
+        accounts.push_back({to_address(create2_factory), 0, 1, parse_hex(factory_code)});
+    return accounts;
+}
+
 }  // namespace
+
+Address test_address(const project::TestSettings& settings) {
+    evm::Evm evm;
+    evm::Transaction deployment;
+    deployment.sender = to_address(settings.sender);
+    deployment.nonce = Natural{1};
+    return chain::created_address(evm, deployment);
+}
 
 Address library_address(const std::string& id) {
     return to_address(crypto::keccak256(as_bytes(id)));
@@ -85,35 +121,46 @@ std::expected<Start, std::string> surroundings_of(const project::Project& projec
 }
 
 std::expected<Start, std::string> start_of(const project::Project& project,
-                                           const project::Contract& contract) {
+                                           const project::Test& test, Outside& outside) {
+    const project::Contract& contract = *test.contract;
+    const project::TestSettings& settings = outside.settings;
     auto surroundings = surroundings_of(project, contract);
     if (!surroundings) return surroundings;
     if (!contract.constructor_inputs.empty()) {
         return std::unexpected("a test contract's constructor cannot take arguments");
     }
+    // Three accounts hold it.
+    if (settings.initial_balance >= all_ether / 4)
+        return std::unexpected("an `initial_balance` of 2^126 or more is not supported");
     Start start = *std::move(surroundings);
-    std::vector<Endowment> own{{to_address(sender), funds, 1, {}},
-                               {to_address(test_address), funds, 0, {}}};
-    // Solidity calls no account that has no code.
-    for (const Word& address : {vm_address, svm_address}) {
-        own.push_back({.address = to_address(address), .code = {0}});
-    }
-    start.accounts.insert_range(start.accounts.begin(), own);
-    start.calls.push_back({to_address(sender), to_address(test_address), &contract, nullptr,
+    start.outside = &outside;
+    start.accounts.insert_range(start.accounts.begin(), accounts_of_forge(project, settings));
+    start.calls.push_back({to_address(settings.sender), test_address(settings), &contract, nullptr,
                            contract.creation.link(library_address)});
-    if (const auto* set_up = find_set_up(contract))
-        start.calls.push_back(call_of(contract, *set_up));
+    if (const auto* set_up = find_set_up(contract)) start.calls.push_back(call_of(start, *set_up));
+    for (Invocation& call : start.calls) call.conduct.reverts_fail = test.is_forges();
     return start;
 }
 
-Invocation call_of(const project::Contract& contract, const project::Function& function) {
-    return {to_address(sender),         to_address(test_address), &contract, &function, {},
-            find_failure_flag(contract)};
+Invocation call_of(const Start& start, const project::Function& function) {
+    const Invocation& deployment = start.calls.front();
+    return {.sender = to_address(project::default_sender),
+            .target = deployment.target,
+            .contract = deployment.contract,
+            .function = &function,
+            .failure_flag = find_failure_flag(*deployment.contract)};
 }
 
-std::optional<Invocation> flag_reading_for(const project::Contract& contract) {
+Invocation test_call_of(const Start& start, const project::Function& function) {
+    Invocation call = call_of(start, function);
+    call.sender = start.calls.front().sender;
+    return call;
+}
+
+std::optional<Invocation> flag_reading_for(const Start& start) {
+    const project::Contract& contract = *start.calls.front().contract;
     if (!is_ds_test(contract) || !contract.storage.variables.empty()) return std::nullopt;
-    Invocation call = call_of(contract, *contract.find_function("failed()"));
+    Invocation call = call_of(start, *contract.find_function("failed()"));
     call.reads_flag = true;
     return call;
 }

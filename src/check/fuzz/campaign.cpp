@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "base/parallel.hpp"
+#include "check/foundry/forge_settings.hpp"
 #include "check/foundry/foundry.hpp"
 #include "check/fuzz/fuzzer.hpp"
 #include "check/invariant/invariant.hpp"
@@ -38,22 +39,24 @@ public:
           literals_(literals_of(project)),
           outside_(project.root, false, options.effort.stop) {
         outside_.hides_variables = options.settings.is_on("no-env");
+        outside_.settings = project::read_test_settings(project.root);
     }
 
     void run(const project::Test& test, Result& result) {
         Effort effort = options_.effort;
         Conduct conduct{.reverts_fail = test.is_forges()};
         options_.settings.apply(project_, *test.contract, test.function, effort, conduct);
-        auto planned = start_of(project_, *test.contract);
+        auto planned = start_of(project_, test, outside_);
         if (!planned) {
             result.reason = planned.error();
             return;
         }
-        planned->outside = &outside_;
         const auto start = std::make_shared<const Start>(*std::move(planned));
         if (!test.is_invariant()) {
-            System system{.start = start, .claim = call_of(*test.contract, *test.function)};
+            System system{.start = start, .claim = test_call_of(*start, *test.function)};
             system.claim.conduct = conduct;
+            result.reason = difference_from_forge(*start, system.claim).value_or("");
+            if (!result.reason.empty()) return;
             return fuzz(system, effort, result);
         }
         const ExploredStart explored(start, literals_, effort);

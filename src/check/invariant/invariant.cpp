@@ -59,8 +59,7 @@ std::expected<System, std::string> invariant_system(Runner& runner, const projec
                                                     const symbolic::State& state,
                                                     const Conduct& conduct) {
     auto system = system_of(runner, test, state);
-    if (system)
-        set_conduct(*system, conduct, fails_on_revert(*runner.start->project, system->claim));
+    if (system) set_conduct(*system, conduct, fails_on_revert(*runner.start, system->claim));
     return system;
 }
 

@@ -24,7 +24,7 @@ public:
     std::vector<AbiValue> items(const std::string& name, std::string_view item_type) {
         const project::Function* getter = test_.find_function(name + "()");
         if (getter == nullptr) return {};
-        Outcomes outcomes = runner_.run(call_of(test_, *getter), state_, 1);
+        Outcomes outcomes = runner_.run(call_of(*runner_.start, *getter), state_, 1);
         if (outcomes.failure) throw Unusable{*outcomes.failure};
         std::optional<Bytes> output;
         if (outcomes.successes.size() == 1 && outcomes.stops.empty()) {

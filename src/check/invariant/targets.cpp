@@ -135,8 +135,8 @@ private:
     std::shared_ptr<const Senders> senders_;
 };
 
-Invocation claim_of(const Contract& contract, const Function& function) {
-    Invocation claim = call_of(contract, function);
+Invocation claim_of(const Start& start, const Function& function) {
+    Invocation claim = call_of(start, function);
     claim.role = Role::claim;
     return claim;
 }
@@ -147,11 +147,11 @@ std::expected<System, std::string> system_of(Runner& runner, const project::Test
                                              const symbolic::State& state) {
     auto lists = read_lists(runner, *test.contract, state);
     if (!lists) return std::unexpected(lists.error());
-    System system{.start = runner.start, .claim = claim_of(*test.contract, *test.function)};
+    System system{.start = runner.start, .claim = claim_of(*runner.start, *test.function)};
     for (const Function& function : test.contract->functions) {
         const bool is_claim = project::Test{test.contract, &function}.is_invariant();
         if (is_claim && !function.is_getter && &function != test.function) {
-            system.other_claims.push_back(claim_of(*test.contract, function));
+            system.other_claims.push_back(claim_of(*runner.start, function));
         }
     }
 

@@ -25,6 +25,7 @@ Hash hash_of(const std::vector<const project::Contract*>& contracts) {
 Outside::Outside(const Outside& other, const project::Project& whole)
     : chain(other.chain),
       hides_variables(other.hides_variables),
+      settings(other.settings),
       root_(other.root_),
       runs_commands_(other.runs_commands_),
       stop_(other.stop_),

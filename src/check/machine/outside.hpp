@@ -14,6 +14,7 @@
 
 #include "check/cache/proof_cache.hpp"
 #include "project/project.hpp"
+#include "project/test_settings.hpp"
 
 namespace assay::check {
 
@@ -49,6 +50,7 @@ public:
     ForkedChain* chain = nullptr;
     /// Then every variable is unset.
     bool hides_variables = false;
+    project::TestSettings settings;
 
 private:
     struct Answers {

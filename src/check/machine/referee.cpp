@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "check/cheats/cheatcodes.hpp"
+#include "check/cheats/deployment.hpp"
 #include "check/cheats/expectations.hpp"
 #include "check/cheats/lasting.hpp"
 #include "check/cheats/pranks.hpp"
 #include "check/cheats/slots.hpp"
 #include "check/cheats/text.hpp"
+#include "check/ether.hpp"
 #include "check/machine/forked_chain.hpp"
 #include "check/sequence/circumstances.hpp"
 #include "symbolic/stop.hpp"
@@ -24,6 +26,19 @@ bool calls_a_tool(const Host& host, const FrameView& frame) {
     if (frame.depth == 0 || !frame.callee.is_constant()) return false;
     const Word callee = host.store.value(frame.callee);
     return callee == vm_address || callee == svm_address || callee == console_address;
+}
+
+/// No chain has so much ether, but `vm.deal` may give it. Forge then fails the call.
+bool overfills(Host& host, const Conduct& conduct) {
+    const FrameView frame = host.frame();
+    if (frame.kind != CallKind::call || frame.value == term::zero || !frame.target.is_constant())
+        return false;
+    term::Store& store = host.store;
+    const Term balance = host.balance(frame.target);
+    if (!conduct.reverts_fail && !balance.is_constant()) return false;
+    if (!host.decide(store.le(store.constant(all_ether), balance))) return false;
+    const Term wraps = store.lt(store.add(balance, frame.value), balance);
+    return host.decide(store.both(wraps, store.is_zero(store.eq(frame.caller, frame.target))));
 }
 
 }  // namespace
@@ -99,16 +114,19 @@ std::optional<Exit> Referee::enter_frame(Host& host) {
     }
     if (calls_a_tool(host, frame)) {
         const Word callee = host.store.value(frame.callee);
-        const Conduct& conduct = obligation_.call(step).conduct;
+        const Invocation& call = obligation_.call(step);
         if (callee != console_address)
-            return run_cheatcode(host, *obligation_.start, conduct, callee, assumptions);
-        if (conduct.keeps_logs) keep_log(host);
+            return run_cheatcode(host, *obligation_.start, call, callee, assumptions);
+        if (call.conduct.keeps_logs) keep_log(host);
         return Exit::success;
     }
     if (!frame.callee.is_constant()) avoid_cheatcodes(host, frame.callee);
     end_read_recording(host);
     apply_prank(host, frame);
-    return watch_call(host, frame);
+    const std::optional<Exit> answer = watch_call(host, frame);
+    if (!answer && overfills(host, obligation_.call(step).conduct))
+        return Exit::insufficient_balance;
+    return answer;
 }
 
 void Referee::keep_log(Host& host) {
@@ -121,10 +139,14 @@ void Referee::keep_log(Host& host) {
 Exit Referee::exit_frame(Host& host, Exit exit) {
     const FrameView frame = host.frame();
     if (calls_a_tool(host, frame)) return exit;
-    restore_origin(host, frame);
+    if (frame.callee.is_constant() && host.store.value(frame.callee) == deployer_address) {
+        end_deployment(host, frame);
+        return exit;
+    }
+    end_prank(host, frame, obligation_.call(step).conduct);
     check_assumed_success(host, frame, exit);
     const Exit reported =
-        check_revert(host, *obligation_.start->project, obligation_.call(step), frame, exit);
+        check_revert(host, *obligation_.start, obligation_.call(step), frame, exit);
     carry_lasting_changes(host, frame, exit);
     check_logs(host, frame, exit);
     judge(host, frame, reported);
@@ -147,7 +169,8 @@ void Referee::judge(Host& host, const FrameView& frame, Exit exit) {
     if (exit == Exit::success) {
         if (is_claim) judge_claim(host);
         judge_flag(host);
-        check_calls(host);
+        const bool is_set_up = step < obligation_.start->calls.size();
+        if (!call.creates()) check_calls(host, is_set_up && call.conduct.reverts_fail);
         leave_pranks_over(host);
     } else if (is_claim || call.conduct.reverts_fail) {
         fail_by(host, exit);

@@ -7,21 +7,17 @@
 #include <optional>
 
 #include "base/json_nesting.hpp"
+#include "crypto/base64.hpp"
 
 namespace assay::gate {
 namespace {
 
+using crypto::to_base64;
 using Json = nlohmann::json;
 
 constexpr const char* payload_type = "application/vnd.in-toto+json";
 /// Checking each one hashes the whole payload.
 constexpr size_t most_signatures = 100;
-
-std::string to_base64(ByteView bytes) {
-    Bytes text((4 * (bytes.size() / 3)) + 5);
-    text.resize(EVP_EncodeBlock(text.data(), bytes.data(), static_cast<int>(bytes.size())));
-    return std::string(as_text(text));
-}
 
 /// Standard or URL-safe, padded or not. Bits that decoding would drop must be zero.
 std::optional<Bytes> from_base64(std::string text) {

@@ -8,6 +8,8 @@ interface Vm {
     function assume(bool) external pure;
     function label(address, string calldata) external;
     function prank(address) external;
+    function startPrank(address) external;
+    function rememberKey(uint256) external returns (address);
     function assertTrue(bool, string calldata) external pure;
 }
 
@@ -40,6 +42,7 @@ contract BankTest {
         uint256 first = svm.createUint256("part");
         uint256 second = svm.createUint256("part");
         vm.assume(first == 100 && second < 1e18);
+        vm.startPrank(vm.rememberKey(918_273_645));
         assert(bank.pay(first + second) < first + second);
     }
 

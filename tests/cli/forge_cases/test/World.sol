@@ -8,6 +8,13 @@ interface Vm {
         address emitter;
     }
 
+    struct Wallet {
+        address addr;
+        uint256 publicKeyX;
+        uint256 publicKeyY;
+        uint256 privateKey;
+    }
+
     function assume(bool) external pure;
     function deal(address, uint256) external;
     function prank(address) external;
@@ -72,6 +79,28 @@ interface Vm {
     function assertEq(string calldata, string calldata) external pure;
     function assertEq(string[] calldata, string[] calldata) external pure;
     function assertApproxEqRel(uint256, uint256, uint256) external pure;
+    function chainId(uint256) external;
+    function fee(uint256) external;
+    function txGasPrice(uint256) external;
+    function difficulty(uint256) external;
+    function blobBaseFee(uint256) external;
+    function getBlobBaseFee() external view returns (uint256);
+    function randomUint(uint256, uint256) external view returns (uint256);
+    function parseUint(string calldata) external pure returns (uint256);
+    function rememberKey(uint256) external returns (address);
+    function expectRevert(uint64) external;
+    function expectRevert(address, uint64) external;
+    function expectEmit(uint64) external;
+    function expectEmit(address, uint64) external;
+    function label(address, string calldata) external;
+    function getLabel(address) external view returns (string memory);
+    function createWallet(string calldata) external returns (Wallet memory);
+    function sign(Wallet calldata, bytes32) external returns (uint8, bytes32, bytes32);
+    function getNonce(Wallet calldata) external returns (uint64);
+    function toBase64(bytes calldata) external pure returns (string memory);
+    function toBase64URL(bytes calldata) external pure returns (string memory);
+    function deployCode(string calldata) external returns (address);
+    function deployCode(string calldata, bytes calldata, uint256, bytes32) external returns (address);
 }
 
 contract Box {
