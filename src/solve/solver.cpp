@@ -66,7 +66,8 @@ std::vector<Term> given(term::Store& store, std::span<const Term> conditions,
 
 class Solver::Ladder {
 public:
-    explicit Ladder(term::Store& store) : store_(store), portfolio_(statistics) {}
+    explicit Ladder(term::Store& store)
+        : blank(std::make_shared<Model>(store)), store_(store), portfolio_(statistics) {}
 
     Answer check(std::span<const Term> conditions, Witness model, const Limits& limits) {
         const Witness hint = model;
@@ -88,8 +89,9 @@ public:
     }
 
     [[nodiscard]] const term::Store& store() const { return store_; }
-    [[nodiscard]] Witness blank_model() const { return std::make_shared<Model>(store_); }
 
+    /// The models that are found are copies of it, and so share one allowance of memory.
+    const Witness blank;
     std::vector<Refiner> refiners;
     Statistics statistics;
     /// Of the last query: on whose word it is unsatisfiable, or the group that left it unknown.
@@ -195,7 +197,7 @@ Answer Solver::check(std::span<const Term> conditions, const Witness& hint, cons
     ladder_->undecided.clear();
     Answer answer = began - grace > limits.deadline
                         ? Answer{.reason = limits.reason()}
-                        : ladder_->check(conditions, hint ? hint : ladder_->blank_model(), limits);
+                        : ladder_->check(conditions, hint ? hint : ladder_->blank, limits);
     if (Docket* docket = docket_of(limits)) {
         if (answer.status == Status::Unsat) docket->vouch(ladder_->vouchers);
         docket->note_undecided(ladder_->store(), ladder_->undecided);

@@ -3,16 +3,53 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <array>
+#include <list>
 
 namespace assay::term {
 
+/// Every path keeps a model, and few are asked again. So a model and all copies of it share one
+/// allowance, and the values of those that were asked longest ago give way.
 struct Model::Memo {
+    struct Family {
+        std::list<Memo*> by_age;
+        size_t values = 0;
+    };
+
+    explicit Memo(std::shared_ptr<Family> kin) : family(std::move(kin)) {}
+    Memo(const Memo&) = delete;
+    Memo& operator=(const Memo&) = delete;
+    ~Memo() { forget(); }
+
+    void forget() {
+        if (counted == 0) return;
+        family->values -= std::exchange(counted, 0);
+        family->by_age.erase(place);
+        values = decltype(values)();
+    }
+
+    /// To be called when there are new values.
+    void make_room() {
+        constexpr size_t most_values = 250'000;
+        std::list<Memo*>& by_age = family->by_age;
+        if (counted == 0) place = by_age.insert(by_age.end(), this);
+        by_age.splice(by_age.end(), by_age, place);
+        family->values += values.size() - std::exchange(counted, values.size());
+        while (family->values > most_values && by_age.front() != this) by_age.front()->forget();
+    }
+
+    std::shared_ptr<Family> family;
     absl::flat_hash_map<uint32_t, Word> values;
+    size_t counted = 0;
+    std::list<Memo*>::iterator place;
 };
 
-Model::Model(const Store& store) : store_(&store) {}
+Model::Model(const Store& store)
+    : store_(&store), memo_(std::make_unique<Memo>(std::make_shared<Memo::Family>())) {}
 Model::Model(const Model& other)
-    : store_(other.store_), variables_(other.variables_), points_(other.points_) {}
+    : store_(other.store_),
+      variables_(other.variables_),
+      points_(other.points_),
+      memo_(std::make_unique<Memo>(other.memo_->family)) {}
 Model::Model(Model&& other) noexcept = default;
 Model& Model::operator=(Model&& other) noexcept = default;
 Model::~Model() = default;
@@ -25,7 +62,7 @@ Model& Model::operator=(const Model& other) {
 void Model::set(Term variable, const Word& value) {
     assert(store_->op(variable) == Op::Variable);
     variables_[variable] = store_->facts(variable).confine(value);
-    memo_.reset();
+    memo_->forget();
 }
 
 void Model::set(Function function, std::span<const Word> arguments, const Word& value) {
@@ -37,7 +74,7 @@ void Model::set(Function function, std::span<const Word> arguments, const Word& 
     } else {
         points_[std::move(point)] = result;
     }
-    memo_.reset();
+    memo_->forget();
 }
 
 void Model::set_application(Term application, const Word& value) {
@@ -63,7 +100,6 @@ Word Model::usual_value(Function function, std::span<const Word> arguments) cons
 
 Word Model::evaluate(Term term) const {
     if (term.is_constant()) return store_->value(term);
-    if (!memo_) memo_ = std::make_unique<Memo>();
     auto& values = memo_->values;
     if (const auto found = values.find(term.id); found != values.end()) return found->second;
 
@@ -78,6 +114,7 @@ Word Model::evaluate(Term term) const {
         if (!values.contains(top.id)) values.emplace(top.id, evaluate_from_operands(top));
         open.pop_back();
     }
+    memo_->make_room();
     return values.at(term.id);
 }
 

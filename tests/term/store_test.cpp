@@ -140,6 +140,26 @@ TEST_F(Terms, ModelsAreTotalAndKeepDeclaredBounds) {
     EXPECT_EQ(model.evaluate(call), 100);
 }
 
+TEST_F(Terms, CopiesOfAModelRememberOnlySoMuchBetweenThem) {
+    unsigned calls = 0;
+    const Function counted = s.declare({.name = "counted", .usual = [&](std::span<const Word> in) {
+                                            ++calls;
+                                            return in[0];
+                                        }});
+    Term chain = s.apply(counted, std::array{x});
+    for (unsigned i = 1; i < 10'000; ++i) chain = s.ite(s.eq(y, s.constant(i)), small(7), chain);
+    std::vector<Model> models(30, Model(s));
+    for (unsigned i = 0; i < models.size(); ++i) {
+        models[i].set(x, i);
+        EXPECT_EQ(models[i].evaluate(chain), i);
+    }
+    calls = 0;
+    EXPECT_EQ(models.back().evaluate(chain), 29);
+    EXPECT_EQ(calls, 0);
+    EXPECT_EQ(models[1].evaluate(chain), 1);
+    EXPECT_EQ(calls, 1);
+}
+
 TEST_F(Terms, SubstitutionIsSimultaneousAndRewrites) {
     EXPECT_EQ(substitute(s, s.sub(x, y), {{x, y}, {y, x}}), s.sub(y, x));
     EXPECT_EQ(substitute(s, s.ite(s.eq(x, y), z, x), {{y, x}}), z);

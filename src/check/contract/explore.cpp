@@ -1,6 +1,7 @@
 #include "check/contract/explore.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "check/contract/home.hpp"
 #include "check/contract/immutables.hpp"
@@ -14,6 +15,10 @@ namespace {
 
 using symbolic::Domain;
 using term::zero;
+
+/// Of all doors' runs together. As with time, each door may use a third of what is left.
+constexpr size_t most_weight = 600'000;
+constexpr size_t least_share = 3'000;
 
 bool may_write_transient(const Run& run) {
     return std::ranges::any_of(run.events, [](const Event& event) {
@@ -88,15 +93,21 @@ Run idle_run(Subject& subject) {
 Exploration explore(Subject& subject) {
     Exploration found;
     bool calls_itself = false;
+    size_t room = most_weight;
+    const auto keep = [&](std::vector<Run> runs) {
+        room -= std::min(room, weight_of(runs));
+        found.runs.append_range(runs | std::views::as_rvalue);
+    };
     const auto visit = [&](const Door& door, bool is_own_call) {
         Visit whole(subject, door);
         whole.monitor = subject.options.monitor;
+        whole.most_weight = std::max(room / 3, least_share);
         whole.model().is_own_call = is_own_call;
         if (is_own_call) whole.model().sender = subject.self;
         Visit malformed = whole;
         whole.may_be_skimmed = !subject.options.unrolled_views.contains(door.function);
         auto outlined = whole.run_with_outline();
-        found.runs.append_range(outlined ? *std::move(outlined) : whole.run());
+        keep(outlined ? *std::move(outlined) : whole.run());
         calls_itself |= whole.calls_itself;
         const bool deploys = door.kind == Door::Kind::deployment;
         const bool is_dynamic = deploys ? has_dynamic(subject.contract.constructor_inputs)
@@ -108,8 +119,7 @@ Exploration explore(Subject& subject) {
         if (door.function == nullptr) return;
         malformed.model().is_malformed = true;
         malformed.model().value = subject.theory.symbols.variable("value", all_ether - 1);
-        found.runs.append_range(
-            malformed.run(std::bind_front(&Visit::malformed_input, &malformed)));
+        keep(malformed.run(std::bind_front(&Visit::malformed_input, &malformed)));
         calls_itself |= malformed.calls_itself;
     };
     install_code(subject, {});

@@ -12,8 +12,8 @@ namespace {
 using term::Op;
 using term::zero;
 
-constexpr size_t most_guesses = 400;
-constexpr size_t most_quantities = 40;
+constexpr size_t guesses_per_quantity = 10;
+constexpr size_t most_quantities = 400;
 /// A field no wider than this is a flag or a stage, and no amount.
 constexpr unsigned widest_flag = 8;
 
@@ -82,7 +82,8 @@ public:
             for (size_t j = 0; j < i; ++j) relate_sum(quantities_[i], quantities_[j]);
         }
         carry_across_stages();
-        if (guesses_.size() > most_guesses) guesses_.resize(most_guesses);
+        const size_t most = std::max(usual_guesses, guesses_per_quantity * quantities_.size());
+        if (guesses_.size() > most) guesses_.resize(most);
         return std::move(guesses_);
     }
 
@@ -307,6 +308,20 @@ private:
         return scene.at(moment, put(about_start));
     }
 
+    std::optional<std::vector<Term>> slots_in(std::span<const Term> about_start) {
+        const Snapshot& start = subject_.start;
+        std::vector<Term> slots;
+        for (const Term part : term::subterms(store_, about_start)) {
+            const Leaf* leaf = subject_.leaf_of(part);
+            if ((leaf != nullptr && leaf->kind != Leaf::Kind::storage) || part == start.balance ||
+                part == start.timestamp || part == start.number) {
+                return std::nullopt;
+            }
+            if (leaf != nullptr) slots.push_back(store_.operand(part, 0));
+        }
+        return slots;
+    }
+
     void add(Term condition) {
         if (condition.is_constant() || !added_.insert(condition).second) return;
         const bool is_keyed = std::ranges::contains(term::subterms(store_, {&condition, 1}), key_);
@@ -314,12 +329,14 @@ private:
                                                     Term key) {
             return at_key(scene, moment, condition, general, key);
         };
-        guesses_.push_back({at, is_keyed});
+        guesses_.push_back({at, is_keyed, slots_in({&condition, 1})});
     }
 
     /// That the parts add up to the whole, or to no more.
     void add_order(std::vector<Quantity> parts, Quantity whole, bool is_exact) {
         const bool is_keyed = parts[0].kind == Quantity::Kind::entry;
+        std::vector<Term> values{whole.value};
+        for (const Quantity& part : parts) values.push_back(part.value);
         const auto at = [parts = std::move(parts), whole = std::move(whole), is_exact,
                          general = key_](Scene& scene, const Snapshot& moment, Term key) {
             const auto value_of = [&](const Quantity& one) -> Wide {
@@ -333,7 +350,7 @@ private:
             return is_exact ? integers.equal(total, value_of(whole))
                             : integers.at_most(total, value_of(whole));
         };
-        guesses_.push_back({at, is_keyed});
+        guesses_.push_back({at, is_keyed, slots_in(values)});
     }
 
     Runs& runs_;

@@ -2,8 +2,7 @@
 #pragma once
 
 #include <functional>
-#include <span>
-#include <string>
+#include <optional>
 #include <vector>
 
 #include "check/contract/runs.hpp"
@@ -14,7 +13,12 @@ struct Guess {
     /// A keyed guess is claimed for every key.
     std::function<Term(Scene&, const Snapshot&, Term key)> at;
     bool is_keyed = false;
+    /// The slots or patterns that it reads. Nothing if it is about more of the state than storage.
+    std::optional<std::vector<Term>> slots;
 };
+
+/// A contract gets so many, and more only if it has much in storage.
+inline constexpr size_t usual_guesses = 400;
 
 /// Relations among the parts of the state that runs use together, and the conditions under which
 /// runs change them.

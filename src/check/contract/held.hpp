@@ -52,8 +52,10 @@ struct Held {
     }
 
     const Statement& statement(Runs& runs, const Run& run) {
+        static const Statement silence;
+        if (!concerns(run.door)) return silence;
         const auto [entry, is_new] = statements.try_emplace(&run);
-        if (is_new && concerns(run.door)) claim.of_run(runs.scene(run), entry->second);
+        if (is_new) claim.of_run(runs.scene(run), entry->second);
         return entry->second;
     }
 

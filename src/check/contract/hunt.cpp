@@ -1,6 +1,7 @@
 #include "check/contract/hunt.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "check/contract/tidy.hpp"
 
@@ -23,13 +24,18 @@ constexpr unsigned deepest_with_much_nested = 2;
 /// Each call of a batch may let in a batch, and such a history takes gigabytes to write down.
 constexpr size_t most_events = 20'000;
 
+size_t events_in(std::span<const Plan> plans);
+
+size_t events_in(const Option& option) {
+    size_t count = option.run->events.size();
+    for (const auto& [index, inner] : option.during) count += events_in(inner);
+    return count;
+}
+
 size_t events_in(std::span<const Plan> plans) {
     size_t count = 0;
     for (const Plan& plan : plans) {
-        for (const Option& option : plan.options) {
-            count += option.run->events.size();
-            for (const auto& [index, inner] : option.during) count += events_in(inner);
-        }
+        for (const Option& option : plan.options) count += events_in(option);
     }
     return count;
 }
@@ -163,6 +169,18 @@ bool Hunt::open_calls(Option& option, Needs& needs, std::optional<size_t> entere
     return !option.during.empty();
 }
 
+/// The same for each option, until the plan is too large to be tried.
+bool Hunt::open_calls(Plan& plan, Needs& needs) {
+    bool is_any_open = false;
+    size_t events = 0;
+    for (Option& option : plan.options) {
+        is_any_open |= open_calls(option, needs, std::nullopt);
+        events += events_in(option);
+        if (is_any_open && events > most_events) break;
+    }
+    return is_any_open;
+}
+
 /// Lets the call that enters be entered in turn, and another follow it.
 void Hunt::open_further(Option& option, Needs& needs) {
     for (auto& [index, plans] : option.during) {
@@ -172,7 +190,7 @@ void Hunt::open_further(Option& option, Needs& needs) {
             plan_for(needs, [&](const Run& inner) { return entrances_.may_admit(call, inner); });
         plan.may_be_skipped = true;
         plans = {plan, plan};
-        for (Option& inner : plans[0].options) open_calls(inner, needs, std::nullopt);
+        open_calls(plans[0], needs);
     }
 }
 
@@ -203,6 +221,9 @@ std::vector<Hunt::Finale> Hunt::finales(Nesting nesting) {
         if (subject_.limits.reached()) return {};
         Option option = goal.option;
         const Run& run = *option.run;
+        auto same_door = std::ranges::find(
+            all, run.door, [](const Finale& finale) { return finale.plan.options[0].run->door; });
+        if (same_door != all.end() && same_door->events > most_events) continue;
         Needs needs(runs_);
         needs.add(run, option.conditions);
         if (nesting == Nesting::in_last) {
@@ -214,14 +235,13 @@ std::vector<Hunt::Finale> Hunt::finales(Nesting nesting) {
             if (!open_calls(option, needs, std::nullopt)) continue;
             open_further(option, needs);
         }
-        auto same_door = std::ranges::find(
-            all, run.door, [](const Finale& finale) { return finale.plan.options[0].run->door; });
         if (same_door == all.end()) same_door = all.insert(same_door, {{}, Needs(runs_)});
         same_door->needs.add(run, option.conditions);
         for (const auto& [index, plans] : option.during) add_needs(plans[0], same_door->needs);
+        same_door->events += events_in(option);
         same_door->plan.options.push_back(std::move(option));
     }
-    all.append_range(hosted);
+    all.append_range(hosted | std::views::as_rvalue);
     return all;
 }
 
@@ -240,8 +260,7 @@ std::optional<Counterexample> Hunt::from_deployment(unsigned depth) {
                     plans.emplace_back(plan_for(finale.needs, [](const Run&) { return true; }));
                 add_needs(plan, finale.needs);
                 if (nesting != Nesting::in_all) continue;
-                for (Option& option : plan.options)
-                    is_new |= open_calls(option, finale.needs, std::nullopt);
+                is_new |= open_calls(plan, finale.needs);
                 add_needs(plan, finale.needs);
             }
             if (!is_new || plans.back().options.empty()) continue;

@@ -47,6 +47,7 @@ private:
     struct Finale {
         Plan plan;
         Needs needs;
+        size_t events = 0;
     };
 
     void add_goals(const Run& run, bool is_nested);
@@ -54,6 +55,7 @@ private:
     Plan plan_for(const Needs& needs, const std::function<bool(const Run&)>& is_allowed);
     static void add_needs(const Plan& plan, Needs& needs);
     bool open_calls(Option& option, Needs& needs, std::optional<size_t> entered_call);
+    bool open_calls(Plan& plan, Needs& needs);
     void open_further(Option& option, Needs& needs);
     std::vector<Finale> finales(Nesting nesting);
     void add_hosts(const Goal& goal, std::vector<Finale>& finales);

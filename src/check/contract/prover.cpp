@@ -1,6 +1,7 @@
 #include "check/contract/prover.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "check/contract/cases.hpp"
 #include "check/contract/opaque.hpp"
@@ -67,7 +68,12 @@ void Prover::find_sites() {
         }
     }
     // A run that could not be followed dooms every guess, and should do so before they cost much.
-    std::ranges::stable_partition(sites_, [](const Site& site) { return site.moment == nullptr; });
+    // Only the deployment comes earlier, since until then the guesses contradict each other.
+    std::ranges::stable_sort(sites_, {}, [](const Site& site) {
+        if (deploys(*site.run)) return 0;
+        if (site.moment != nullptr) return 3;
+        return site.run->stop->kind == symbolic::Stop::Kind::unknown ? 1 : 2;
+    });
 }
 
 void Prover::believe(Held& held) {
@@ -81,11 +87,9 @@ void Prover::believe(Held& held) {
     held.has_counter_model = held.was_undecided = false;
 }
 
-std::vector<Prover::Task> Prover::tasks_of(Held& held) {
-    std::vector<Task> tasks;
+std::generator<Prover::Task> Prover::tasks_of(Held& held) {
     for (const Site& site : held.claim.invariant ? sites_ : std::span<const Site>{}) {
-        // The list is then short of some, so the caller must look at the clock too.
-        if (subject_.limits.reached()) return tasks;
+        if (subject_.limits.reached()) co_return;
         const Run& run = *site.run;
         if (!held.holds_at[site.to] && site.moment != nullptr) continue;
         const Term holds = site.moment != nullptr ? held.fact(runs_, run, *site.moment) : zero;
@@ -93,25 +97,25 @@ std::vector<Prover::Task> Prover::tasks_of(Held& held) {
             holds == held.fact(runs_, run, run.entry)) {
             continue;
         }
-        tasks.push_back({&run, site.from, {site.position, holds}, &site});
+        co_yield {&run, site.from, {site.position, holds}, &site};
     }
-    const auto add = [&](const Run& run, size_t entrance) {
-        if (!held.concerns(run.door)) return;
-        const size_t limit = entrances_[entrance].limit_of(run);
-        for (const Statement::Check& check : held.statement(runs_, run).checks) {
-            if (check.position <= limit) tasks.push_back({&run, entrance, check});
-        }
-        if (run.outcome == Outcome::stopped && limit == SIZE_MAX) {
-            tasks.push_back({&run, entrance, {SIZE_MAX, zero}});
-        }
-    };
+    std::vector<std::pair<const Run*, size_t>> entries;
     for (const Run& run : runs_.all()) {
-        if (deploys(run)) add(run, Entrances::at_rest);
+        if (deploys(run)) entries.emplace_back(&run, Entrances::at_rest);
     }
     for (size_t entrance = 0; entrance < entrances_.size(); ++entrance) {
-        for (const Run* run : entrances_[entrance].admitted) add(*run, entrance);
+        for (const Run* run : entrances_[entrance].admitted) entries.emplace_back(run, entrance);
     }
-    return tasks;
+    for (const auto& [run, entrance] : entries) {
+        if (!held.concerns(run->door)) continue;
+        const size_t limit = entrances_[entrance].limit_of(*run);
+        for (const Statement::Check& check : held.statement(runs_, *run).checks) {
+            if (check.position <= limit) co_yield {run, entrance, check};
+        }
+        if (run->outcome == Outcome::stopped && limit == SIZE_MAX) {
+            co_yield {run, entrance, {SIZE_MAX, zero}};
+        }
+    }
 }
 
 std::vector<Prover::Premise> Prover::premises_for(const Run& run, size_t entrance,
@@ -260,16 +264,8 @@ bool Prover::examine(Held& held, bool lists_all) {
     held.has_counter_model = held.was_undecided = false;
     const auto patience = patience_;
     bool has_changed = false;
-    const std::vector<Task> tasks = tasks_of(held);
-    if (held.claim.invariant && subject_.limits.reached()) {
-        held.doubt = "timed out";
-        held.is_alive = false;
-        return true;
-    }
     std::vector<Premise> premises;
-    for (const Task& task : tasks) {
-        if (task.site != nullptr && task.site->moment != nullptr && !held.holds_at[task.site->to])
-            continue;
+    for (const Task& task : tasks_of(held)) {
         if (std::ranges::contains(held.failures, task.run, &Held::Failure::run)) continue;
         const solve::Answer answer = attempt(task, premises);
         if (answer.status != Status::Unsat) {
@@ -282,6 +278,10 @@ bool Prover::examine(Held& held, bool lists_all) {
         for (const Premise& premise : premises) held.uses.insert(premise.source);
     }
     patience_ = patience;
+    if (held.claim.invariant && held.doubt.empty() && subject_.limits.reached()) {
+        held.doubt = "timed out";
+        has_changed = true;
+    }
     if (!held.doubt.empty()) held.is_alive = false;
     return has_changed;
 }
@@ -339,7 +339,7 @@ std::optional<bool> Prover::is_reachable(Held& held) {
         return std::ranges::any_of(runs_.all(), is_lost) ? std::nullopt : std::optional(false);
     }
     if (!held.claim.invariant && !held.claim.can_be_vacuous) return true;
-    if (!held.claim.invariant) tasks = tasks_of(held);
+    if (!held.claim.invariant) tasks = std::ranges::to<std::vector>(tasks_of(held));
     std::erase_if(tasks, [](const Task& task) {
         return task.run->outcome == Outcome::stopped && task.check.holds == zero;
     });

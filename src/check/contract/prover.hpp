@@ -6,6 +6,7 @@
 #pragma once
 
 #include <deque>
+#include <generator>
 #include <map>
 #include <optional>
 #include <vector>
@@ -69,7 +70,9 @@ private:
 
     void find_sites();
     void believe(Held& held);
-    std::vector<Task> tasks_of(Held& held);
+    /// A large contract has millions, so they are made as they are needed. For an invariant there
+    /// may be too few once time is up, so the caller must look at the clock too.
+    std::generator<Task> tasks_of(Held& held);
     std::vector<Premise> premises_for(const Run& run, size_t entrance, size_t position);
     solve::Answer ask(const Run& run, std::span<const Statement::Premise> given,
                       std::span<const Premise> premises, Term last, solve::Clock::duration budget);
@@ -81,6 +84,8 @@ private:
     void settle(std::span<Held* const> claims, bool with_guesses);
 
     Term value_of(Believed& believed, const Run& run, const Snapshot& moment, Term key);
+    /// Those that a run may need, or break. Of the others, it does not touch the slots.
+    const std::vector<Believed*>& guesses_about(const Run& run);
     Term guesses_at(const Run& run, const Snapshot& moment, size_t entrance);
     bool prune_guesses(bool is_cheap);
     bool prune_guesses(const Site& site, bool is_cheap);
@@ -96,6 +101,7 @@ private:
 
     Held guessed_;
     std::deque<Believed> guesses_;
+    std::map<const Run*, std::vector<Believed*>> guesses_about_;
     std::map<std::pair<const Snapshot*, std::vector<Believed*>>, Term> joined_guesses_;
 };
 

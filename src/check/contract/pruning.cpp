@@ -1,6 +1,7 @@
 // The prover's work on guesses. They are many and mostly false, so they are asked about together,
 // and each model drops all those that it breaks.
 #include <algorithm>
+#include <set>
 
 #include "base/clock.hpp"
 #include "check/contract/prover.hpp"
@@ -25,11 +26,37 @@ Term Prover::value_of(Believed& believed, const Run& run, const Snapshot& moment
     return believed.values[place] = store_.truth(believed.guess.at(runs_.scene(run), moment, key));
 }
 
-Term Prover::guesses_at(const Run& run, const Snapshot& moment, size_t entrance) {
-    std::vector<Believed*> alive;
-    for (Believed& believed : guesses_) {
-        if (believed.holds_at[entrance]) alive.push_back(&believed);
+const std::vector<Prover::Believed*>& Prover::guesses_about(const Run& run) {
+    const auto [entry, is_new] = guesses_about_.try_emplace(&run);
+    if (!is_new) return entry->second;
+    const bool touches_all = guesses_.size() <= usual_guesses || deploys(run) || run.stop ||
+                             run.end.since > 0 || std::ranges::any_of(run.events, lets_in);
+    std::set<Term> touched;
+    for (const symbolic::Entry& write : run.end.storage.writes) touched.insert(write.key);
+    for (const Event& event : run.events) {
+        if (event.kind == Event::Kind::read) touched.insert(event.slot);
     }
+    std::map<Term, bool> known;
+    const auto is_touched = [&](Term slot) {
+        const auto [answer, is_first] = known.try_emplace(slot);
+        if (!is_first) return answer->second;
+        return answer->second = std::ranges::any_of(touched, [&](Term other) {
+                   return subject_.theory.hashes.same_slot(runs_.scene(run).path(), other, slot) !=
+                          term::zero;
+               });
+    };
+    for (Believed& believed : guesses_) {
+        const auto& slots = believed.guess.slots;
+        if (touches_all || !slots || slots->empty() || std::ranges::any_of(*slots, is_touched))
+            entry->second.push_back(&believed);
+    }
+    return entry->second;
+}
+
+Term Prover::guesses_at(const Run& run, const Snapshot& moment, size_t entrance) {
+    if (guesses_.empty()) return term::one;
+    std::vector<Believed*> alive = guesses_about(run);
+    std::erase_if(alive, [&](const Believed* believed) { return !believed->holds_at[entrance]; });
     if (alive.empty()) return term::one;
     const auto [entry, is_new] = joined_guesses_.try_emplace({&moment, alive});
     if (!is_new) return entry->second;
@@ -70,10 +97,14 @@ bool Prover::prune_guesses(const Site& site, bool is_cheap) {
         return answer;
     };
     std::vector<Believed*> open;
+    std::span<Believed* const> about = guesses_about(run);
     for (Believed& believed : guesses_) {
+        const bool is_touched = !about.empty() && about.front() == &believed;
+        if (is_touched) about = about.subspan(1);
         if (believed.is_settled || !believed.holds_at[site.to]) continue;
-        const bool is_kept = !deploys(run) && believed.holds_at[site.from] &&
-                             goal_of(&believed) == value_of(believed, run, run.entry, key);
+        const bool is_kept =
+            !deploys(run) && believed.holds_at[site.from] &&
+            (!is_touched || goal_of(&believed) == value_of(believed, run, run.entry, key));
         if (!is_kept) open.push_back(&believed);
     }
     if (!open.empty() && site.moment == nullptr &&
@@ -131,6 +162,7 @@ void Prover::prove_with_guesses(std::span<Held* const> claims, solve::Clock::dur
         guessed_.spent = {};
         if (guesses_.empty()) {
             const Turn turn(subject_, guessed_);
+            guesses_about_.clear();
             for (Guess& guess : guess_invariants(runs_))
                 guesses_.push_back({.guess = std::move(guess)});
         }

@@ -1,6 +1,7 @@
 #include "check/contract/visit.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "check/contract/assertions.hpp"
 #include "check/contract/explore.hpp"
@@ -37,12 +38,21 @@ constexpr auto longest_unrolling = 2s;
 /// A search of checkpoints has no end of paths, and none of them matters.
 constexpr auto longest_skimming = 500ms;
 
+constexpr const char* too_many_paths = "too many paths to hold in memory";
+
 constexpr unsigned selector_size = sizeof(project::Selector);
 
 }  // namespace
 
 bool has_dynamic(std::span<const AbiType> types) {
     return std::ranges::any_of(types, &AbiType::is_dynamic);
+}
+
+size_t weight_of(std::span<const Run> runs) {
+    constexpr size_t of_bare_run = 16;
+    size_t weight = 0;
+    for (const Run& run : runs) weight += of_bare_run + run.events.size();
+    return weight;
 }
 
 Visit::Visit(Subject& subject, Door door) : subject_(subject), store_(subject.store) {
@@ -103,6 +113,7 @@ std::vector<Run> Visit::run(const Recorder::MakeInput& input) {
         Recorder recorder(subject_, model_.door, model_.sender, input, monitor);
         recorder.follows_any_self_call = is_for_search;
         runs_.clear();
+        weight_ = 0;
         follow(recorder);
         const auto is_cut_short = [](const Run& run) { return run.is_general && !run.stop; };
         is_inexact = recorder.has_streams || recorder.calls_itself ||
@@ -145,7 +156,7 @@ std::optional<std::vector<Run>> Visit::run_with_outline() {
         return run.stop && run.stop->flag == "--default-array-lengths";
     });
     if (!is_faithful(subject_, outline, runs)) return std::nullopt;
-    runs.append_range(std::move(outline));
+    runs.append_range(outline | std::views::as_rvalue);
     is_inexact = true;
     calls_itself |= recorder.calls_itself;
     return runs;
@@ -245,11 +256,11 @@ void Visit::follow(Recorder& recorder) {
     for (uint32_t exits = 0;; explorer.start_next_round()) {
         const auto successes = [&] { return std::ranges::count_if(runs_, &Run::succeeds); };
         const auto before = successes();
-        while (auto ending = explorer.next()) take(recorder, *std::move(ending));
-        if (const auto& failure = explorer.failure()) {
-            if (cover_harmless_view(recorder)) return;
-            return take(recorder, {first_state(first.caller), Stop{.reason = *failure}});
+        while (auto ending = explorer.next()) {
+            if (weight_ > most_weight) return give_up(recorder, too_many_paths);
+            take(recorder, *std::move(ending));
         }
+        if (const auto& failure = explorer.failure()) return give_up(recorder, *failure);
         if (explorer.paused().empty()) return;
         if (successes() > before) ++exits;
         const uint32_t turns = explorer.most_forks() - 1;
@@ -261,17 +272,19 @@ void Visit::follow(Recorder& recorder) {
                               (deploys() && is_compilers(explorer.paused()));
         if (!gives_up) continue;
 
-        for (const State& paused : explorer.paused()) cover(recorder, settings, paused, turns);
+        for (const State& paused : explorer.paused()) {
+            if (weight_ > most_weight) return give_up(recorder, too_many_paths);
+            cover(recorder, settings, paused, turns);
+        }
         return;
     }
 }
 
-bool Visit::cover_harmless_view(Recorder& recorder) {
+void Visit::give_up(Recorder& recorder, const std::string& reason) {
     const std::optional<State> fork = harmless_fork(recorder);
-    if (!fork) return false;
+    if (!fork) return take(recorder, {first_state(message().caller), Stop{.reason = reason}});
     take(recorder, {*fork, Stop{Stop::Kind::bounded, "paths in the time allowed", runs_.size(),
                                 "--timeout"}});
-    return true;
 }
 
 std::optional<State> Visit::harmless_fork(Recorder& recorder) {
@@ -377,6 +390,11 @@ void Visit::take(Recorder& recorder, symbolic::Ending ending) {
         run.output = machine.frame.output;
         if (deploys() && !reverts) finish_deployment(run, *machine.world);
     }
+    keep(std::move(run));
+}
+
+void Visit::keep(Run run) {
+    weight_ += weight_of({&run, 1});
     runs_.push_back(std::move(run));
 }
 
@@ -384,14 +402,14 @@ void Visit::guess_ends(Run run, const Remainder& rest) {
     run.is_general = true;
     run.output = symbolic::any_bytes(subject_.theory, "guessed output");
     run.outcome = Outcome::success;
-    runs_.push_back(run);
+    keep(run);
     run.outcome = Outcome::revert;
     run.exit = symbolic::Exit::revert;
     if (!rest.may_assert) {
         symbolic::Reasoner anywhere(store_);
         run.path.add(store_, store_.is_zero(fails_assertion(anywhere, run)));
     }
-    runs_.push_back(std::move(run));
+    keep(std::move(run));
 }
 
 void Visit::finish_deployment(Run& run, const symbolic::World& world) {

@@ -16,6 +16,9 @@ inline constexpr Word any_address = (Word{1} << symbolic::address_bits) - 1;
 
 bool has_dynamic(std::span<const project::AbiType> types);
 
+/// About the memory that runs take with their paths and scenes, in units of an event.
+size_t weight_of(std::span<const Run> runs);
+
 class Visit {
 public:
     Visit(Subject& subject, Door door);
@@ -42,6 +45,8 @@ public:
     bool may_be_skimmed = false;
     /// Whether it stands in for a monitor, and so must show many turns of a watched loop.
     bool goes_deep = false;
+    /// Once its runs weigh more, what is left of the call is one stopped run.
+    size_t most_weight = 50'000;
 
     // What the last `run` found
     bool is_inexact = false;
@@ -61,9 +66,9 @@ private:
     [[nodiscard]] symbolic::Settings door_settings() const;
     void follow(Recorder& recorder);
 
-    /// A view with too many paths need not be followed, if from its first fork on it can change
-    /// nothing. Says whether runs were added that cover all its ends.
-    bool cover_harmless_view(Recorder& recorder);
+    /// Adds a stopped run for the whole call. A view is only bounded, if from its first fork on it
+    /// can change nothing.
+    void give_up(Recorder& recorder, const std::string& reason);
     /// The view at its first fork, if from there on it can change nothing.
     std::optional<symbolic::State> harmless_fork(Recorder& recorder);
 
@@ -79,6 +84,7 @@ private:
     /// Few claims turn on whether a revert can happen, so only the cheap ways to tell are tried.
     bool may_be_taken(symbolic::Path& path, bool reverts);
     void take(Recorder& recorder, symbolic::Ending ending);
+    void keep(Run run);
     void guess_ends(Run run, const Remainder& rest);
     void finish_deployment(Run& run, const symbolic::World& world);
 
@@ -86,6 +92,7 @@ private:
     term::Store& store_;
     Run model_;
     std::vector<Run> runs_;
+    size_t weight_ = 0;
 };
 
 }  // namespace assay::check::contract
