@@ -119,7 +119,7 @@ public:
         for (const Property& property : chosen_) {
             if (memory == nullptr || !memory->recall(property.id, audit_)) add(property);
             // Properties share roles, and those found without time may be too few.
-            if (std::exchange(was_late_, false)) survey_.reset();
+            if (std::exchange(was_late_, false)) forget_surveys();
         }
         if (memory != nullptr && !options_.effort.stop.stop_requested())
             memory->keep(audit_, firm_excuses());
@@ -150,6 +150,7 @@ private:
         const uint64_t before = open;
         start_clock(chosen);
         Reading reading = property.read(chosen);
+        if (reading.claim && property.id != "timelock") distrust_outlines(*reading.claim);
         if (open != before && !excuses_before_doubt_)
             excuses_before_doubt_ = audit_.inapplicable.size();
         if (!chosen.session.subject().limits.reached()) return reading;
@@ -161,20 +162,21 @@ private:
     }
 
     /// Reading a property and deciding each of its claims share one time limit.
-    void start_clock(Survey& chosen) const {
-        chosen.session.subject().limits.deadline = limits_from_now(options_.effort).deadline;
+    static void start_clock(Survey& chosen) {
+        chosen.session.subject().limits.deadline = limits_from_now(chosen.effort).deadline;
     }
 
-    Survey& survey() {
-        if (survey_) return *survey_;
-        contract::Options options{.effort = options_.effort};
+    Survey& survey() { return survey_ ? *survey_ : begin_watched(survey_, options_.effort); }
+
+    Survey& begin_watched(std::optional<Survey>& survey, const Effort& effort) {
+        contract::Options options{.effort = effort};
         for (const Property& property : chosen_) {
             if (property.prepare == nullptr) continue;
-            if (auto monitor = property.prepare(project_, contract_, options))
-                monitor_ = std::move(monitor);
+            auto monitor = property.prepare(project_, contract_, options);
+            if (!monitor_) monitor_ = std::move(monitor);
         }
         options.monitor = monitor_.get();
-        return begin(survey_, options);
+        return begin(survey, options);
     }
 
     Survey& begin(std::optional<Survey>& survey, const contract::Options& options) const {
@@ -186,6 +188,35 @@ private:
     [[nodiscard]] project::Bindings bindings() const {
         return options_.policy != nullptr ? options_.policy->bindings_of(contract_)
                                           : project::Bindings{};
+    }
+
+    void forget_surveys() {
+        survey_.reset();
+        brief_.reset();
+    }
+
+    /// The run that stands for the later turns of a loop holds the unrolled ones too, and with
+    /// fewer of those the solver may cope.
+    void try_shorter_loops(const Property& property, Result& result) {
+        const auto is_of_loop = [](const Bound& bound) { return bound.flag == "--loop"; };
+        if (result.verdict != Verdict::bounded || options_.effort.loop_turns || home != nullptr ||
+            !std::ranges::all_of(result.bounds, is_of_loop))
+            return;
+        Effort effort = options_.effort;
+        effort.loop_turns = 1;
+        effort.timeout_seconds /= 8;
+        Survey& brief = brief_ ? *brief_ : begin_watched(brief_, effort);
+        const Reading reading = read(property, brief);
+        if (!reading.claim || reading.claim->text != result.claim ||
+            !std::ranges::equal(reading.bindings, result.bindings, {}, &NamedValue::value,
+                                &NamedValue::value))
+            return;
+        Result again = decide(brief, Reading{.claim = reading.claim,
+                                             .hints = reading.hints,
+                                             .assumptions = reading.assumptions});
+        if (again.verdict != Verdict::proved) return;
+        again.bindings = std::move(result.bindings);
+        result = std::move(again);
     }
 
     void add(const Property& property) {
@@ -204,11 +235,12 @@ private:
                 begin(simpler, options);
             }
             Survey& chosen = simpler ? *simpler : survey();
-            Reading reading = stop.stop_requested() ? Reading{} : read(property, chosen);
-            if (reading.claim && property.id != "timelock") distrust_outlines(*reading.claim);
+            const Reading reading = stop.stop_requested() ? Reading{} : read(property, chosen);
             if (reading.claim || !reading.weakest.empty() || reading.applies) {
                 result = decide(chosen, reading);
                 result.bindings = reading.bindings;
+                if (!simpler && seconds_since(began) < options_.effort.timeout_seconds / 2)
+                    try_shorter_loops(property, result);
             } else if (!stop.stop_requested()) {
                 audit_.inapplicable.push_back(
                     {contract_.name, file, std::string(property.id), reading.reason});
@@ -220,10 +252,10 @@ private:
             result.reason = limit.reason;
         } catch (const std::bad_alloc&) {
             result.reason = "out of memory";
-            survey_.reset();
+            forget_surveys();
         } catch (const std::exception& error) {
             result.reason = std::string("internal error: ") + error.what();
-            survey_.reset();
+            forget_surveys();
         }
         // Roles may be missed in an exploration that was cut short, so only a counterexample
         // stands.
@@ -250,6 +282,8 @@ private:
     std::span<const Property> chosen_;
     std::unique_ptr<contract::Monitor> monitor_;
     std::optional<Survey> survey_;
+    /// The same, with one turn of each loop unrolled.
+    std::optional<Survey> brief_;
     Audit audit_;
     bool was_late_ = false;
     std::optional<size_t> excuses_before_doubt_;

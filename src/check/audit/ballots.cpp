@@ -2,6 +2,7 @@
 #include "check/audit/arguments.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace assay::check::properties {
 namespace {
@@ -135,17 +136,25 @@ Term field_at(Survey& survey, Scene& scene, const Snapshot& moment, const Variab
     return stored_entry(survey, scene, moment, field, id);
 }
 
-std::vector<Term> proposals_in(Survey& survey, const Run& run) {
+std::map<Term, size_t> first_uses_of_proposals(Survey& survey, const Run& run) {
     std::vector<const Variable*> all = fields_of_proposals(survey);
     for (const Variable& tally : tallies_of(survey)) all.push_back(&tally);
-    std::set<Term> ids;
-    for (const Variable* variable : all) {
-        for (const Event::Kind how : {Event::Kind::read, Event::Kind::write}) {
-            for (const std::vector<Term>& keys : keys_used(survey, *variable, run, how))
-                ids.insert(proposal_of(keys));
+    std::map<Term, size_t> uses;
+    for (size_t i = 0; i < run.events.size(); ++i) {
+        const Event& event = run.events[i];
+        if ((event.kind != Event::Kind::read && event.kind != Event::Kind::write) ||
+            event.is_transient)
+            continue;
+        for (const Variable* variable : all) {
+            if (const auto keys = keys_in(survey, *variable, event.slot))
+                uses.try_emplace(proposal_of(*keys), i);
         }
     }
-    return {ids.begin(), ids.end()};
+    return uses;
+}
+
+std::vector<Term> proposals_in(Survey& survey, const Run& run) {
+    return {std::from_range, first_uses_of_proposals(survey, run) | std::views::keys};
 }
 
 const Variable* snapshot_of(Survey& survey) {

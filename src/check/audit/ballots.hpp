@@ -1,6 +1,7 @@
 // Proposals and the votes on them. Where there is one proposal at a time, its id is zero.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "check/audit/variables.hpp"
@@ -37,6 +38,8 @@ Term field_at(Survey& survey, Scene& scene, const Snapshot& moment, const Variab
 
 /// The ids under which a run reads or writes any of that, tallies included.
 std::vector<Term> proposals_in(Survey& survey, const Run& run);
+/// The same, each with the place of the first event that uses it.
+std::map<Term, size_t> first_uses_of_proposals(Survey& survey, const Run& run);
 
 /// The field that holds the time at which a proposal's votes are weighed, or null.
 const Variable* snapshot_of(Survey& survey);

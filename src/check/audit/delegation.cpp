@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "check/audit/effects.hpp"
-#include "check/audit/variables.hpp"
 #include "crypto/keccak.hpp"
 
 namespace assay::check::properties {
@@ -53,9 +52,36 @@ std::optional<Term> listing_of(Survey& survey, const Run& run, Term target) {
     return std::nullopt;
 }
 
+/// Whether the target is an entry of a mapping or an array, or the run looks it up in one.
+bool add_table(Survey& survey, Delegation& found, const Run& run, Term target) {
+    for (const Variable& table : variables_of(survey)) {
+        const auto names_it = [&](const Event* read) {
+            const auto keys = keys_in(survey, table, read->slot);
+            if (!keys || keys->empty()) return false;
+            if (table.type == "address")
+                return table.place->field.in(survey.store, read->value) == target;
+            const Term entry = table.place->field.in(survey.store, read->value);
+            return table.type == "bool" && *keys == std::vector{target} &&
+                   survey.is_certain(run, entry);
+        };
+        if (std::ranges::none_of(events_of(run, Event::Kind::read), names_it)) continue;
+        if (std::ranges::contains(found.tables, &table)) return true;
+        found.tables.push_back(&table);
+        std::vector<Term> keys;
+        for (const Variable::Key& key : table.keys) {
+            const std::string name = "key " + std::to_string(keys.size() + 1) + " of " + table.name;
+            keys.push_back(survey.session.rigid(name, bits_of_key(key.type)));
+        }
+        add_pointer(survey, found, table.name, entry_of(survey, table, keys));
+        return true;
+    }
+    return false;
+}
+
 void add_target(Survey& survey, Delegation& found, const Run& run, Term target) {
     const std::optional<Term> formula = survey.formula_of(run, target);
     if (!formula) {
+        if (add_table(survey, found, run, target)) return;
         const auto is_told = [&](const Event* call) {
             if (call->reach != Reach::reads) return false;
             const auto asked = survey.formula_of(run, call->target);
@@ -65,7 +91,11 @@ void add_target(Survey& survey, Delegation& found, const Run& run, Term target) 
             add_pointer(survey, found, "the beacon", *asked);
             return true;
         };
-        if (std::ranges::any_of(events_of(run, Event::Kind::call), is_told)) {
+        // One that is stored outside the layout has been put there by someone unknown.
+        const Term word =
+            survey.store.op(target) == term::Op::Slice ? survey.store.operand(target, 0) : target;
+        if (std::ranges::contains(survey.reads_in(word), word) ||
+            std::ranges::any_of(events_of(run, Event::Kind::call), is_told)) {
             found.told_by_others.push_back(run.door);
         }
     } else if (!survey.has_input(*formula, false)) {

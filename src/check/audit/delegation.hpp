@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "check/audit/survey.hpp"
+#include "check/audit/variables.hpp"
 
 namespace assay::check::properties {
 
@@ -26,6 +26,8 @@ struct Delegation {
     /// Whether any run has a DELEGATECALL or CALLCODE to code that is not known.
     bool occurs = false;
     std::vector<Target> targets;
+    /// Where a key is no plain argument: mappings or arrays of targets, and flags that list them.
+    std::vector<const Variable*> tables;
     /// The doors in which another contract, such as a beacon, names the target.
     std::vector<Door> told_by_others;
     /// To change one of these is to upgrade.

@@ -49,6 +49,11 @@ Executions::Executions(Survey& survey) : survey_(survey) {
         const auto marks = [&](const Run* run) { return marks_as_done(*run); };
         if (std::ranges::any_of(runs, acts)) {
             doors.push_back(door);
+            for (const Run* run : runs) {
+                for (const Event* action : actions_in(*run)) {
+                    if (action->kind == Event::Kind::call) sites_.emplace_back(door, action->pc);
+                }
+            }
         } else if (std::ranges::any_of(runs, marks)) {
             markers_.push_back(door);
         }
@@ -58,22 +63,53 @@ Executions::Executions(Survey& survey) : survey_(survey) {
     doors.append_range(markers_);
 }
 
-std::vector<const Snapshot*> Executions::moments_in(const Run& run) const {
+std::vector<size_t> Executions::places_in(const Run& run) const {
+    std::set<const Event*> actions = actions_in(run);
+    for (const Event* call : events_of(run, Event::Kind::call)) {
+        if (call->succeeds && call->reach == Reach::known && call->depth == 0 &&
+            std::ranges::contains(sites_, std::pair(run.door, call->pc)))
+            actions.insert(call);
+    }
+    std::vector<size_t> places;
+    places.reserve(actions.size());
+    for (const Event* action : actions) places.push_back(action - run.events.data());
+    return places;
+}
+
+bool Executions::is_only_looked_at(const Run& run, Term id) const {
+    return std::ranges::none_of(fields_of_proposals(survey_), [&](const Variable* field) {
+        const Event::Kind how =
+            std::ranges::contains(payload, field) ? Event::Kind::read : Event::Kind::write;
+        return std::ranges::contains(keys_used(survey_, *field, run, how), id, proposal_of);
+    });
+}
+
+std::vector<Executions::Deed> Executions::deeds_in(const Run& run) const {
     if (!lasts(run) || !std::ranges::contains(doors, run.door)) return {};
     const Run* general = run.is_concrete ? counterpart_of(survey_, run) : &run;
     if (general == nullptr) return {};
-    std::vector<const Snapshot*> moments;
-    if (std::ranges::contains(markers_, run.door)) {
-        if (marks_as_done(*general)) moments.push_back(&run.end);
-        return moments;
-    }
-    for (const Event* action : actions_in(*general)) {
+    const bool is_marker = std::ranges::contains(markers_, run.door);
+    const std::vector<size_t> places = is_marker ? std::vector<size_t>{} : places_in(*general);
+    if (is_marker ? !marks_as_done(*general) : places.empty()) return {};
+    const auto is_gap = [&](size_t place) { return run.events[place].kind == Event::Kind::gap; };
+    std::map<Term, size_t> uses = first_uses_of_proposals(survey_, run);
+    const auto is_aside = [&](const auto& use) { return is_only_looked_at(run, use.first); };
+    if (!std::ranges::all_of(uses, is_aside)) std::erase_if(uses, is_aside);
+    std::vector<Deed> deeds;
+    for (const auto& [id, first_use] : uses) {
+        Deed& deed = deeds.emplace_back(id, std::vector{&run.entry});
+        if (is_marker) {
+            deed.moments.push_back(&run.end);
+            continue;
+        }
+        // The later proposals of a batch may gain votes while the earlier ones run.
+        const bool is_in_batch = uses.size() > 1 || run.outcome == contract::Outcome::cut;
+        const auto own = std::ranges::lower_bound(places, first_use);
+        const size_t place = is_in_batch && own != places.end() ? *own : places.front();
         // Skipped turns may have acted at any time, so only the start is sure to come before.
-        if (action->kind == Event::Kind::gap)
-            return {moments.empty() ? &run.entry : moments.front()};
-        moments.push_back(&run.events[action - general->events.data()].before);
+        if (!is_gap(place)) deed.moments.push_back(&run.events[place].before);
     }
-    return moments;
+    return deeds;
 }
 
 bool Executions::is_proposed(const Run& run, Term term) const {

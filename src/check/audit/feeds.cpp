@@ -9,9 +9,6 @@ namespace {
 
 using term::Op;
 
-constexpr project::Selector latest_answer = 0x50d25bcd;
-constexpr project::Selector get_round_data = 0x9a6fc8f5;
-
 std::optional<Limit::Kind> side_by_name(const std::string& name) {
     if (mentions(name, {"deviation", "change", "impact", "bps", "interest", "fee"}))
         return std::nullopt;
@@ -40,20 +37,6 @@ bool is_for(const std::string& limit, const std::string& feed) {
 
 }  // namespace
 
-std::vector<Quote> quotes_in(Scene& scene) {
-    std::vector<Quote> quotes;
-    for (const Event* call : events_of(scene.run, Event::Kind::call)) {
-        if (!call->succeeds || call->reach == Reach::known) continue;
-        const auto selector = selector_of(scene, *call);
-        const auto word = [&](size_t index) { return returned_word(scene, *call, index); };
-        if (selector == latest_answer)
-            quotes.push_back({call->target, &call->before, word(0), std::nullopt});
-        if (selector == selectors::latest_round_data || selector == get_round_data)
-            quotes.push_back({call->target, &call->before, word(1), word(3)});
-    }
-    return quotes;
-}
-
 Limits::Limits(Survey& survey) : survey_(survey), store_(survey.store) {
     for (const auto& [role, kind] : {std::pair("max_age", Limit::Kind::age),
                                      {"min_price", Limit::Kind::least},
@@ -71,7 +54,7 @@ Limits::Limits(Survey& survey) : survey_(survey), store_(survey.store) {
     }
     std::set<Term> seen;
     for (const Run& run : survey.session.runs()) {
-        for (const Quote& quote : quotes_in(survey.session.scene(run))) {
+        for (const Quote& quote : quotes_in(survey, survey.session.scene(run))) {
             for (const Variable* feed : variables_in(survey, survey.rewound(quote.feed)))
                 feeds_.insert(feed->name);
             for (const Term part : term::subterms(store_, run.path.conditions)) {

@@ -1,24 +1,14 @@
-// The answers of price feeds, and the limits that a contract sets on them.
+// The limits that a contract sets on the answers of price feeds.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "check/audit/quotes.hpp"
 #include "check/audit/variables.hpp"
 
 namespace assay::check::properties {
-
-struct Quote {
-    Term feed;
-    /// When the limits are read.
-    const Snapshot* moment = nullptr;
-    Term answer;
-    /// `latestAnswer` gives none.
-    std::optional<Term> updated_at;
-};
-
-std::vector<Quote> quotes_in(Scene& scene);
 
 struct Limit {
     enum class Kind : uint8_t { age, least, greatest };

@@ -232,6 +232,20 @@ std::optional<Claim> sum_is_total(Survey& survey, const Variable& balances, cons
                  .is_between_transactions = true};
 }
 
+std::optional<Claim> sum_for_any_id(Survey& survey, const Variable& balances) {
+    std::optional<Variable> total = getter(survey, "totalSupply(uint256)");
+    if (!total || !balances.place || balances.keys.size() != 2) return std::nullopt;
+    const Term id = survey.for_any_arguments(survey.argument(0));
+    total->value = entry_of(survey, *total, {id});
+    Variable of_id = balances;
+    of_id.place->pattern =
+        survey.with(balances.place->pattern, {{balances.keys.back().placeholder, id}});
+    of_id.keys.pop_back();
+    std::optional<Claim> claim = sum_is_total(survey, of_id, *total);
+    if (claim) claim->text += " for each id";
+    return claim;
+}
+
 std::vector<Claim> sum_hints(Survey& survey) {
     std::vector<Claim> hints;
     for (const Variable& balances : balances_of(survey)) {
@@ -240,6 +254,8 @@ std::vector<Claim> sum_hints(Survey& survey) {
                 total ? sum_is_total(survey, balances, total->variable) : std::nullopt) {
             hints.push_back(hint(claim->text, claim->invariant));
         }
+        if (const auto claim = sum_for_any_id(survey, balances))
+            hints.push_back(hint(claim->text, claim->invariant));
     }
     return hints;
 }

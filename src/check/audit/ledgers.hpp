@@ -33,6 +33,8 @@ Term any_balance(Survey& survey, const Variable& balances);
 
 /// That the balances sum to the total. Nothing if they are computed, and not stored.
 std::optional<Claim> sum_is_total(Survey& survey, const Variable& balances, const Variable& total);
+/// The same for any one token id. Nothing without a `totalSupply(uint256)` and stored balances.
+std::optional<Claim> sum_for_any_id(Survey& survey, const Variable& balances);
 /// Those claims as hints, since unchecked additions to a balance rest on them.
 std::vector<Claim> sum_hints(Survey& survey);
 

@@ -8,18 +8,35 @@
 #include "check/audit/property.hpp"
 
 namespace assay::check::properties {
+namespace {
+
+/// Whether the key is read from variables that the run leaves as they are.
+bool keeps_id(Survey& survey, const Change& change) {
+    const auto stays = [&](const Variable* counter) {
+        return changes_in(survey, *counter, *change.run).empty();
+    };
+    const std::vector<const Variable*> counters =
+        variables_in(survey, survey.rewound(proposal_of(change.keys)));
+    return !counters.empty() && std::ranges::all_of(counters, stays);
+}
+
+}  // namespace
 
 OwnHoldings::OwnHoldings(Survey& survey, const Variable& holdings)
     : survey_(survey),
       store_(survey.store),
       voter_(survey.any_account()),
       id_(any_proposal(survey)) {
+    // Where one door takes a new id, another that writes under the present one only amends that.
+    std::vector<std::pair<Door, const Variable*>> amendments;
     for (const Variable* field : fields_of_proposals(survey)) {
         for (const Change& change : changes_of(survey, *field)) {
-            if (opens_proposal(survey, change) && votes_in(survey, *change.run).empty())
-                openings_.emplace_back(change.run->door, field);
+            if (!opens_proposal(survey, change) || !votes_in(survey, *change.run).empty()) continue;
+            (keeps_id(survey, change) ? amendments : openings_)
+                .emplace_back(change.run->door, field);
         }
     }
+    if (openings_.empty()) openings_ = std::move(amendments);
     for (const Run* run : survey.actions()) {
         for (const Vote& vote : votes_in(survey, *run)) {
             if (openings_.empty() && !vote.id.is_constant() &&

@@ -73,40 +73,6 @@ std::vector<Term> atoms_of(term::Store& store, Term condition) {
     return atoms;
 }
 
-bool is_free(const Run& run) {
-    return run.value == term::zero && std::ranges::none_of(run.events, is_outward);
-}
-
-/// Whether one function simply gives an account the number, and with another it mints against that.
-bool is_right_to_mint(Survey& survey, const Variable& right, const Variable& supply) {
-    const auto mints = [&](const Change& change) {
-        const Run& run = *change.run;
-        return is_free(run) && survey.store.op(change.after) == Op::Add &&
-               std::ranges::contains(keys_used(survey, right, run, Event::Kind::read),
-                                     std::vector{run.sender});
-    };
-    const auto gives = [&](const Change& change) {
-        const Run& run = *change.run;
-        const auto is_elsewhere = [&](const Event* write) {
-            const auto slot = survey.theory.hashes.derive(write->slot);
-            return slot && slot->input.words !=
-                               survey.theory.hashes.derive(change.write->slot)->input.words;
-        };
-        const bool adds = survey.store.op(change.after) == Op::Add;
-        const auto amount = survey.formula_of(
-            run, adds ? survey.store.sub(change.after, change.before) : change.after);
-        return is_free(run) && change.keys.front() != run.sender && amount &&
-               survey.has_input(*amount, false) && survey.reads_in(*amount).empty() &&
-               changes_in(survey, supply, run).empty() &&
-               std::ranges::none_of(events_of(run, Event::Kind::write), is_elsewhere);
-    };
-
-    return !mentions(right.last_name(), {"balance", "last*", "time*", "start", "cliff", "duration",
-                                         "end", "until", "at"}) &&
-           std::ranges::any_of(changes_of(survey, supply), mints) &&
-           std::ranges::any_of(changes_of(survey, right), gives);
-}
-
 class Finder {
 public:
     explicit Finder(Survey& survey) : survey_(survey), store_(survey.store) {}
@@ -117,7 +83,6 @@ public:
             if (is_call(run.door) && !run.door.is_view() && !run.is_malformed) add_checks_of(run);
         }
         add_unchecked_masks();
-        add_rights_to_mint();
         std::erase_if(found_, [&](const Privilege& one) {
             return one.rank == Rank::member && !one.is_role && !gates_.contains(one.is_held);
         });
@@ -173,26 +138,15 @@ private:
     /// The optimiser drops a test of bits that cannot fail.
     void add_unchecked_masks() {
         for (const Variable& mask : variables_of(survey_)) {
+            const auto is_in_it = [&](const Privilege& known) {
+                return known.name == mask.name || known.name.starts_with(mask.name + ".");
+            };
             if (!mask.is_number() || !mask.has_keys({"address"}) || !is_called(mask.name, masks) ||
-                std::ranges::contains(found_, mask.name, &Privilege::name))
+                std::ranges::any_of(found_, is_in_it))
                 continue;
             add({.name = mask.name,
                  .is_held = store_.truth(entry_of(survey_, mask, {survey_.caller})),
                  .rank = Rank::officer});
-        }
-    }
-
-    /// A quota or a grant, against which its holder mints for nothing.
-    void add_rights_to_mint() {
-        const auto supply = getter(survey_, "totalSupply()");
-        if (!supply || !supply->place) return;
-        for (const Variable& right : variables_of(survey_)) {
-            if (!right.is_number() || !right.has_keys({"address"}) ||
-                !is_right_to_mint(survey_, right, *supply))
-                continue;
-            gates_.insert(add({.name = right.name,
-                               .is_held = store_.truth(entry_of(survey_, right, {survey_.caller}))})
-                              .is_held);
         }
     }
 
@@ -327,6 +281,7 @@ private:
                                   mentions(variable->last_name(), {"level"}) ||
                                   privilege.rank == Rank::root || tests_bits(store_, formula);
             if (is_approval || (!is_small && !is_level)) return std::nullopt;
+            name_after_constant(privilege, *variable);
             return privilege;
         }
         const auto token = getter(survey_, "balanceOf(address)");
@@ -334,6 +289,31 @@ private:
             survey_.has_input(survey_.with(*slot, {{survey_.caller, survey_.any_account()}}));
         if (has_other_keys || (token && keys_in(survey_, *token, *slot))) return std::nullopt;
         return privilege;
+    }
+
+    /// One number may hold several privileges, as bits or levels, which their constants rank.
+    void name_after_constant(Privilege& privilege, const Variable& holder) {
+        const std::vector<Term> reads = survey_.reads_in(privilege.is_held);
+        if (holder.type == "bool" || reads.size() != 1) return;
+        const auto is_held_with = [&](const Word& value) {
+            const Term word = store_.constant(value << holder.place->field.from);
+            return survey_.with(privilege.is_held, {{reads.front(), word}}) == term::one;
+        };
+        const bool is_mask = tests_bits(store_, privilege.is_held);
+        std::vector<const Variable*> named;
+        const std::vector<Variable> members = members_of(survey_, holder);
+        for (const Variable& constant : holder.is_number() ? variables_of(survey_) : members) {
+            const bool is_plain = mentions(constant.name, {"member", "user", "guest", "basic"});
+            if (constant.home != Variable::Home::constant ||
+                (rank_of(constant.name) == Rank::member && !is_plain))
+                continue;
+            const Word value = store_.value(constant.value);
+            if (is_held_with(value) && !is_held_with(is_mask ? ~value : value - 1))
+                named.push_back(&constant);
+        }
+        if (named.size() != 1) return;
+        privilege.name += "." + named.front()->name;
+        privilege.rank = rank_of(named.front()->name);
     }
 
     void find_changes(Privilege& privilege) {

@@ -205,8 +205,14 @@ private:
             is_checked && (is_named || std::ranges::any_of(run.path.conditions, waits));
         const bool is_by_hash =
             eta_.has_keys({"bytes32"}) && (is_checked || !changes_in(survey_, eta_, run).empty());
-        if (!(is_due && (is_named || calls || !set.empty())) && !(is_by_hash && calls) &&
-            !carries_out(run, set))
+        // Whatever a caller does with a right that comes into force later.
+        const bool uses_right =
+            mentions(eta_.last_name(), {"activ*", "effective*"}) &&
+            std::ranges::contains(keys_used(survey_, eta_, run, Event::Kind::read),
+                                  std::vector{run.sender}) &&
+            !events_of(run, Event::Kind::write).empty() && changes_in(survey_, eta_, run).empty();
+        if (!(is_due && (is_named || calls || uses_right || !set.empty())) &&
+            !(is_by_hash && calls) && !carries_out(run, set))
             return;
         for (const Event& call : run.events) {
             const auto target =

@@ -81,7 +81,12 @@ std::optional<Variable> find_quorum(Survey& survey) {
     return found.empty() ? std::nullopt : std::optional(found.front());
 }
 
-/// The comparisons in which the quorum meets a tally.
+bool is_against(const Variable& tally) {
+    return mentions(tally.last_name(), {"no", "nay", "against", "reject*", "veto*", "oppos*",
+                                        "object*", "down*", "con", "denial", "disapprov*"});
+}
+
+/// The comparisons in which the quorum meets a tally, short of those that reject a proposal.
 std::vector<Term> comparisons_with(Survey& survey, const Variable& quorum) {
     term::Store& store = survey.store;
     std::set<Term> comparisons;
@@ -96,7 +101,8 @@ std::vector<Term> comparisons_with(Survey& survey, const Variable& quorum) {
     for (const Term comparison : comparisons) {
         const std::vector<const Variable*> used = variables_in(survey, comparison);
         const auto is_tally = [&](const Variable* one) {
-            return std::ranges::contains(tallies_of(survey), one->name, &Variable::name);
+            return std::ranges::contains(tallies_of(survey), one->name, &Variable::name) &&
+                   !is_against(*one);
         };
         // The optimiser may move a constant by one.
         const auto is_near = [&](Term side) {
@@ -112,6 +118,26 @@ std::vector<Term> comparisons_with(Survey& survey, const Variable& quorum) {
         if (has_quorum && std::ranges::any_of(used, is_tally)) found.push_back(comparison);
     }
     return found;
+}
+
+/// Whether two of them count different votes altogether, so that one may be to reject.
+bool are_at_odds(Survey& survey, std::span<const Term> comparisons) {
+    std::vector<std::set<std::pair<const Variable*, Term>>> counted;
+    for (const Term comparison : comparisons) {
+        auto& votes = counted.emplace_back();
+        for (const Variable* used : variables_in(survey, comparison)) {
+            if (!std::ranges::contains(tallies_of(survey), used->name, &Variable::name)) continue;
+            for (const Term read : survey.reads_in(comparison)) {
+                if (const auto keys = keys_in(survey, *used, survey.store.operand(read, 0)))
+                    votes.emplace(used, keys->size() > 1 ? keys->back() : term::zero);
+            }
+        }
+        const auto is_apart = [&](const auto& other) {
+            return std::ranges::find_first_of(votes, other) == votes.end();
+        };
+        if (std::ranges::any_of(counted, is_apart)) return true;
+    }
+    return false;
 }
 
 /// A tally for each option that is compared with the quorum, or else for each that is usual.
@@ -194,9 +220,10 @@ std::optional<Threshold> threshold_of(Survey& survey) {
         setting != nullptr && !quorum->keys.empty() && quorum->place && !threshold.denominator)
         threshold.setting = setting;
     std::erase_if(threshold.tallies, [&](const Variable& tally) {
-        return compared.empty() ? mentions(tally.last_name(), {"no", "nay", "against", "abstain*"})
+        return compared.empty() ? is_against(tally) || mentions(tally.last_name(), {"abstain*"})
                                 : !std::ranges::contains(compared, tally.name, &Variable::name);
     });
+    threshold.is_in_doubt = are_at_odds(survey, comparisons);
     if (!threshold.tallies.empty() && threshold.tallies.front().keys.size() > 1) {
         threshold.tallies = threshold.tallies.size() == 1
                                 ? by_option(survey, threshold.tallies.front(), comparisons)

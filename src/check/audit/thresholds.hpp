@@ -17,6 +17,8 @@ struct Threshold {
     /// Those that the code compares with it, or else those in favour.
     std::vector<Variable> tallies{};
     bool is_compared = false;
+    /// They are compared one by one, so that their sum may be more than counts.
+    bool is_in_doubt = false;
     /// If the quorum is a fraction: 100 for a percentage, and what it is a part of.
     std::optional<Term> denominator{};
     std::optional<Variable> whole{};

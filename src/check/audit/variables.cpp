@@ -235,6 +235,23 @@ const std::vector<Variable>& variables_of(Survey& survey) {
     return survey.once(catalogue_of).variables;
 }
 
+std::vector<Variable> members_of(Survey& survey, const Variable& variable) {
+    if (!variable.type.starts_with("enum ")) return {};
+    for (const project::Node* base :
+         project::linearised_bases(survey.project.syntax->of(survey.contract))) {
+        for (const project::Node* type : base->descendants("UserDefinedTypeName")) {
+            if (type->type() != variable.type || type->declaration() == nullptr) continue;
+            std::vector<Variable> members;
+            for (const project::Node* member : type->declaration()->children("members")) {
+                members.push_back(literal(survey.store, survey.store.constant(members.size())));
+                members.back().name = member->name();
+            }
+            return members;
+        }
+    }
+    return {};
+}
+
 std::optional<Variable> getter(Survey& survey, const project::Function& function) {
     const auto is_scalar = [](const project::AbiType& type) {
         return !type.is_dynamic() && type.components.empty();

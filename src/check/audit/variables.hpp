@@ -53,6 +53,9 @@ unsigned bits_of_key(std::string_view type);
 /// constants.
 const std::vector<Variable>& variables_of(Survey& survey);
 
+/// The members of its type as constants, if that is an enum.
+std::vector<Variable> members_of(Survey& survey, const Variable& variable);
+
 /// A view function of scalars. Nothing if it calls unknown code or cannot be explored in full.
 std::optional<Variable> getter(Survey& survey, const project::Function& function);
 /// By its signature: "balanceOf(address)".

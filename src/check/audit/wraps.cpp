@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/strings.hpp"
 #include "check/audit/effects.hpp"
 #include "symbolic/stop.hpp"
 
@@ -21,6 +22,23 @@ unsigned greatest_exponent(const Word& base) {
     unsigned exponent = 0;
     for (Word rest = Word::max(); rest >= base; rest = rest / base) ++exponent;
     return exponent;
+}
+
+/// Whether it stands for what the skipped turns of a loop have computed.
+bool is_from_loop(const term::Store& store, Term word) {
+    const Op op = store.op(word);
+    return (op == Op::Variable && store.name(word).contains("loop")) ||
+           (op == Op::Apply && store.info(store.function(word)).name.contains("loop"));
+}
+
+/// For one that a loop carries on the stack, its place there.
+std::optional<size_t> place_on_stack(const term::Store& store, Term word) {
+    constexpr std::string_view marker = " word ";
+    if (store.op(word) != Op::Variable) return std::nullopt;
+    const std::string_view name = store.name(word);
+    const size_t at = name.rfind(marker);
+    return at == std::string_view::npos ? std::nullopt
+                                        : parse_number<size_t>(name.substr(at + marker.size()));
 }
 
 }  // namespace
@@ -123,7 +141,8 @@ bool Wraps::is_number(Term word) const {
                                     Op::Exp,  Op::SignExtend, Op::Sar,  Op::Shl};
     // An offset from a hash is a place, and no amount.
     if (survey_.theory.hashes.derive(word)) return false;
-    return inputs_.contains(word) || std::ranges::contains(arithmetic, store_.op(word));
+    return inputs_.contains(word) || is_from_loop(store_, word) ||
+           std::ranges::contains(arithmetic, store_.op(word));
 }
 
 std::optional<Term> Wraps::extended_in(Term word) {
@@ -203,10 +222,10 @@ Wraps::Number Wraps::compute(Term word) {
     const std::vector<Term> operands(std::from_range, store_.operands(word));
     const Op op = store_.op(word);
     has_arithmetic |= is_number(word);
-    // What skipped turns of a loop have computed is not known to be exact.
-    if ((op == Op::Variable && store_.name(word).contains("loop")) ||
-        (op == Op::Apply && store_.info(store_.function(word)).name.contains("loop"))) {
-        holds_ = term::zero;
+    if (is_from_loop(store_, word)) {
+        const std::optional<size_t> place = place_on_stack(store_, word);
+        if (place) carried.insert(*place);
+        if (!place) holds_ = term::zero;
     }
     if ((op == Op::Add || op == Op::Sub) && is_number(word)) {
         const Number a = number_of(operands[0]);

@@ -23,6 +23,9 @@ public:
     /// Whether any arithmetic or cast was met, and the widths to which something was cut.
     bool has_arithmetic = false;
     std::set<unsigned> cuts;
+    /// The places on the stack of the numbers that a loop carries. They were taken to be exact and
+    /// not negative, which must be shown at each gap.
+    std::set<size_t> carried;
 
 private:
     struct Number {

@@ -104,6 +104,10 @@ private:
         const Term turns = symbols.variable("turns of " + name, UINT64_MAX);
         if (recorder_.outlines) forget_memory(domain_);
         loop.forgotten = loop.memory.forget(domain_, name);
+        if (loop.forgets_return_data)
+            domain_.set_return_data(symbolic::any_bytes(subject_.theory, name + " returned"));
+        recorder_.skip_turns(domain_, loop.oblivion, loop.patterns);
+        // The gap keeps the words of the stack as they were before it.
         for (size_t i = 0; i < loop.cells.size(); ++i) {
             const auto& [stride, bits] = loop.cells[i];
             Term& word = machine.frame.stack[i];
@@ -111,9 +115,6 @@ private:
                           : symbols.variable(name + " word " + std::to_string(i),
                                              term::low_mask(bits));
         }
-        if (loop.forgets_return_data)
-            domain_.set_return_data(symbolic::any_bytes(subject_.theory, name + " returned"));
-        recorder_.skip_turns(domain_, loop.oblivion, loop.patterns);
         machine.is_havocked = true;
         machine.frame.sites.clear();
         for (const Loop* outer : open.first(open.size() - 1)) {

@@ -302,7 +302,11 @@ void Recorder::forget_all() {
 }
 
 void Recorder::add_gap(Oblivion oblivion, std::vector<Term> patterns, size_t tag) {
-    Event gap{.kind = Event::Kind::gap, .tag = tag, .before = snapshot()};
+    const Frame& frame = domain_->state.machine.frame;
+    Event gap{.kind = Event::Kind::gap,
+              .words = {std::from_range, std::span(frame.stack).first(frame.height)},
+              .tag = tag,
+              .before = snapshot()};
     if (oblivion == Oblivion::everything) {
         forget_all();
     } else {

@@ -7,6 +7,7 @@
 #include "check/audit/effects.hpp"
 #include "check/audit/initialisers.hpp"
 #include "check/audit/ledgers.hpp"
+#include "check/audit/quotas.hpp"
 
 namespace assay::check::properties {
 namespace {
@@ -83,11 +84,21 @@ bool counts_holdings(Scene& scene, const std::vector<Payment>& payments) {
     });
 }
 
-Purpose purpose_of(Survey& survey, const Door& door) {
+bool reads_own_entry(Survey& survey, const Run& run, const Variable& quota) {
+    return std::ranges::contains(keys_used(survey, quota, run, Event::Kind::read),
+                                 std::vector{run.sender});
+}
+
+Purpose purpose_of(Survey& survey, const Door& door, std::span<const Variable> quotas) {
+    const auto has_quota = [&](const Run* run) {
+        return std::ranges::any_of(
+            quotas, [&](const Variable& quota) { return reads_own_entry(survey, *run, quota); });
+    };
     // To mint for any account at no price is for holders, even where the check has been lost.
     const bool issues = mentions(name_of(door), {"mint", "issue"}) &&
                         door.function->mutability != project::Mutability::payable &&
-                        std::ranges::any_of(arguments_of(door.function), &Argument::is_address);
+                        std::ranges::any_of(arguments_of(door.function), &Argument::is_address) &&
+                        std::ranges::none_of(survey.actions(door), has_quota);
     Purpose purpose{.door = door, .is_guarded = issues || is_guarded(survey, door)};
     for (const Run* run : survey.actions(door)) {
         Scene& scene = survey.session.scene(*run);
@@ -134,8 +145,10 @@ std::vector<Claim> unminted_hints(Survey& survey, const Variable& owners) {
 
 class AccessControl {
 public:
-    explicit AccessControl(Survey& survey) : survey_(survey), administration_(survey) {
-        for (const Door& door : survey.doors()) purposes_.push_back(purpose_of(survey, door));
+    explicit AccessControl(Survey& survey)
+        : survey_(survey), administration_(survey), quotas_(quotas_of(survey)) {
+        for (const Door& door : survey.doors())
+            purposes_.push_back(purpose_of(survey, door, quotas_));
         for (const Variable& balances : balances_of(survey)) {
             const std::optional<Total> total = total_of(survey, balances);
             if (total && !total->is_guess) {
@@ -160,6 +173,7 @@ public:
         std::vector<NamedValue> bindings = privilege_bindings(survey_);
         for (const Variable& supply : supplies_)
             bindings.push_back(supply.as(supply.keys.empty() ? "total_supply" : "balances"));
+        for (const Variable& quota : quotas_) bindings.push_back(quota.as("quota"));
         for (const auto& pointer : delegation_of(survey_).pointers)
             bindings.push_back({"code", "address", pointer.name});
         return bindings;
@@ -200,9 +214,13 @@ private:
         for (const Variable& supply : supplies_) {
             const Term rises = scene.store.both(mints(scene, supply), is_free);
             if (rises == term::zero) continue;
-            forbid(
-                scene.store.both(rises, scene.store.is_zero(is_entitled(scene, purpose, leniency))),
-                "mints without payment");
+            const Term may = scene.store.either(is_entitled(scene, purpose, leniency),
+                                                is_within_quota(scene, supply, leniency));
+            forbid(scene.store.both(rises, scene.store.is_zero(may)), "mints without payment");
+        }
+        for (const Variable& quota : quotas_) {
+            forbid(scene.store.both(raises(scene, purpose, quota, leniency), is_free),
+                   "raises " + quota.name + ", against which an account mints");
         }
         for (const Payment& payment : payments) {
             forbid(scene.store.both(sweeps(scene, purpose, payment, leniency), is_free),
@@ -235,6 +253,18 @@ private:
         return is_new;
     }
 
+    /// Of a total, or of the sum of a mapping.
+    Wide rise_of(Scene& scene, std::span<const Segment> stretches, const Variable& amount) const {
+        if (amount.keys.empty()) return rise_over(survey_, scene, stretches, amount.value);
+        contract::Arithmetic& integers = scene.integers();
+        Wide rise;
+        for (const auto& [from, to] : stretches) {
+            rise = integers.add(rise, integers.subtract(scene.sum(*to, *amount.place),
+                                                        scene.sum(*from, *amount.place)));
+        }
+        return rise;
+    }
+
     Term mints(Scene& scene, const Variable& supply) const {
         if (owners_ && !supply.keys.empty()) return mints_item(scene);
         contract::Arithmetic& integers = scene.integers();
@@ -243,16 +273,55 @@ private:
             return term::zero;
         Term rises = term::zero;
         for (const std::vector<Segment>& stretches : unbroken_stretches(scene.run)) {
-            Wide rise =
-                supply.keys.empty() ? rise_over(survey_, scene, stretches, supply.value) : Wide{};
-            for (const auto& [from, to] :
-                 supply.keys.empty() ? std::vector<Segment>{} : stretches) {
-                rise = integers.add(rise, integers.subtract(scene.sum(*to, *supply.place),
-                                                            scene.sum(*from, *supply.place)));
-            }
+            const Wide rise = rise_of(scene, stretches, supply);
             rises = scene.store.either(rises, integers.less(term::zero, rise));
         }
         return rises;
+    }
+
+    /// Whether the caller's quota falls by as much as the supply rises. One that is only a limit
+    /// for each call may be meant.
+    Term is_within_quota(Scene& scene, const Variable& supply, Leniency leniency) const {
+        contract::Arithmetic& integers = scene.integers();
+        Term is_within = term::zero;
+        for (const Variable& quota : quotas_) {
+            if (!supply.keys.empty() || !reads_own_entry(survey_, scene.run, quota)) continue;
+            const Term own = entry_of(survey_, quota, {survey_.caller});
+            Term covers = term::one;
+            for (const std::vector<Segment>& stretches : unbroken_stretches(scene.run)) {
+                const Wide rise = integers.add(rise_over(survey_, scene, stretches, supply.value),
+                                               rise_over(survey_, scene, stretches, own));
+                covers = scene.store.both(covers, integers.at_most(rise, term::zero));
+            }
+            if (leniency == Leniency::lenient) covers = survey_.at(scene, scene.run.entry, own);
+            is_within = scene.store.either(is_within, covers);
+        }
+        return is_within;
+    }
+
+    /// Whether the quotas rise in all, by more than is burned.
+    Term raises(Scene& scene, const Purpose& purpose, const Variable& quota,
+                Leniency leniency) const {
+        if (keys_used(survey_, quota, scene.run, Event::Kind::write).empty()) return term::zero;
+        term::Store& store = scene.store;
+        contract::Arithmetic& integers = scene.integers();
+        Term rises = term::zero;
+        for (const std::vector<Segment>& stretches : unbroken_stretches(scene.run)) {
+            const Wide rise = rise_of(scene, stretches, quota);
+            Term is_unpaid = integers.less(term::zero, rise);
+            for (const Variable& supply : supplies_) {
+                if (!supply.keys.empty()) continue;
+                const Wide net = integers.add(rise, rise_of(scene, stretches, supply));
+                is_unpaid = store.both(is_unpaid, integers.less(term::zero, net));
+            }
+            rises = store.either(rises, is_unpaid);
+        }
+        // What accrues to the caller is noted in another record of its own.
+        Purpose others = purpose;
+        std::erase_if(others.records, [&](const Record& record) {
+            return keys_in(survey_, quota, record.slot).has_value();
+        });
+        return store.both(rises, store.is_zero(is_entitled(scene, others, leniency)));
     }
 
     /// Whether the run is seen to touch the record, and one of its keys is the account.
@@ -318,6 +387,7 @@ private:
 
     Survey& survey_;
     Administration administration_;
+    std::vector<Variable> quotas_;
     std::vector<Purpose> purposes_;
     /// Totals, or else balances whose sum stands for one.
     std::vector<Variable> supplies_;
@@ -325,7 +395,7 @@ private:
 };
 
 Reading read(Survey& survey) {
-    if (privileges_of(survey).empty())
+    if (privileges_of(survey).empty() && quotas_of(survey).empty())
         return not_found(survey, "it checks no stored state against msg.sender");
     const auto rules = std::make_shared<const AccessControl>(survey);
     const auto claim = [&](Leniency leniency) {

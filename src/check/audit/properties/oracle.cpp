@@ -52,7 +52,7 @@ public:
         // What follows a turn of a loop is in another run.
         if (!lasts(scene.run) || (scene.run.succeeds() && effects_of(scene).empty())) return;
         if (cached_by(scene) && only_caches(scene)) return;
-        const std::vector<Quote> quotes = quotes_in(scene);
+        const std::vector<Quote> quotes = quotes_in(survey_, scene);
         for (const Quote& quote : quotes) {
             // One that is only validated may have been set aside.
             if ((quotes.size() > 1 || is_lenient) && !is_priced_with(scene, quote.answer) &&
@@ -91,7 +91,7 @@ public:
                      }));
         };
         if (cache == nullptr) return hints;
-        add([this](Scene&, const Quote& kept) { return store_.slt(term::zero, kept.answer); });
+        add([this](Scene&, const Quote& kept) { return kept.is_positive(store_); });
         for (const Limit::Kind kind : {Limit::Kind::least, Limit::Kind::greatest})
             add([this, kind](Scene& scene, const Quote& kept) {
                 return limits.keeps(scene, kept, kind, false);
@@ -113,7 +113,7 @@ private:
         const auto keeps = [&](Limit::Kind kind) {
             return limits.keeps(scene, quote, kind, is_lenient);
         };
-        return {{store_.slt(term::zero, quote.answer), "not positive"},
+        return {{quote.is_positive(store_), "not positive"},
                 {keeps(Limit::Kind::age), "too old"},
                 {keeps(Limit::Kind::least), "below the least price"},
                 {keeps(Limit::Kind::greatest), "above the greatest price"}};
@@ -148,14 +148,14 @@ private:
         const auto read = keys_used(survey_, variable, run, Event::Kind::read);
         return is_call(run.door) && !run.door.is_view() &&
                changes_in(survey_, variable, run).empty() && !read.empty() &&
-               (quotes_in(scene).empty() ||
-                !is_priced_with(scene, quotes_in(scene).front().answer)) &&
+               (quotes_in(survey_, scene).empty() ||
+                !is_priced_with(scene, quotes_in(survey_, scene).front().answer)) &&
                is_priced_with(scene, entry_of(survey_, variable, read.front()));
     }
 
     /// Whether all that it does with the answer is to store it.
     bool only_caches(Scene& scene) const {
-        const Term answer = quotes_in(scene).front().answer;
+        const Term answer = quotes_in(survey_, scene).front().answer;
         const auto is_priced = [&](const Event* write) {
             return survey_.contains(write->value, answer) && !keys_in(survey_, *cache, write->slot);
         };
@@ -167,7 +167,7 @@ private:
         for (const Variable& variable : variables_of(survey_)) {
             const auto stores_answer = [&](const Change& change) {
                 return !survey_.contains(change.after, change.before) &&
-                       std::ranges::any_of(quotes_in(survey_.session.scene(*change.run)),
+                       std::ranges::any_of(quotes_in(survey_, survey_.session.scene(*change.run)),
                                            [&](const Quote& quote) {
                                                return survey_.contains(change.after, quote.answer);
                                            });
@@ -193,9 +193,11 @@ private:
             is_cache_plain =
                 cache == nullptr && std::ranges::all_of(changes, [&](const Change& change) {
                     return stores_answer(change) &&
-                           quotes_in(survey_.session.scene(*change.run)).size() == 1;
+                           quotes_in(survey_, survey_.session.scene(*change.run)).size() == 1;
                 });
             cache = &variable;
+            const Run& storing = *std::ranges::find_if(changes, stores_answer)->run;
+            is_signed_ = quotes_in(survey_, survey_.session.scene(storing)).front().is_signed;
             is_cache_plain &= variable.keys.empty();
             const term::Op op = store_.op(changes.front().after);
             is_scaled_ = op == Op::Mul || op == Op::Div || op == Op::Sdiv;
@@ -210,7 +212,7 @@ private:
     std::optional<Quote> cached_by(Scene& scene) const {
         if (cache == nullptr || keys_used(survey_, *cache, scene.run, Event::Kind::write).empty())
             return std::nullopt;
-        const std::vector<Quote> quotes = quotes_in(scene);
+        const std::vector<Quote> quotes = quotes_in(survey_, scene);
         const Run* general =
             scene.run.is_concrete ? counterpart_of(survey_, scene.run) : &scene.run;
         if (quotes.empty() || (general != nullptr && changes_in(survey_, *cache, *general).empty()))
@@ -219,13 +221,14 @@ private:
     }
 
     Quote kept_at(Scene& scene, const Snapshot& moment) const {
-        return {term::zero, &moment, scene.ghost(moment, answer_),
-                scene.ghost(moment, updated_at_)};
+        return {term::zero, &moment, scene.ghost(moment, answer_), scene.ghost(moment, updated_at_),
+                is_signed_};
     }
 
     Survey& survey_;
     term::Store& store_;
     bool is_scaled_ = false;
+    bool is_signed_ = true;
     /// What is stored along with the answer.
     std::vector<const Variable*> times_;
     contract::Ghost is_kept_;
@@ -235,7 +238,7 @@ private:
 
 Reading read(Survey& survey) {
     const auto asks = [&](const Run* run) {
-        return !quotes_in(survey.session.scene(*run)).empty();
+        return !quotes_in(survey, survey.session.scene(*run)).empty();
     };
     if (std::ranges::none_of(survey.actions(), asks))
         return not_found(survey, "it acts on no price feed");

@@ -32,8 +32,11 @@ bool only_counts(Survey& survey, const Variable& variable) {
 struct Overflow {
     Survey& survey;
     std::vector<Variable> counters{};
+    /// By the name of a door: those of `Wraps::carried`, such as a running sum.
+    std::map<std::string, std::set<size_t>> carried{};
 
     struct Seen {
+        std::map<std::string, std::set<size_t>> carried;
         bool has_arithmetic = false;
         std::set<unsigned> cuts;
         std::set<std::string> counters;
@@ -56,7 +59,9 @@ struct Overflow {
         }
         bool is_named = false;
         for (const Variable& variable : variables_of(survey)) {
-            if (variable.item || !keys_in(survey, variable, write.slot)) continue;
+            if (!keys_in(survey, variable, write.slot)) continue;
+            // Where a packed item lies in its slot may depend on the index.
+            if (variable.item && variable.place->field.width < 256) continue;
             is_named = true;
             const Field field = variable.place->field;
             const Term value = field.in(scene.store, write.value);
@@ -80,6 +85,18 @@ struct Overflow {
         });
     }
 
+    /// A carried number is exact as the loop is entered, and after each turn.
+    void judge_turns(Wraps& wraps, Scene& scene, Statement& statement) const {
+        const auto places = carried.find(scene.run.door.name());
+        if (places == carried.end()) return;
+        for (const Event& gap : scene.run.events) {
+            for (const size_t place : places->second) {
+                if (gap.kind == Event::Kind::gap && place < gap.words.size())
+                    statement.checks.push_back({.holds = wraps.is_exact(gap.words[place], false)});
+            }
+        }
+    }
+
     void judge(Scene& scene, Statement& statement, Seen& seen) const {
         if (!lasts(scene.run) || scene.run.door.is_view()) return;
         Wraps wraps(survey, scene);
@@ -92,7 +109,9 @@ struct Overflow {
                 statement.checks.push_back(
                     {.holds = holds, .failure = "an amount that has wrapped is paid"});
         }
+        judge_turns(wraps, scene, statement);
         note_reached(statement);
+        if (!wraps.carried.empty()) seen.carried[scene.run.door.name()].insert_range(wraps.carried);
         seen.has_arithmetic |= wraps.has_arithmetic;
         seen.cuts.insert_range(wraps.cuts);
     }
@@ -111,13 +130,19 @@ std::optional<Word> value_of(Survey& survey, const project::Node& operand) {
 
 /// Whether an operation may keep the low bits of a number, to one of these widths.
 bool may_cut(Survey& survey, const project::Node& operation, const std::set<unsigned>& widths) {
-    const std::string_view symbol = operation.text("operator");
+    std::string_view symbol = operation.text("operator");
+    const bool assigns = operation.is("Assignment");
+    if (assigns) symbol.remove_suffix(1);
     if (!operation.type().starts_with("uint") || (symbol != "&" && symbol != "%")) return false;
-    const project::Node& right = *operation.child("rightExpression");
+    const project::Node& right = *operation.child(assigns ? "rightHandSide" : "rightExpression");
     if (const std::optional<Word> value = value_of(survey, right)) {
         const Word mask = symbol == "&" ? *value : *value - 1;
+        if (symbol == "%" && !(mask & *value).is_zero()) return false;
+        // What is kept may be shifted down afterwards.
         return std::ranges::any_of(widths, [&](unsigned width) {
-            return mask == term::low_mask(width) || width % 8 != 0;
+            const unsigned length = bit_length(mask);
+            return width % 8 != 0 ||
+                   (length >= width && (mask >> (length - width)) == term::low_mask(width));
         });
     }
     const std::string_view text = right.source_text();
@@ -133,7 +158,8 @@ bool cuts_on_purpose(Survey& survey, const std::set<unsigned>& widths) {
     return std::ranges::any_of(
         project::linearised_bases(survey.project.syntax->of(survey.contract)),
         [&](const project::Node* base) {
-            return std::ranges::any_of(base->descendants("BinaryOperation"), cuts);
+            return std::ranges::any_of(base->descendants("BinaryOperation"), cuts) ||
+                   std::ranges::any_of(base->descendants("Assignment"), cuts);
         });
 }
 
@@ -146,10 +172,14 @@ Reading read(Survey& survey) {
     }
     Overflow::Seen seen;
     bool has_checks = false;
-    for (const Run& run : survey.session.runs()) {
-        Statement statement;
-        overflow.judge(survey.session.scene(run), statement, seen);
-        has_checks |= statement.checks.size() > 1;
+    // One carried number may rest on another.
+    for (bool has_grown = true; has_grown;) {
+        for (const Run& run : survey.session.runs()) {
+            Statement statement;
+            overflow.judge(survey.session.scene(run), statement, seen);
+            has_checks |= statement.checks.size() > 1;
+        }
+        has_grown = std::exchange(overflow.carried, seen.carried) != seen.carried;
     }
     if (!seen.has_arithmetic && !has_checks && overflow.counters.empty()) {
         return not_found(survey, "nothing that it computes reaches storage or a transfer");

@@ -3,7 +3,6 @@
 
 #include "check/audit/effects.hpp"
 #include "check/audit/ledgers.hpp"
-#include "project/syntax.hpp"
 
 namespace assay::check::properties {
 namespace {
@@ -36,25 +35,13 @@ Switch choose(std::vector<Switch> found) {
 
 /// The value of an enum's member such as `Paused`.
 std::optional<Switch> paused_phase(Survey& survey, const Variable& phase) {
-    for (const project::StorageVariable& stored : survey.contract.storage.variables) {
-        if (stored.name != phase.name) continue;
-        const project::Node* variable =
-            survey.project.syntax->at(stored.declaration, "VariableDeclaration");
-        const project::Node* type = variable != nullptr ? variable->child("typeName") : nullptr;
-        if (type == nullptr || type->declaration() == nullptr) continue;
-        unsigned number = 0;
-        std::optional<Switch> found;
-        for (const project::Node* member : type->declaration()->children("members")) {
-            const Term is_it = survey.store.eq(phase.value, term::small(number++));
-            if (!mentions(member->name(), halting)) continue;
-            if (!found) found = {phase.name + " is " + std::string(member->name()), is_it};
-            if (mentions(member->name(), {"pause*"})) {
-                return Switch{phase.name + " is " + std::string(member->name()), is_it};
-            }
-        }
-        return found;
+    std::optional<Switch> found;
+    for (const Variable& member : members_of(survey, phase)) {
+        if (mentions(member.name, {"pause*"}) || (!found && mentions(member.name, halting)))
+            found = {phase.name + " is " + member.name, survey.store.eq(phase.value, member.value)};
+        if (mentions(member.name, {"pause*"})) break;
     }
-    return std::nullopt;
+    return found;
 }
 
 /// That the variable is as the change leaves it: a constant, some bits, or the time of the change.
@@ -122,15 +109,32 @@ std::optional<Switch> as_switch(Survey& survey, const Variable& variable) {
     return Switch{"!" + variable.name, store.is_zero(variable.value)};
 }
 
+/// Whether it is a number that only goes along with a flag, such as the time of the last pause.
+bool is_only_noted(Survey& survey, const Variable& variable, const Switch& candidate) {
+    if (!variable.is_number() || survey.has_time(candidate.is_paused)) return false;
+    const std::vector<Change> changes = changes_of(survey, variable);
+    const auto has_flag_too = [&](const Change& change) {
+        return std::ranges::any_of(variables_of(survey), [&](const Variable& flag) {
+            return !flag.is_number() && flag.keys.empty() &&
+                   !changes_in(survey, flag, *change.run).empty();
+        });
+    };
+    return std::ranges::all_of(changes, has_flag_too);
+}
+
 std::optional<Switch> find_switch(Survey& survey) {
     std::optional<Variable> flag = bound_variable(survey, "paused", 0);
     if (!flag) flag = getter(survey, "bool", {"paused", "ispaused"});
     if (flag) return Switch{flag->name, survey.store.truth(flag->value)};
     std::vector<Switch> found;
+    std::vector<Switch> notes;
     for (const Variable& variable : variables_of(survey)) {
         if (!variable.keys.empty() || !variable.place) continue;
-        if (auto candidate = as_switch(survey, variable)) found.push_back(*std::move(candidate));
+        if (auto candidate = as_switch(survey, variable))
+            (is_only_noted(survey, variable, *candidate) ? notes : found)
+                .push_back(*std::move(candidate));
     }
+    if (found.empty()) found = std::move(notes);
     return found.empty() ? std::nullopt : std::optional(choose(std::move(found)));
 }
 

@@ -49,19 +49,14 @@ public:
 
     void judge(Scene& scene, Statement& statement) const {
         const Run& run = scene.run;
-        std::vector<const Snapshot*> moments = executions_.moments_in(run);
-        if (moments.empty()) return;
-        const Snapshot* moment = moments.front();
-        const std::vector<Term> ids = proposals_in(survey_, run);
-        // The later proposals of a batch may gain votes while the earlier ones run.
-        if (ids.size() < 2) moments.resize(1);
-        for (const Term id : ids) {
+        for (const auto& [id, moments] : executions_.deeds_in(run)) {
+            const Snapshot* moment = moments.back();
             const auto check = [&](Term holds, const std::string& fault) {
                 statement.checks.push_back(
                     {.holds = store_.implies(is_id(scene, id), holds),
                      .failure = run.door.name() + " carries out a proposal " + fault});
             };
-            Term has_quorum = is_met(scene, run.entry, id);
+            Term has_quorum = term::zero;
             for (const Snapshot* then : moments)
                 has_quorum = store_.either(has_quorum, is_met(scene, *then, id));
             check(has_quorum, "with fewer votes than " + threshold_.quorum.name);
@@ -224,6 +219,29 @@ private:
         return store_.ite(store_.lt(later, earlier), term::zero, before);
     }
 
+    /// What execution requires of a proposal's flags together, such as decided and not closed.
+    [[nodiscard]] std::set<Term> required_stages() const {
+        std::set<Term> stages;
+        for (const Door& door : executions_.doors) {
+            const std::vector<const Run*> runs = survey_.actions(door);
+            Term all = term::one;
+            size_t count = 0;
+            for (const Variable* field : fields_of_proposals(survey_)) {
+                if (field->type != "bool" || runs.empty()) continue;
+                const std::vector<Term> ids = proposals_in(survey_, *runs.front());
+                if (ids.size() != 1) break;
+                const Term own = store_.truth(field_of(survey_, *field, ids.front()));
+                const Term any = store_.truth(field_of(survey_, *field, id_));
+                const bool is_set = survey_.is_certain(*runs.front(), own);
+                if (!is_set && survey_.is_possible(*runs.front(), own)) continue;
+                all = store_.both(all, is_set ? any : store_.is_zero(any));
+                ++count;
+            }
+            if (count > 1) stages.insert(all);
+        }
+        return stages;
+    }
+
     /// Formulas for the stages of the proposal, and for its vote being over.
     [[nodiscard]] std::pair<std::vector<Term>, std::set<Term>> find_stages() const {
         std::vector<Term> stages;
@@ -250,6 +268,9 @@ private:
             stages.append_range(set_to);
         }
         stages.resize(std::min<size_t>(stages.size(), most_stages));
+        for (const Term required : required_stages()) {
+            if (!std::ranges::contains(stages, required)) stages.push_back(required);
+        }
         return {stages, ends};
     }
 
@@ -309,7 +330,8 @@ Reading read(Survey& survey) {
     for (const Variable& tally : threshold->tallies) reading.bindings.push_back(tally.as("tally"));
     for (const Door& door : executions.doors)
         reading.bindings.push_back({"execute", "function", door.name()});
-    if (!threshold->is_compared && (has_options || tallies.front().item)) {
+    if (threshold->is_in_doubt ||
+        (!threshold->is_compared && (has_options || tallies.front().item))) {
         reading.weakest = {*std::exchange(reading.claim, std::nullopt)};
         return reading;
     }

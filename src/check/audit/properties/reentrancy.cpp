@@ -42,7 +42,8 @@ public:
             const bool moves_behind = commute(survey_, nested, after);
             if (!moves_ahead && !moves_behind) return &call;
             // Other turns of a loop have calls too, whose order this run does not show.
-            if (skips_turns(run) && !(moves_ahead && moves_behind)) return &call;
+            if (skips_turns(run) && calls_in_turns(run.door) && !(moves_ahead && moves_behind))
+                return &call;
             const bool is_last =
                 std::ranges::none_of(std::span(run.events).subspan(i + 1), is_open);
             if (moves_behind && (is_last || !moves_ahead)) {
@@ -59,6 +60,13 @@ public:
     bool needs_ether = false;
 
 private:
+    bool calls_in_turns(const Door& door) {
+        return std::ranges::any_of(survey_.actions(door), [](const Run* run) {
+            const auto gap = std::ranges::find(run->events, Event::Kind::gap, &Event::kind);
+            return !run->succeeds() && std::any_of(gap, run->events.end(), is_open);
+        });
+    }
+
     Footprint nested_in(const Run& run, const Event& call) {
         Footprint nested;
         for (const Run* entrant : survey_.session.entrants(run, call)) {

@@ -68,7 +68,7 @@ Term is_in_receipt(Survey& survey, Scene& scene, const Variable& receipt, const 
 }
 
 void check_snapshot_stays(Survey& survey, Scene& scene, const Variable& snapshot,
-                          Statement& statement) {
+                          std::span<const Variable* const> receipts, Statement& statement) {
     const Run& run = scene.run;
     term::Store& store = scene.store;
     for (const Change& change : changes_in(survey, snapshot, run)) {
@@ -78,6 +78,17 @@ void check_snapshot_stays(Survey& survey, Scene& scene, const Variable& snapshot
                 has_votes, tally.keys.size() > 1
                                ? term::one
                                : field_at(survey, scene, run.end, tally, proposal_of(change.keys)));
+        // A weight that has been noted is as good as cast.
+        for (const Variable* receipt : receipts) {
+            const size_t voter = receipt->keys.front().type == "address" ? 0 : 1;
+            const Term slot =
+                survey.with(receipt->place->pattern,
+                            {{receipt->keys[voter].placeholder,
+                              survey.at(scene, run.end, survey.any_account())},
+                             {receipt->keys[1 - voter].placeholder, proposal_of(change.keys)}});
+            has_votes = store.either(has_votes,
+                                     receipt->place->field.in(store, scene.storage(run.end, slot)));
+        }
         statement.checks.push_back({.holds = store.implies(store.both(has_votes, change.before),
                                                            store.eq(change.before, change.after)),
                                     .failure = "the snapshot moves after votes have been cast"});
@@ -129,7 +140,7 @@ Claim is_as_reported(Survey& survey, const Variable* snapshot) {
                                                    "for the voter at the snapshot"});
         }
         if (std::ranges::contains(movers, run.door))
-            check_snapshot_stays(survey, scene, *snapshot, statement);
+            check_snapshot_stays(survey, scene, *snapshot, receipts, statement);
     };
     return {.text =
                 "A vote adds what the token reports for its voter at the proposal's snapshot, "

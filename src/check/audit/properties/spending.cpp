@@ -3,6 +3,7 @@
 
 #include "check/audit/effects.hpp"
 #include "check/audit/ledgers.hpp"
+#include "check/audit/privileges.hpp"
 
 namespace assay::check::properties {
 namespace {
@@ -12,6 +13,8 @@ struct Roles {
     std::vector<Term> balances;
     std::optional<Term> allowance;
     std::vector<Term> approvals;
+    /// A rigid address, where there are approvals.
+    Term spender;
     /// A narrower allowance cannot hold 2^256 - 1, and may be meant to have no limit at its own
     /// top.
     Word unlimited = Word::max();
@@ -133,6 +136,32 @@ void judge(Survey& survey, const Roles& roles, Scene& scene, Statement& statemen
     note_reached(statement);
 }
 
+/// An operator is only as good as the call that approved it. An admin's may be meant to count.
+void judge_approvals(Survey& survey, const Roles& roles, Scene& scene, Statement& statement,
+                     bool is_lenient) {
+    if (!lasts(scene.run) || checks_signature(scene)) return;
+    term::Store& store = scene.store;
+    const Term owner = survey.at(scene, scene.run.entry, survey.any_account());
+    for (const Term approval : roles.approvals) {
+        const Term is_approved =
+            store.truth(survey.with(approval, {{survey.caller, roles.spender}}));
+        Term gains = term::zero;
+        for (const auto& [from, to] : own_stretches(scene.run)) {
+            const Term before = survey.at(scene, *from, is_approved);
+            const Term after = survey.at(scene, *to, is_approved);
+            if (before != after)
+                gains = store.either(gains, store.both(store.is_zero(before), after));
+        }
+        if (gains == term::zero) continue;
+        Term may = store.either(store.eq(owner, scene.run.sender), store.eq(owner, scene.self()));
+        may = store.either(may, survey.at(scene, scene.run.entry, approval));
+        if (is_lenient) may = store.either(may, caller_is_holder(survey, scene));
+        statement.checks.push_back(
+            {.holds = store.implies(gains, may),
+             .failure = "`spender` is approved for `account` by another's call"});
+    }
+}
+
 Reading read(Survey& survey) {
     const std::vector<Variable>& ledgers = balances_of(survey);
     if (ledgers.empty()) return not_found(survey, "it keeps no balances");
@@ -163,12 +192,14 @@ Reading read(Survey& survey) {
         reading.bindings.push_back(operators.as("operators"));
         text += ", or by a caller that it has approved in " + operators.name;
     }
-    const auto claim = [&](bool trusts_signatures, const std::vector<Door>& excused) {
-        const auto of_run = [&survey, roles, trusts_signatures, excused](Scene& scene,
-                                                                         Statement& statement) {
+    if (!roles.approvals.empty())
+        roles.spender = survey.session.rigid("spender", symbolic::address_bits);
+    const auto claim = [&](bool is_lenient, const std::vector<Door>& excused) {
+        const auto of_run = [&survey, roles, is_lenient, excused](Scene& scene,
+                                                                  Statement& statement) {
             if (std::ranges::contains(excused, scene.run.door)) return;
-            if (!trusts_signatures || !checks_signature(scene))
-                judge(survey, roles, scene, statement);
+            if (!is_lenient || !checks_signature(scene)) judge(survey, roles, scene, statement);
+            judge_approvals(survey, roles, scene, statement, is_lenient);
         };
         return Claim{.text = text, .of_run = of_run, .concerns = is_call};
     };
@@ -182,7 +213,7 @@ Reading read(Survey& survey) {
     const auto is_signed = [&](const Run* run) {
         return checks_signature(survey.session.scene(*run));
     };
-    if (!excused.empty() || roles.unlimited != Word::max() ||
+    if (!excused.empty() || !roles.approvals.empty() || roles.unlimited != Word::max() ||
         std::ranges::any_of(survey.actions(), is_signed)) {
         reading.weakest = {claim(true, excused)};
         reading.reason =

@@ -22,7 +22,13 @@ Reading read(Survey& survey) {
     for (const Variable& balances : balances_of(survey)) {
         if (balances.keys.size() > 1) {
             if (survey.contract.find_function("totalSupply(uint256)") == nullptr) continue;
-            return coverage_only("each token id has a supply of its own");
+            const std::optional<Claim> claim = sum_for_any_id(survey, balances);
+            if (!claim)
+                return coverage_only(balances.name + " is computed, so it has no stored sum");
+            pairs.push_back({*claim});
+            reading.bindings.push_back(balances.as("balances"));
+            reading.bindings.push_back({"total_supply", "uint256", "totalSupply()"});
+            continue;
         }
         const std::optional<Total> total = total_of(survey, balances);
         if (!total) continue;

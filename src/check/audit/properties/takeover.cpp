@@ -104,6 +104,18 @@ private:
                     scene.store.both(is_it, survey_.at(scene, *moment, target.is_approved)));
             }
         }
+        for (const Variable* table : delegation_.tables) {
+            for (const Event* read : events_of(scene.run, Event::Kind::read)) {
+                const auto keys = keys_in(survey_, *table, read->slot);
+                if (!keys) continue;
+                const Term entry = table->place->field.in(scene.store, read->value);
+                is_known = scene.store.either(
+                    is_known,
+                    table->type == "address"
+                        ? scene.store.eq(entry, call.target)
+                        : scene.store.both(entry, scene.store.eq(keys->front(), call.target)));
+            }
+        }
         return is_known;
     }
 

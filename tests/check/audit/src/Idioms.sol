@@ -44,7 +44,7 @@ contract GuardedQuota is Quotas {
     }
 }
 
-/// @custom:expect access-control refuted; quota is changed
+/// @custom:expect access-control refuted; raises quota
 contract OpenQuota is Quotas {
     function setQuota(address minter, uint256 amount) external { quota[minter] = amount; }
 }
