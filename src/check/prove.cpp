@@ -135,10 +135,12 @@ private:
         const size_t index = test.function - test.contract->functions.data();
         Result result = run_on(stage, {&stage.contract, &stage.contract.functions[index]});
         if (stage.outside.has_missed_contract()) return std::nullopt;
-        if (key_ && !options_.effort.stop.stop_requested()) {
-            options_.cache->keep(key_of(suite, test, breadth),
-                                 {{result}, stage.outside.inquiries()});
-        }
+        const std::vector<Inquiry> inquiries = stage.outside.inquiries();
+        const bool may_show_secret =
+            !result.logs.empty() &&
+            std::ranges::contains(inquiries, Inquiry::About::variable, &Inquiry::about);
+        if (key_ && !options_.effort.stop.stop_requested() && !may_show_secret)
+            options_.cache->keep(key_of(suite, test, breadth), {{result}, inquiries});
         return result;
     }
 

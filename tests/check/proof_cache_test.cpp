@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "check/cache/audit_memory.hpp"
 #include "check/cache/key.hpp"
 #include "solidity.hpp"
 #include "solve/externals.hpp"
@@ -46,6 +47,19 @@ TEST(ProofCache, StaysWithinItsSizeByDroppingTheOldest) {
     EXPECT_GT(files, entries_that_fit / 2);
     fill(-1, 1);
     EXPECT_TRUE(ProofCache(folder.path(), "").find(Key("test", {}).with(-1)));
+}
+
+TEST(ProofCache, KeepsNoPropertyWhoseRolesWereInDoubt) {
+    const test::Folder folder;
+    ProofCache cache(folder.path(), "");
+    const project::Project project{.sources = {{.path = "A.sol"}}, .contracts = {{}}};
+    const AuditMemory memory(&cache, {}, Excerpts(project), project.contracts[0], "A.sol");
+    Audit audit;
+    for (const char* name : {"firm", "doubtful"})
+        audit.results.push_back({.name = name, .verdict = Verdict::proved});
+    memory.keep(audit, 1, 0);
+    EXPECT_TRUE(memory.recall("firm", audit));
+    EXPECT_FALSE(memory.recall("doubtful", audit));
 }
 
 TEST(ProofCache, KeysTellPartsApartAndFollowASolversProgram) {

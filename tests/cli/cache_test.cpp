@@ -42,7 +42,11 @@ interface Answers { function answer() external returns (uint256); }
 Vm constant vm = Vm(0x7109709ECfa91a80626fF3989D68f67F5b1DD12D);
 contract Reads {
     uint256 limit = vm.envOr("LIMIT", 1);
-    function check_variable() external view { assert(limit < 5); }
+    function check_variable() external view {
+        address console = address(uint160(uint88(bytes11("console.log"))));
+        (bool logged,) = console.staticcall(abi.encodeWithSelector(0xf82c50f1, limit));
+        assert(logged && limit < 5);
+    }
 }
 contract Fetches {
     function check_artifact() external {
@@ -183,6 +187,13 @@ TEST_F(Cache, MissesWhenAnOptionOrAVariableChanges) {
     variables.clear();
     tree.write(".env", "LIMIT=6");
     EXPECT_EQ(run({"prove"})["check_variable"]["verdict"], "refuted");
+}
+
+TEST_F(Cache, KeepsNoLogThatMayShowAVariable) {
+    run({"prove", "--verbose"});
+    const Names cached = run({"prove", "--verbose"}).cached();
+    EXPECT_TRUE(cached.contains("check_adds"));
+    EXPECT_FALSE(cached.contains("check_variable"));
 }
 
 TEST_F(Cache, MissesForAnEditJustWhereItCanBeSeen) {

@@ -122,7 +122,8 @@ public:
             if (std::exchange(was_late_, false)) forget_surveys();
         }
         if (memory != nullptr && !options_.effort.stop.stop_requested())
-            memory->keep(audit_, firm_excuses());
+            memory->keep(audit_, results_before_doubt_.value_or(audit_.results.size()),
+                         firm_excuses());
         return std::move(audit_);
     }
 
@@ -151,8 +152,10 @@ private:
         start_clock(chosen);
         Reading reading = property.read(chosen);
         if (reading.claim && property.id != "timelock") distrust_outlines(*reading.claim);
-        if (open != before && !excuses_before_doubt_)
+        if (open != before && !excuses_before_doubt_) {
             excuses_before_doubt_ = audit_.inapplicable.size();
+            results_before_doubt_ = audit_.results.size();
+        }
         if (!chosen.session.subject().limits.reached()) return reading;
         was_late_ = true;
         Reading late;
@@ -287,6 +290,7 @@ private:
     Audit audit_;
     bool was_late_ = false;
     std::optional<size_t> excuses_before_doubt_;
+    std::optional<size_t> results_before_doubt_;
 };
 
 }  // namespace

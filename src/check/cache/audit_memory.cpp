@@ -25,12 +25,12 @@ bool AuditMemory::recall(std::string_view property, Audit& audit) const {
     return true;
 }
 
-void AuditMemory::keep(const Audit& audit, size_t firm) const {
+void AuditMemory::keep(const Audit& audit, size_t firm_results, size_t firm_excuses) const {
     if (!key_) return;
-    for (const Result& result : audit.results) {
+    for (const Result& result : audit.results | std::views::take(firm_results)) {
         if (!is_cached(result)) cache_->keep(key_->with(result.name), {{result}});
     }
-    for (const Inapplicable& entry : audit.inapplicable | std::views::take(firm))
+    for (const Inapplicable& entry : audit.inapplicable | std::views::take(firm_excuses))
         cache_->keep(key_->with(entry.property), {.excuse = entry.reason});
 }
 

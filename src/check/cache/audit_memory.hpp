@@ -23,8 +23,9 @@ public:
 
     /// Says whether it had the property, and has added it to the audit.
     bool recall(std::string_view property, Audit& audit) const;
-    /// Keeps what is proved anew, and the first `firm` of the properties that do not apply.
-    void keep(const Audit& audit, size_t firm) const;
+    /// Keeps what is proved anew, and which properties do not apply; of each, only the first few,
+    /// since more time might have shown the others more roles.
+    void keep(const Audit& audit, size_t firm_results, size_t firm_excuses) const;
 
 private:
     ProofCache* cache_;
