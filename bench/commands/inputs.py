@@ -79,10 +79,10 @@ class Inputs:
         return files
 
     def node(self) -> Any:
-        """What `traffic.generate` says of an anvil with 40 blocks for each unit, and its URL."""
+        """What `traffic.generate` says of an anvil with 100 blocks for each unit, and its URL."""
         if self.made is None:
             url = self.nodes.enter_context(anvil())
-            self.made = traffic.generate(url, 40 * self.scale) | {"url": url}
+            self.made = traffic.generate(url, 100 * self.scale) | {"url": url}
         return self.made
 
     def contract(self) -> Path:

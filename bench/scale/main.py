@@ -89,8 +89,7 @@ def main() -> None:
     print("| --- | --- | --: | --: | --: | --- |")
     for name, (command, size, _) in CASES.items():
         if re.search(arguments.match, f"{command} {name}"):
-            # The gate fuzzes each test, and would take minutes.
-            for factor in (1, 3 if command == "gate" else 10):
+            for factor in (1, 10):
                 print(run_case(name, size * factor), flush=True)
 
 
