@@ -3,8 +3,11 @@
 #include <gmp.h>
 
 #include <cstddef>
+#include <optional>
 
 #include "base/bytes.hpp"
+#include "crypto/bn254/field.hpp"
+#include "crypto/scalar.hpp"
 
 namespace assay::crypto {
 namespace {
@@ -30,9 +33,27 @@ private:
     MP_INT value_{};
 };
 
+constexpr Word bn254_order = 0x30644e72e131a029b85045b68181585d2833e84879b9709143e1f593f0000001_w;
+
+/// Verifiers of proofs divide in BN254's fields by raising to the prime less two. That is most of
+/// this precompile's work on mainnet, and a direct inversion is several times as fast.
+std::optional<Word> as_inversion(ByteView base, ByteView exponent, ByteView modulus) {
+    if (base.size() != sizeof(Word) || exponent.size() != sizeof(Word) ||
+        modulus.size() != sizeof(Word)) {
+        return std::nullopt;
+    }
+    const Word number = to_word(base);
+    const Word prime = to_word(modulus);
+    if (prime != bn254::prime && prime != bn254_order) return std::nullopt;
+    if (to_word(exponent) != prime - 2 || number.is_zero() || number >= prime) return std::nullopt;
+    return invert_modulo(number, prime);
+}
+
 }  // namespace
 
 Bytes modexp(ByteView base, ByteView exponent, ByteView modulus) {
+    if (const auto inverse = as_inversion(base, exponent, modulus))
+        return to_bytes(to_hash(*inverse));
     Bytes result(modulus.size());
     Integer divisor(modulus);
     if (mpz_sgn(divisor.get()) == 0) return result;

@@ -88,5 +88,22 @@ TEST(Modexp, PadsToTheModulusAndIsTotal) {
     EXPECT_EQ(to_word(modexp(Bytes{3}, to_hash(prime - 1), to_hash(prime))), 1);
 }
 
+TEST(Modexp, InvertsInBn254AsTheGeneralMethodDoes) {
+    std::mt19937_64 random(254);
+    for (const Word& prime :
+         {0x30644e72e131a029b85045b68181585d97816a916871ca8d3c208c16d87cfd47_w,
+          0x30644e72e131a029b85045b68181585d2833e84879b9709143e1f593f0000001_w}) {
+        std::vector<Word> bases{0, 1, 2, prime - 1, prime, prime + 1, Word::max()};
+        for (unsigned i = 0; i < 1000; ++i) bases.push_back(random_word(random) >> (i % 256));
+        for (const Word& base : bases) {
+            for (const Hash& exponent : {to_hash(prime - 2), to_hash(prime - 3)}) {
+                // A longer base takes the general way.
+                ASSERT_EQ(modexp(to_hash(base), exponent, to_hash(prime)),
+                          modexp(join(Bytes{0}, to_hash(base)), exponent, to_hash(prime)));
+            }
+        }
+    }
+}
+
 }  // namespace
 }  // namespace assay::crypto
