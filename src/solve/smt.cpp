@@ -69,32 +69,49 @@ public:
         : context_(context), thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
     Z3_lbool check(Z3_solver solver, const Limits& limits) {
-        const auto release = [](Watchdog* self) { self->watch(nullptr, {}); };
-        const std::unique_ptr<Watchdog, decltype(release)> watching(this);
-        watch(solver, limits);
-        return Z3_solver_check(context_, solver);
+        const Z3_lbool outcome = check_watched(solver, limits);
+        // An interruption of the context lasts until its next check, and fails all calls till then.
+        if (interruptions_ > 1) {
+            const CountedSolver idle(context_, solver_from_tactic(context_, "skip"));
+            Z3_solver_check(context_, *idle);
+        }
+        return outcome;
     }
 
     /// During the last check, which has freed much of that memory by the time it returns.
     [[nodiscard]] bool saw_memory_run_out() const { return ran_out_; }
 
 private:
+    Z3_lbool check_watched(Z3_solver solver, const Limits& limits) {
+        const auto release = [](Watchdog* self) { self->watch(nullptr, {}); };
+        const std::unique_ptr<Watchdog, decltype(release)> watching(this);
+        watch(solver, limits);
+        return Z3_solver_check(context_, solver);
+    }
+
     void watch(Z3_solver solver, const Limits& limits) {
         const std::scoped_lock lock(mutex_);
         solver_ = solver;
         limits_ = limits;
         if (solver == nullptr) return;
         ran_out_ = false;
+        interruptions_ = 0;
         wake_.notify_one();
     }
 
-    /// Repeats the interruption, since one that comes just before a check starts is lost.
+    /// One that comes just as a check starts is lost, and the solver then ignores all others. So
+    /// the later ones go to the context.
+    void interrupt() {
+        if (interruptions_++ == 0) return Z3_solver_interrupt(context_, solver_);
+        Z3_interrupt(context_);
+    }
+
     void run(const std::stop_token& stop) {
         std::unique_lock lock(mutex_);
         while (wake_.wait(lock, stop, [&] { return solver_ != nullptr; }) &&
                !stop.stop_requested()) {
             if (is_over_memory(limits_)) ran_out_ = true;
-            if (ran_out_ || limits_.reached()) Z3_solver_interrupt(context_, solver_);
+            if (ran_out_ || limits_.reached()) interrupt();
             wake_.wait_for(lock, stop, 5ms, [] { return false; });
         }
     }
@@ -105,6 +122,7 @@ private:
     Z3_solver solver_ = nullptr;
     Limits limits_;
     bool ran_out_ = false;
+    size_t interruptions_ = 0;
     std::jthread thread_;
 };
 
