@@ -49,15 +49,51 @@ public:
             }
         }
         if (backs.empty()) return;
-        const term::Substitution values = cycle_.after(backs.front());
+        std::vector<term::Substitution> values;
+        for (Pair& back : backs) values.push_back(cycle_.after(back));
+        std::vector<Total> totals;
         for (const auto& [variable, first] : std::map(std::from_range, cycle_.on_entry())) {
-            if (variable != cycle_.turns()) from_step(variable, first, values.at(variable));
+            if (variable == cycle_.turns()) continue;
+            from_step(variable, first, values.front().at(variable));
+            Total total{.change = store_.sub(variable, first)};
+            for (const term::Substitution& after : values)
+                total.steps.push_back(store_.sub(after.at(variable), variable));
+            bound_by_turns(total);
+            for (const Total& other : totals) relate(total, other);
+            totals.push_back(std::move(total));
         }
     }
 
     Guesses guesses;
 
 private:
+    /// How far a variable has moved since entry, and how far it moves on each path of a turn.
+    struct Total {
+        Term change;
+        std::vector<Term> steps{};
+    };
+
+    /// A sum of bounded items is bounded by their number.
+    void bound_by_turns(const Total& total) {
+        Word most;
+        for (const Term step : total.steps) most = std::max(most, store_.facts(step).max);
+        if (most.is_zero() || bit_length(most) > 192) return;
+        add(store_.le(total.change, store_.mul(cycle_.turns(), store_.constant(most))));
+    }
+
+    /// One side may count what is left, or what does not match, where the other counts the rest.
+    void relate(const Total& a, const Total& b) {
+        for (const bool adds : {true, false}) {
+            const auto join = [&](Term x, Term y) {
+                return adds ? store_.add(x, y) : store_.sub(x, y);
+            };
+            const Term step = join(a.steps.front(), b.steps.front());
+            const auto is_step = [&](Term x, Term y) { return join(x, y) == step; };
+            if (step.is_constant() && std::ranges::equal(a.steps, b.steps, is_step))
+                add(store_.eq(join(a.change, b.change), store_.mul(cycle_.turns(), step)));
+        }
+    }
+
     bool is_scratch(const Cell& cell) const {
         return cell.home == Cycle::Home::memory && cell.key < term::small(symbolic::start_of_heap);
     }
@@ -68,11 +104,6 @@ private:
             add(store_.eq(variable, store_.ite(turns, in_last_turn(next), first)));
         }
         if (!cycle_.is_lock_step()) from_series(variable, first, store_.sub(next, variable));
-        // A sum of bounded items is bounded by their number.
-        const Word most = store_.facts(store_.sub(next, variable)).max;
-        if (!most.is_zero() && bit_length(most) <= 192) {
-            add(store_.le(store_.sub(variable, first), store_.mul(turns, store_.constant(most))));
-        }
         if (first.is_constant()) return;
         const std::span<const Term> known = cycle_.entry().path.conditions;
         for (const Term condition : known.last(std::min(known.size(), most_entry_conditions))) {

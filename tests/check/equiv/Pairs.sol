@@ -499,6 +499,18 @@ contract Number_otherLength {
     function f() external view returns (uint256) { return uint64(items.length); }
 }
 
+contract Tally {
+    function f(uint256[] calldata xs, uint256 least) external pure returns (uint256 n) {
+        for (uint256 i; i < xs.length; i++) if (xs[i] >= least) n++;
+    }
+}
+contract Tally_sameByWhatIsLeft {
+    function f(uint256[] calldata xs, uint256 least) external pure returns (uint256 n) {
+        n = xs.length;
+        for (uint256 i; i < xs.length; i++) if (xs[i] < least) n--;
+    }
+}
+
 // These have tests of their own.
 
 abstract contract Spender {
