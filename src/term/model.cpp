@@ -21,10 +21,11 @@ struct Model::Memo {
     ~Memo() { forget(); }
 
     void forget() {
+        // An evaluation that has thrown leaves values that are not counted.
+        values = decltype(values)();
         if (counted == 0) return;
         family->values -= std::exchange(counted, 0);
         family->by_age.erase(place);
-        values = decltype(values)();
     }
 
     /// To be called when there are new values.

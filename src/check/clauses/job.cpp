@@ -1,8 +1,10 @@
 #include "check/clauses/job.hpp"
 
 #include <algorithm>
+#include <array>
 #include <ranges>
 
+#include "base/clock.hpp"
 #include "base/error.hpp"
 #include "check/clauses/asserts.hpp"
 #include "check/clauses/explain.hpp"
@@ -19,8 +21,13 @@ using contract::Door;
 using contract::Finding;
 using std::views::zip;
 
-constexpr unsigned further_turns = 64;
-constexpr double further_seconds = 4;
+/// A brief try at unrolling loops so far.
+struct Retry {
+    unsigned turns = 0;
+    double seconds = 0;
+};
+/// The second lets a loop over the bits of a word end.
+constexpr std::array<Retry, 2> retries{{{64, 4}, {257, 2}}};
 
 bool is_open(const Finding& finding) {
     return finding.result.verdict == Verdict::unknown || finding.result.verdict == Verdict::bounded;
@@ -165,24 +172,30 @@ Job::Findings Job::hold_honoured_session(const Findings* earlier, const Effort& 
 
 /// At first a loop is given up after a few turns, though it may end, or go wrong, soon after.
 void Job::unroll_further(Findings& findings) {
-    Effort effort = effort_after(brief_.options.effort, findings);
-    const auto is_cut_short = [](const Finding& finding) {
-        return finding.result.verdict == Verdict::bounded &&
-               std::ranges::any_of(finding.result.bounds, [](const Bound& bound) {
-                   return bound.flag == "--loop" && bound.limit < further_turns;
-               });
-    };
-    const auto is_wanted = [&](const auto& pair) {
-        return is_reported(std::get<0>(pair)) && is_cut_short(std::get<1>(pair));
-    };
-    if (effort.loop_turns || std::ranges::none_of(zip(claims_, findings), is_wanted)) return;
-    effort.loop_turns = further_turns;
-    effort.timeout_seconds = std::min(effort.timeout_seconds, further_seconds);
-    Findings further = hold_honoured_session(&findings, effort);
-    for (const auto& [finding, other] : zip(findings, further)) {
-        other.result.seconds = finding.result.seconds += other.result.seconds;
-        if (is_cut_short(finding) && !is_open(other) && !fails_from_assumed_state(other))
-            finding = std::move(other);
+    if (brief_.options.effort.loop_turns) return;
+    for (const Retry& retry : retries) {
+        const auto is_cut_short = [&](const Finding& finding) {
+            return finding.result.verdict == Verdict::bounded &&
+                   std::ranges::any_of(finding.result.bounds, [&](const Bound& bound) {
+                       return bound.flag == "--loop" && bound.limit < retry.turns;
+                   });
+        };
+        const auto is_wanted = [&](const auto& pair) {
+            return is_reported(std::get<0>(pair)) && is_cut_short(std::get<1>(pair));
+        };
+        if (std::ranges::none_of(zip(claims_, findings), is_wanted)) continue;
+        Effort effort = effort_after(brief_.options.effort, findings);
+        effort.loop_turns = retry.turns;
+        effort.timeout_seconds = std::min(effort.timeout_seconds, retry.seconds);
+        const auto began = Clock::now();
+        Findings further = hold_honoured_session(&findings, effort);
+        for (const auto& [finding, other] : zip(findings, further)) {
+            other.result.seconds = finding.result.seconds += other.result.seconds;
+            if (is_cut_short(finding) && !is_open(other) && !fails_from_assumed_state(other))
+                finding = std::move(other);
+        }
+        // The next has four times the turns.
+        if (seconds_since(began) > retry.seconds / 4) return;
     }
 }
 

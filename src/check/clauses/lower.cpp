@@ -172,18 +172,25 @@ Lowering::Value Lowering::context(const Expr& node) {
     }
 }
 
+Lowering::Value Lowering::value_where(Term condition, const Expr& node) {
+    const Term outer = std::exchange(is_needed_, store_.both(is_needed_, condition));
+    Value found = value(node);
+    is_needed_ = outer;
+    return found;
+}
+
 Lowering::Value Lowering::logical(const Expr& node) {
     const Value first = value(node.operands[0]);
     const Term is_true = truth(first);
-    const Value second = value(node.operands[1]);
+    const Term goes_on = node.kind == Kind::logical_or ? store_.is_zero(is_true) : is_true;
+    const Value second = value_where(goes_on, node.operands[1]);
     if (node.kind == Kind::conditional) {
-        const Value third = value(node.operands[2]);
+        const Value third = value_where(store_.is_zero(is_true), node.operands[2]);
         return {scene_.integers().select(is_true, second.number, third.number),
                 store_.both(first.is_defined,
                             store_.ite(is_true, second.is_defined, third.is_defined))};
     }
     const bool is_and = node.kind == Kind::logical_and;
-    const Term goes_on = is_and ? is_true : store_.is_zero(is_true);
     return {is_and ? store_.both(is_true, truth(second)) : store_.either(is_true, truth(second)),
             store_.both(first.is_defined, store_.implies(goes_on, second.is_defined))};
 }
@@ -261,10 +268,12 @@ Lowering::Value Lowering::binary(const Expr& node, const Wide& a, const Wide& b)
 
 Lowering::Value Lowering::power(const Wide& base, const Wide& exponent) {
     Arithmetic& integers = scene_.integers();
-    const Term is_defined = store_.is_zero(integers.less(exponent, {}));
+    const Term is_defined = store_.both(frame_.given, store_.is_zero(integers.less(exponent, {})));
+    const Term matters = store_.both(frame_.given, is_needed_);
     const Term count = integers.low_word(exponent);
     const auto is_at_most = [&](unsigned most) {
-        return scene_.path().implies(integers.at_most(exponent, store_.constant(most)));
+        return scene_.path().implies(
+            store_.implies(matters, integers.at_most(exponent, store_.constant(most))));
     };
     if (base.minus.empty() && base.plus == Limbs{term::small(2)} && is_at_most(255)) {
         return {store_.shl(one, count), is_defined};

@@ -53,6 +53,8 @@ struct Frame {
     /// If there is one, it is told of what cannot be put into terms. Such a part may then have any
     /// value, so nothing that depends on it is proved or refuted.
     std::shared_ptr<std::string> obstacle{};
+    /// It may bound an exponent. Where it is false, a power is undefined.
+    Term given = term::one;
 };
 
 /// That the condition is defined and true. The expression must last as long as the scene.
@@ -96,6 +98,8 @@ private:
     Term truth(const Value& value) { return scene_.integers().low_word(value.number); }
     Value context(const lang::Expr& node);
     Value logical(const lang::Expr& node);
+    /// It may be any where the condition is false.
+    Value value_where(Term condition, const lang::Expr& node);
     Value quantified(const lang::Expr& node);
     Value unary(const lang::Expr& node, const Value& operand);
     Value binary(const lang::Expr& node, const Wide& a, const Wide& b);
@@ -125,6 +129,8 @@ private:
     Frame frame_;
     /// The values of the variables of the `forall`s around.
     std::vector<Value> bound_;
+    /// Where the part that is being lowered is evaluated at all.
+    Term is_needed_ = term::one;
 };
 
 }  // namespace assay::check::clauses

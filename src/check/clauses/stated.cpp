@@ -77,6 +77,7 @@ public:
         const std::vector<const Clause*> required = preconditions(clause);
         for (size_t i = 0; i < required.size(); ++i) {
             check.given.push_back({i, holds(scene, on_entry, required[i]->condition)});
+            whole.given = scene.store.both(whole.given, check.given.back().holds);
         }
         // A function that never reverts keeps its `ensures-err`, if it can be called at all.
         if (is_checked) fill(check, clause, scene, whole, on_entry);

@@ -92,7 +92,8 @@ private:
                 if (store_.op(part) != Op::Apply || !seen_.insert(part).second) continue;
                 applications_.push_back(part);
                 if (about_) about_(part, conditions_);
-                if (hashes_.is_hash(part)) inputs_.push_back(hashes_.derive(part)->input);
+                if (const auto hash = hashes_.is_hash(part) ? hashes_.derive(part) : std::nullopt)
+                    inputs_.push_back(hash->input);
                 for (const Term operand : std::vector(std::from_range, store_.operands(part))) {
                     unfold(operand);
                 }

@@ -21,6 +21,11 @@ std::string describe_failure(const Door& door, bool is_invariant, bool is_at_cal
            (is_at_call ? " makes a call while it is false" : " breaks it");
 }
 
+/// One that stopped before its arguments were made stands for calls with any, but reads as zeros.
+bool lacks_arguments(const Run& run) {
+    return run.outcome == Outcome::stopped && run.calldata.size == zero && run.events.empty();
+}
+
 }  // namespace
 
 Prover::Prover(Runs& runs, Entrances& entrances, std::deque<Held>& pool)
@@ -143,6 +148,7 @@ std::vector<Prover::Premise> Prover::premises_for(const Run& run, size_t entranc
             if (held.claim.invariant && held.holds_at[where])
                 add(held, held.fact(runs_, run, *moment));
         }
+        if (lacks_arguments(run)) continue;
         for (const Statement::Grant& grant : held.statement(runs_, run).grants) {
             if (grant.position <= position) add(held, grant.holds);
         }

@@ -128,7 +128,7 @@ std::vector<Run> Visit::run(const Recorder::MakeInput& input) {
 std::optional<std::vector<Run>> Visit::run_with_outline() {
     static const Lengths few_items{.arrays = {0, 1, 2}};
     const project::Function* function = model_.door.function;
-    if (function == nullptr || monitor != nullptr || !has_nested_arrays(function->inputs))
+    if (!function || leaps_in(monitor, model_.door) || !has_nested_arrays(function->inputs))
         return std::nullopt;
     const auto any_bytes = [&](Domain&) {
         return symbolic::any_calldata(subject_.theory, "outline",

@@ -119,8 +119,9 @@ std::vector<Term> Candidates::entries_like(Term pattern) {
     std::vector<Term> keys = term::subterms(store_, {&pattern, 1});
     std::erase_if(keys, [&](Term part) { return store_.op(part) != Op::Variable; });
     if (keys.size() == 1) return {term::substitute(store_, pattern, {{keys[0], any_key_}})};
-    if (keys.size() != 2) return {};
-    if (keys[0] != theory_.hashes.derive(pattern)->input.words[0]) std::swap(keys[0], keys[1]);
+    const auto derived = theory_.hashes.derive(pattern);
+    if (keys.size() != 2 || !derived) return {};
+    if (keys[0] != derived->input.words[0]) std::swap(keys[0], keys[1]);
     std::vector<Term> slots;
     for (const Abstraction::Storage& owner : abstraction_.storages()) {
         if (owner.written.empty()) continue;

@@ -37,7 +37,12 @@ Term Translation::rebuild(Term term, std::span<const Term> operands) {
         if (const auto value = leaves_(term, operands)) return *value;
     }
     if (std::ranges::equal(operands, store.operands(term))) return term;
-    if (hashes.is_hash(term)) return hashes.keccak(operands, hashes.derive(term)->input.size);
+    if (hashes.is_hash(term)) {
+        // A large nest of hashes is not taken apart.
+        const auto derived = hashes.derive(term);
+        return derived ? hashes.keccak(operands, derived->input.size)
+                       : theory_.symbols.call(store.function(term), operands);
+    }
     if (op == Op::Eq) return hashes.equal(path_, operands[0], operands[1]);
     return store.remake(term, operands);
 }

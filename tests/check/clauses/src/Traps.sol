@@ -187,3 +187,55 @@ contract Signed {
         used[digest] = true;
     }
 }
+
+/// The calls that are not followed have any arguments, and so an `assume` does not rule them out.
+contract Unfollowed {
+    event Note();
+
+    /// @custom:assume names.length > 0
+    /// @custom:ensures result < 40
+    /// @custom:expect bounded; items of
+    function count(string[] calldata names) external pure returns (uint256) {
+        return names.length;
+    }
+
+    /// @custom:assume flags > 0
+    /// @custom:ensures !result
+    /// @custom:expect unknown; too many paths
+    function note(uint256 flags) external returns (bool) {
+        for (uint256 i; i < 1000; ++i) emit Note();
+        pick(flags); pick(flags >> 3); pick(flags >> 6); pick(flags >> 9);
+        return flags & 0xfff == 0x555;
+    }
+
+    function pick(uint256 flags) private {
+        if (flags & 1 != 0) emit Note();
+        if (flags & 2 != 0) emit Note();
+        if (flags & 4 != 0) emit Note();
+    }
+}
+
+/// Its key is a larger nest of hashes than is taken apart.
+/// @custom:invariant forall (bytes32 key) marks[key] == 0
+/// @custom:expect refuted
+contract DeepKey {
+    mapping(bytes32 => uint256) marks;
+
+    function mark(bytes32 key) external {
+        for (uint256 i; i < 12; ++i) key = keccak256(abi.encode(key, key));
+        marks[key] = 1;
+    }
+}
+
+/// Only a long array breaks it.
+/// @custom:invariant !isFull
+/// @custom:expect bounded
+contract LateItem {
+    bool isFull;
+
+    function fill(bytes[] calldata items) external {
+        for (uint256 i; i < items.length; ++i) {
+            if (i == 300) isFull = true;
+        }
+    }
+}

@@ -141,3 +141,45 @@ contract Vesting {
         mine.claimed = uint96(mine.total * elapsed / mine.length);
     }
 }
+
+contract Powers {
+    /// @custom:requires n < 256
+    /// @custom:ensures result == 2 ** n
+    /// @custom:expect proved
+    function bit(uint256 n) external pure returns (uint256) {
+        return 1 << n;
+    }
+
+    /// @custom:ensures n < 256 ==> result == 2 ** n
+    /// @custom:expect proved
+    /// @custom:ensures n <= 256 ==> result == 2 ** n
+    /// @custom:expect refuted
+    /// @custom:ensures result == (n > 255 ? 0 : 2 ** n)
+    /// @custom:expect proved
+    function anyBit(uint256 n) external pure returns (uint256) {
+        return 1 << n;
+    }
+
+    /// @custom:ensures count <= 72
+    /// @custom:expect proved
+    /// @custom:ensures count < 72
+    /// @custom:expect refuted
+    function width(uint72 x) external pure returns (uint256 count) {
+        for (; x != 0; x >>= 1) ++count;
+    }
+}
+
+/// @custom:invariant sum(credit) == total
+/// @custom:expect proved
+contract Tagged {
+    mapping(address => uint256) credit;
+    uint256 total;
+
+    event Tag(string tag);
+
+    function add(string[] calldata tags) external {
+        for (uint256 i; i < tags.length; ++i) emit Tag(tags[i]);
+        credit[msg.sender] += tags.length;
+        total += tags.length;
+    }
+}
