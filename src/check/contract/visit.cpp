@@ -126,7 +126,10 @@ std::vector<Run> Visit::run(const Recorder::MakeInput& input) {
 }
 
 std::optional<std::vector<Run>> Visit::run_with_outline() {
-    static const Lengths few_items{.arrays = {0, 1, 2}};
+    // Clauses, which always have a monitor, are checked as far as without an outline.
+    static const Lengths of_properties{.arrays = {0, 1, 2}};
+    static const Lengths of_clauses{.arrays = {0, 1, 2, 3}};
+    const Lengths& few_items = monitor == nullptr ? of_properties : of_clauses;
     const project::Function* function = model_.door.function;
     if (!function || leaps_in(monitor, model_.door) || !has_nested_arrays(function->inputs))
         return std::nullopt;

@@ -195,6 +195,8 @@ contract Unfollowed {
     /// @custom:assume names.length > 0
     /// @custom:ensures result < 40
     /// @custom:expect bounded; items of
+    /// @custom:ensures result != 3
+    /// @custom:expect refuted
     function count(string[] calldata names) external pure returns (uint256) {
         return names.length;
     }
