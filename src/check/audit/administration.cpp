@@ -73,7 +73,7 @@ Term Administration::may_change(Scene& scene, const Privilege& ruled, Leniency l
     term::Store& store = scene.store;
     const Run& run = scene.run;
     const auto at_entry = [&](Term formula) { return survey_.at(scene, run.entry, formula); };
-    Term may = store.eq(run.sender, scene.self());
+    Term may = is_own_decision(survey_, scene);
     if (ruled.is_keyed) {
         may = store.either(may, at_entry(survey_.for_any_arguments(ruled.is_held)));
         // To make a new entry takes nothing from anyone.
@@ -116,8 +116,8 @@ void Administration::judge_roles(Scene& scene, Statement& statement, Leniency le
     if (members_change == term::zero && admin_changes == term::zero) return;
 
     const auto at_entry = [&](Term formula) { return survey_.at(scene, scene.run.entry, formula); };
-    Term rules = store.either(at_entry(has(admin, survey_.caller)),
-                              store.eq(scene.run.sender, scene.self()));
+    Term rules =
+        store.either(at_entry(has(admin, survey_.caller)), is_own_decision(survey_, scene));
     for (const Privilege& ruler : privileges_) {
         const Term holds = caller_holds(survey_, scene, ruler);
         const bool is_asked =

@@ -90,6 +90,20 @@ Term returned_word(Scene& scene, const Event& call, size_t index) {
     return word;
 }
 
+bool contains_outside(Survey& survey, Term whole, Term part,
+                      const std::function<bool(Term)>& hides) {
+    term::Substitution hidden;
+    for (const Term inner : term::subterms(survey.store, {&whole, 1})) {
+        if (inner != part && hides(inner)) hidden[inner] = survey.caller;
+    }
+    return survey.contains(term::substitute(survey.store, whole, hidden), part);
+}
+
+bool contains_unhashed(Survey& survey, Term whole, Term part) {
+    return contains_outside(survey, whole, part,
+                            [&](Term inner) { return survey.theory.hashes.is_hash(inner); });
+}
+
 bool is_hash_of_any_length(Survey& survey, Term term) {
     const term::Store& store = survey.store;
     return store.op(term) == term::Op::Apply && !survey.theory.hashes.is_hash(term) &&

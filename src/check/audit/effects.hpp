@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -51,6 +52,11 @@ std::optional<project::Selector> selector_of(Scene& scene, const Event& call);
 Term argument_of(Scene& scene, const Event& call, size_t index);
 /// Word number `index` of what a call returns, as code sees it that has checked its size.
 Term returned_word(Scene& scene, const Event& call, size_t index);
+/// Whether the part occurs other than within the terms that `hides` picks.
+bool contains_outside(Survey& survey, Term whole, Term part,
+                      const std::function<bool(Term)>& hides);
+/// Whether it occurs other than hashed. A hash of it is only a name, such as an order's.
+bool contains_unhashed(Survey& survey, Term whole, Term part);
 /// Such a term does not show what it covers.
 bool is_hash_of_any_length(Survey& survey, Term term);
 /// Whether it has a signature checked, by ecrecover or ERC-1271.

@@ -68,6 +68,7 @@ Limits::Limits(Survey& survey) : survey_(survey), store_(survey.store) {
             }
         }
     }
+    add_opposites();
     drop_unrelated();
 }
 
@@ -145,6 +146,27 @@ void Limits::learn_bound(Term comparison, Term answer) {
                 (any.kind != Limit::Kind::age && !compared_.contains(any.variable.name)))
                 any.scaled = survey_.with(price, {{answer, survey_.value}});
         }
+    }
+}
+
+/// Such as MAX_USD beside MIN_USD, though nothing is compared with it.
+void Limits::add_opposites() {
+    const auto subject_of = [](const Variable& variable) {
+        std::vector<std::string> words = words_in(variable.name);
+        std::erase_if(words,
+                      [](const std::string& word) { return side_by_name(word).has_value(); });
+        return words;
+    };
+    for (const Variable& variable : variables_of(survey_)) {
+        const auto side = side_by_name(variable.last_name());
+        if (!side || !variable.type.contains("int") || !variable.keys.empty()) continue;
+        std::set<Limit::Kind> known;
+        for (const Limit& limit : limits_) {
+            if (limit.kind != Limit::Kind::age &&
+                subject_of(limit.variable) == subject_of(variable))
+                known.insert(limit.kind);
+        }
+        if (!known.empty() && !known.contains(*side)) limits_.push_back({*side, variable});
     }
 }
 

@@ -35,6 +35,7 @@ private:
     [[nodiscard]] bool uses(Term term, const Variable& variable) const;
     void learn_age(Term comparison, Term updated_at);
     void learn_bound(Term comparison, Term answer);
+    void add_opposites();
     void drop_unrelated();
     std::vector<std::pair<const Limit*, Term>> limits_for(Scene& scene, const Quote& quote,
                                                           Limit::Kind kind) const;

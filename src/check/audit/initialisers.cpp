@@ -19,6 +19,10 @@ bool has_initializer_modifier(const Survey& survey, const project::Function& fun
                                });
 }
 
+bool is_lock(const Variable& variable) {
+    return mentions(variable.name, {"status", "lock*", "entered", "mutex"});
+}
+
 /// The scalars that a door both tests and leaves changed, such as `initialized`.
 std::vector<const Variable*> latches_of(Survey& survey, const Door& door) {
     std::set<const Variable*> latches;
@@ -26,15 +30,40 @@ std::vector<const Variable*> latches_of(Survey& survey, const Door& door) {
         for (const Term condition : run->path.conditions) {
             if (!survey.session.is_about_state(condition)) continue;
             for (const Variable* tested : variables_in(survey, condition)) {
-                if (!tested->keys.empty() ||
-                    mentions(tested->name, {"status", "lock*", "entered", "mutex"}))
-                    continue;
+                if (!tested->keys.empty() || is_lock(*tested)) continue;
                 if (changes_itself(survey, survey.session.scene(*run), tested->value) != term::zero)
                     latches.insert(tested);
             }
         }
     }
     return {latches.begin(), latches.end()};
+}
+
+/// Whether every way through the door sets the flag, or needs it to be clear. To do only one of
+/// the two may be the very fault.
+bool is_half_latch(Survey& survey, const Door& door, const Variable& flag) {
+    if (flag.type != "bool" || !flag.keys.empty() || !flag.place || is_lock(flag) ||
+        mentions(flag.name, {"pause*"}))
+        return false;
+    const std::vector<const Run*> runs = survey.actions(door);
+    return !runs.empty() && std::ranges::all_of(runs, [&](const Run* run) {
+        const std::vector<Change> changes = changes_in(survey, flag, *run);
+        return changes.empty() ? survey.is_certain(*run, survey.store.is_zero(flag.value))
+                               : changes.back().after == term::one;
+    });
+}
+
+/// Whether the door gives a setting of the whole contract the value of an argument.
+bool configures(Survey& survey, const Door& door, const Variable& setting) {
+    return setting.keys.empty() && std::ranges::any_of(survey.actions(door), [&](const Run* run) {
+               return std::ranges::any_of(
+                   changes_in(survey, setting, *run), [&](const Change& change) {
+                       const std::optional<Term> value = survey.formula_of(*run, change.after);
+                       return value && survey.reads_in(*value).empty() &&
+                              survey.has_input(*value) && !survey.contains(*value, survey.caller) &&
+                              !survey.contains(*value, survey.value);
+                   });
+           });
 }
 
 bool is_initialiser(Survey& survey, const Door& door) {
@@ -48,9 +77,18 @@ bool is_initialiser(Survey& survey, const Door& door) {
         return !privilege.is_keyed && privilege.rank != Privilege::Rank::member &&
                std::ranges::contains(privilege.changed_in, door);
     };
-    if (std::ranges::none_of(privileges_of(survey), is_set_here)) return false;
-    return mentions(name, names) ||
-           (!is_guarded(survey, door) && !latches_of(survey, door).empty());
+    const bool appoints = std::ranges::any_of(privileges_of(survey), is_set_here);
+    if (appoints && mentions(name, names)) return true;
+    if (is_guarded(survey, door)) return false;
+    if (appoints && !latches_of(survey, door).empty()) return true;
+    return std::ranges::any_of(variables_of(survey), [&](const Variable& variable) {
+        const bool is_named = mentions(name, {"initialize", "initialise"}) ||
+                              (mentions(name, names) && variable.type == "address");
+        return (is_named && configures(survey, door, variable)) ||
+               ((appoints || is_called(variable.name, {"initiali*", "isinitiali*", "configured",
+                                                       "isconfigured"})) &&
+                is_half_latch(survey, door, variable));
+    });
 }
 
 /// A formula: whether what the door sets is set.

@@ -176,6 +176,25 @@ std::optional<Total> total_of(Survey& survey, const Variable& balances) {
     return best;
 }
 
+std::optional<Total> pooled_total_of(Survey& survey, const Variable& ledger) {
+    if (!is_by_account(ledger) || is_bookkeeping(ledger)) return std::nullopt;
+    for (const Variable& scalar : variables_of(survey)) {
+        if (!scalar.is_number() || !scalar.keys.empty() ||
+            !mentions(scalar.name, {"total", "supply"}))
+            continue;
+        const std::vector<Door> doors = moves_with(survey, scalar, ledger);
+        const auto falls = [&](const Change& change) { return can_fall(survey, change); };
+        if (doors.empty() || std::ranges::none_of(changes_of(survey, scalar), falls)) continue;
+        const auto counts_too = [&](const Variable& other) {
+            return other.name != ledger.name && !moves_with(survey, scalar, other).empty();
+        };
+        if (std::ranges::any_of(ledgers_of(survey), counts_too) && !names_total_of(scalar, ledger))
+            continue;
+        return Total{scalar, doors.size() < 2 && !names_total_of(scalar, ledger)};
+    }
+    return std::nullopt;
+}
+
 std::optional<size_t> key_of_granter(Survey& survey, const Variable& grants) {
     const std::vector<Change> changes = changes_of(survey, grants);
     for (size_t i = 0; i < grants.keys.size(); ++i) {

@@ -22,6 +22,8 @@ struct Total {
     bool is_guess = false;
 };
 std::optional<Total> total_of(Survey& survey, const Variable& balances);
+/// For a ledger that is no token's, such as stakes: a total that rises and falls with it alone.
+std::optional<Total> pooled_total_of(Survey& survey, const Variable& ledger);
 
 /// The place of the key under which callers raise entries of their own accord, if there is one.
 std::optional<size_t> key_of_granter(Survey& survey, const Variable& grants);

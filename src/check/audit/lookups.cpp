@@ -97,6 +97,39 @@ std::unique_ptr<contract::Monitor> watch_lookups(const project::Project& project
     return sites.empty() ? nullptr : std::make_unique<Skipper>();
 }
 
+std::optional<Door> skips_checkpoint(Survey& survey, const Variable& holdings) {
+    const std::vector<Change> moves = changes_of(survey, holdings);
+    const auto is_copy = [&](const Change& note) {
+        return std::ranges::any_of(moves, [&](const Change& move) {
+            return move.run == note.run && move.keys.front() == note.keys.front() &&
+                   !move.before.is_constant() && survey.contains(note.after, move.before);
+        });
+    };
+    // The holdings of one account may count for its delegate.
+    const auto is_for_delegate = [&](const Change& note) {
+        return !survey.reads_in(note.keys.front()).empty() && !is_copy(note);
+    };
+    std::vector<Change> notes;
+    for (const Variable& history : variables_of(survey)) {
+        if (!history.is_number() || history.keys.size() != 2 ||
+            history.keys.front().type != "address" || history.keys.back().type == "address")
+            continue;
+        const std::vector<Change> changes = changes_of(survey, history);
+        if (std::ranges::any_of(changes, is_for_delegate)) return std::nullopt;
+        if (std::ranges::any_of(changes, is_copy)) notes.append_range(changes);
+    }
+    for (const Change& move : moves) {
+        const auto is_of_it = [&](const Change& note) {
+            return note.run->door == move.run->door && note.keys.front() == move.keys.front();
+        };
+        const Term account = move.keys.front();
+        if (!notes.empty() && !account.is_constant() && account != survey.session.scene().self() &&
+            std::ranges::none_of(notes, is_of_it))
+            return move.run->door;
+    }
+    return std::nullopt;
+}
+
 std::vector<Lookup> lookups_in(Scene& scene, const std::set<size_t>& sites) {
     std::vector<Lookup> lookups;
     for (const Event* call : events_of(scene.run, Event::Kind::call)) {

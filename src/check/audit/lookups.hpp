@@ -6,7 +6,7 @@
 #include <set>
 #include <vector>
 
-#include "check/audit/survey.hpp"
+#include "check/audit/variables.hpp"
 #include "check/contract/monitor.hpp"
 
 namespace assay::check::properties {
@@ -34,5 +34,9 @@ struct Lookup {
 
 /// Those that the run makes, at such sites or of another contract.
 std::vector<Lookup> lookups_in(Scene& scene, const std::set<size_t>& sites);
+
+/// Where checkpoints copy each account's own holdings: a door that changes those, and writes no
+/// checkpoint for that account on any path.
+std::optional<Door> skips_checkpoint(Survey& survey, const Variable& holdings);
 
 }  // namespace assay::check::properties

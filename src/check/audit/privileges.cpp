@@ -362,6 +362,40 @@ private:
 
 std::vector<Privilege> find_privileges(Survey& survey) { return Finder(survey).find(); }
 
+Term holds_any(Survey& survey, Scene& scene) {
+    Term holds = term::zero;
+    for (const Privilege& privilege : privileges_of(survey)) {
+        holds =
+            scene.store.either(holds, scene.path().recall(caller_holds(survey, scene, privilege)));
+    }
+    return holds;
+}
+
+struct Relay {
+    /// A stranger can have the contract call any of its own functions.
+    bool is_open = false;
+};
+
+Relay find_relay(Survey& survey) {
+    return {std::ranges::any_of(survey.actions(), [&](const Run* run) {
+        Scene& scene = survey.session.scene(*run);
+        const auto is_any_own_call = [&](const Event& call) {
+            return is_outward(call) && call.target == scene.self() && !selector_of(scene, call) &&
+                   survey.reads_in(scene.word(call.data, term::zero)).empty();
+        };
+        // Anyone may be meant to make a call that has been queued or voted for.
+        const auto looks_it_up = [&](Term condition) {
+            if (survey.reads_in(condition).empty()) return false;
+            const std::optional<Term> formula = survey.formula_of(*run, condition);
+            return !formula ||
+                   survey.has_input(survey.with(*formula, {{survey.caller, survey.any_account()}}));
+        };
+        return !run->is_own_call && std::ranges::any_of(run->events, is_any_own_call) &&
+               std::ranges::none_of(run->path.conditions, looks_it_up) && !is_vouched_for(scene) &&
+               !survey.is_certain(*run, holds_any(survey, scene));
+    })};
+}
+
 }  // namespace
 
 const std::vector<Privilege>& privileges_of(Survey& survey) { return survey.once(find_privileges); }
@@ -377,12 +411,14 @@ Term caller_holds(Survey& survey, Scene& scene, const Privilege& privilege) {
 }
 
 Term caller_is_holder(Survey& survey, Scene& scene) {
-    Term holds = scene.store.eq(scene.run.sender, scene.self());
-    for (const Privilege& privilege : privileges_of(survey)) {
-        holds =
-            scene.store.either(holds, scene.path().recall(caller_holds(survey, scene, privilege)));
-    }
-    return holds;
+    return scene.store.either(is_own_decision(survey, scene), holds_any(survey, scene));
+}
+
+Term is_own_decision(Survey& survey, Scene& scene) {
+    // The search follows such a call from the stranger's door, whose run then has its deeds.
+    if (scene.run.is_own_call && !scene.run.is_concrete && survey.once(find_relay).is_open)
+        return term::zero;
+    return scene.store.eq(scene.run.sender, scene.self());
 }
 
 bool is_guarded(Survey& survey, const Door& door) {

@@ -35,8 +35,10 @@ Term holders_of(Survey& survey, const Privilege& privilege);
 
 /// Whether the caller holds it as the run begins. A keyed one counts only in its own door.
 Term caller_holds(Survey& survey, Scene& scene, const Privilege& privilege);
-/// The same for any privilege. The contract itself counts as a holder.
+/// The same for any privilege, or `is_own_decision`.
 Term caller_is_holder(Survey& survey, Scene& scene);
+/// Whether the caller is the contract itself, unless strangers can make it call as they like.
+Term is_own_decision(Survey& survey, Scene& scene);
 
 /// Whether the door asks for some privilege.
 bool is_guarded(Survey& survey, const Door& door);

@@ -100,22 +100,25 @@ private:
     }
 
     void find_companions() {
-        for (const Variable& variable : variables_of(survey_)) {
-            if (&variable == &eta_ || variable.keys.size() != eta_.keys.size()) continue;
-            bool is_companion = false;
-            bool is_given = false;
-            for (const Change& change : changes_of(survey_, variable)) {
-                if (!queue_.is_entrance(change.run->door)) continue;
-                is_companion = true;
-                if (change.after.is_constant()) continue;
-                // A counter is not given, nor is the balance from which an amount is set aside.
-                const Term one_more = store_.add(change.before, term::one);
-                is_given |= !survey_.contains(change.after, change.before) ||
-                            survey_.is_possible(*change.run, store_.lt(one_more, change.after));
-            }
-            if (is_companion) queue_.companions.push_back(&variable);
-            if (is_given) queue_.payload.push_back(&variable);
+        for (const Variable& variable : variables_of(survey_)) add_if_companion(variable);
+        for (const Variable& data : byte_strings_of(survey_)) add_if_companion(data);
+    }
+
+    void add_if_companion(const Variable& variable) {
+        if (&variable == &eta_ || variable.keys.size() != eta_.keys.size()) return;
+        bool is_companion = false;
+        bool is_given = false;
+        for (const Change& change : changes_of(survey_, variable)) {
+            if (!queue_.is_entrance(change.run->door)) continue;
+            is_companion = true;
+            if (change.after.is_constant()) continue;
+            // A counter is not given, nor is the balance from which an amount is set aside.
+            const Term one_more = store_.add(change.before, term::one);
+            is_given |= !survey_.contains(change.after, change.before) ||
+                        survey_.is_possible(*change.run, store_.lt(one_more, change.after));
         }
+        if (is_companion) queue_.companions.push_back(&variable);
+        if (is_given) queue_.payload.push_back(&variable);
     }
 
     /// To move the time of what is queued already is not to queue it anew.
@@ -162,9 +165,12 @@ private:
             }
         }
         const bool clears_time = !changes_in(survey_, eta_, run).empty();
+        // What is kept by account may be a balance, which other functions pay from too.
+        const bool is_by_id = !eta_.keys.empty() && !eta_.has_keys({"address"});
         return std::ranges::any_of(queue_.payload, [&](const Variable* field) {
             const auto takes_it = [&](Term effect) { return uses(effect, *field); };
-            return (clears_time || is_pending(*field)) && std::ranges::any_of(effects, takes_it);
+            return (clears_time || is_by_id || is_pending(*field)) &&
+                   std::ranges::any_of(effects, takes_it);
         });
     }
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
+#include "check/audit/callees.hpp"
 #include "check/audit/effects.hpp"
 #include "project/syntax.hpp"
 
@@ -15,6 +15,8 @@ using project::Node;
 constexpr project::Selector latest_answer = 0x50d25bcd;
 constexpr project::Selector latest_timestamp = 0x8205bf6a;
 constexpr project::Selector get_round_data = 0x9a6fc8f5;
+/// A longer record with a price and a time may be an order, or a listing.
+constexpr size_t most_words = 2;
 
 /// Which of the words that a function returns are what.
 struct Shape {
@@ -30,28 +32,6 @@ struct Shapes {
                                            {get_round_data, {1, 3}}};
 };
 
-/// Those of the contract's code, and of the library functions that it reaches.
-std::vector<const Node*> members_named(const Survey& survey) {
-    std::vector<const Node*> open =
-        project::linearised_bases(survey.project.syntax->of(survey.contract));
-    std::set<const Node*> seen;
-    std::vector<const Node*> members;
-    while (!open.empty()) {
-        const Node* code = open.back();
-        open.pop_back();
-        for (const Node* member : code->descendants("MemberAccess")) {
-            const Node* function = member->declaration();
-            if (function == nullptr || !function->is("FunctionDefinition")) continue;
-            if (!function->text("functionSelector").empty()) {
-                members.push_back(member);
-            } else if (seen.insert(function).second) {
-                open.push_back(function);
-            }
-        }
-    }
-    return members;
-}
-
 /// One declaration for each word that it returns, if they are plain.
 std::span<const Node* const> words_of(const Node& function) {
     const std::span<const Node* const> results = function.results();
@@ -61,27 +41,27 @@ std::span<const Node* const> words_of(const Node& function) {
 }
 
 /// A word that the interface leaves unnamed has the name of the function, or the caller's for it.
-std::string_view name_of_word(const Node& member, std::span<const Node* const> words,
+std::string_view name_of_word(const Node& function, std::span<const Node* const> locals,
                               size_t index) {
-    if (words.size() == 1) return member.declaration()->name();
+    const std::span<const Node* const> words = words_of(function);
+    if (words.size() == 1) return function.name();
     if (!words[index]->name().empty()) return words[index]->name();
-    const auto locals = member.parent()->parent()->children("declarations");
     return locals.size() == words.size() && locals[index] != nullptr ? locals[index]->name() : "";
 }
 
-Shape shape_of(const Node& member) {
-    const Node& function = *member.declaration();
+Shape shape_of(const Node& function, std::span<const Node* const> locals = {}) {
     const std::span<const Node* const> words = words_of(function);
     Shape shape;
     // A feed that is given the greatest age checks it itself.
     if (function.text("stateMutability") != "view" || mentions(function.name(), {"older"}))
         return shape;
-    const bool is_of_feed = mentions(function.parent()->name(), {"feed", "oracle", "aggregator"});
+    const bool is_of_feed =
+        mentions(function.parent()->name(), {"feed", "oracle", "aggregator", "price"});
     for (size_t i = 0; i < words.size(); ++i) {
         const std::string_view type = words[i]->type();
         if (type.contains('[') || type.starts_with("struct ")) return {};
         if (!type.starts_with("uint") && !type.starts_with("int")) continue;
-        const std::string_view name = name_of_word(member, words, i);
+        const std::string_view name = name_of_word(function, locals, i);
         if (mentions(name, {"update*", "timestamp", "publish*", "observed*", "asof"}) ||
             is_called(name, {"time", "ts", "at"})) {
             if (!shape.time) shape.time = i;
@@ -92,19 +72,28 @@ Shape shape_of(const Node& member) {
             shape.is_signed = type.starts_with("int");
         }
     }
-    return is_of_feed || mentions(function.name(), {"price", "quote"}) ? shape : Shape{};
+    const bool is_whole = shape.answer && shape.time && words.size() <= most_words;
+    return is_of_feed || is_whole || mentions(function.name(), {"price", "quote"}) ? shape
+                                                                                   : Shape{};
 }
 
 Shapes find_shapes(Survey& survey) {
     Shapes shapes;
-    if (!survey.project.syntax) return shapes;
-    for (const Node* member : members_named(survey)) {
-        const Shape shape = shape_of(*member);
-        const std::string digits(member->declaration()->text("functionSelector"));
-        const auto selector = static_cast<project::Selector>(std::stoul(digits, nullptr, 16));
-        if (shape.answer || shape.time) {
-            Shape& known = shapes.all.try_emplace(selector, shape).first->second;
-            if (!known.time) known.time = shape.time;
+    const auto add = [&](const Node& function, const Shape& shape) {
+        Shape& known = shapes.all.try_emplace(declared_selector(function), shape).first->second;
+        if (!known.time) known.time = shape.time;
+    };
+    for (const Node* member : callees_named(survey)) {
+        const Node& function = *member->declaration();
+        const Shape shape =
+            shape_of(function, member->parent()->parent()->children("declarations"));
+        if (shape.answer || shape.time) add(function, shape);
+        if (!shape.answer || shape.time) continue;
+        // Never to ask for the time may be the very fault.
+        for (const Node* other : function.parent()->children("nodes")) {
+            if (!other->is("FunctionDefinition") || other->text("functionSelector").empty())
+                continue;
+            if (const Shape its = shape_of(*other); its.time && !its.answer) add(*other, its);
         }
     }
     return shapes;

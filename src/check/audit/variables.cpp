@@ -31,6 +31,7 @@ Variable::Key next_key(Survey& survey, const Variable& variable, const std::stri
 
 struct Catalogue {
     std::vector<Variable> variables;
+    std::vector<Variable> byte_strings;
 
     void add_stored(Survey& survey, Variable outer, const std::string& type_name, Term slot,
                     unsigned offset) {
@@ -60,13 +61,14 @@ struct Catalogue {
             const Term place = survey.store.add(slot, survey.store.constant(member.slot));
             add_stored(survey, std::move(field), member.type, place, member.offset);
         }
-        if (type.encoding != Encoding::inplace || !type.members.empty()) return;
+        const bool is_bytes = type.label == "bytes";
+        if ((type.encoding != Encoding::inplace && !is_bytes) || !type.members.empty()) return;
         if (!type.value.empty()) return add_items(survey, outer, type, slot);
         const Field field{8 * offset, static_cast<unsigned>(8 * type.size_in_bytes.low())};
         outer.type = plain_type(type.label);
         outer.value = field.in(survey.store, scene.storage(survey.session.start(), slot));
         outer.place = {slot, field};
-        variables.push_back(std::move(outer));
+        (is_bytes ? byte_strings : variables).push_back(std::move(outer));
     }
 
     void add_items(Survey& survey, const Variable& array, const StorageType& type, Term slot) {
@@ -233,6 +235,10 @@ bool Variable::has_keys(Words types) const {
 
 const std::vector<Variable>& variables_of(Survey& survey) {
     return survey.once(catalogue_of).variables;
+}
+
+const std::vector<Variable>& byte_strings_of(Survey& survey) {
+    return survey.once(catalogue_of).byte_strings;
 }
 
 std::vector<Variable> members_of(Survey& survey, const Variable& variable) {

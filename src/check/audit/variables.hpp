@@ -52,6 +52,8 @@ unsigned bits_of_key(std::string_view type);
 /// Those in the storage layout, short of strings and packed arrays, then the immutables and
 /// constants.
 const std::vector<Variable>& variables_of(Survey& survey);
+/// The first slot of each stored `bytes`, which has the length, and the contents if they are short.
+const std::vector<Variable>& byte_strings_of(Survey& survey);
 
 /// The members of its type as constants, if that is an enum.
 std::vector<Variable> members_of(Survey& survey, const Variable& variable);

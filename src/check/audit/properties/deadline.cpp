@@ -19,9 +19,10 @@ struct Deadline {
 };
 
 bool is_named_deadline(const std::string& name) {
-    return mentions(name,
-                    {"deadline", "expir*", "validuntil", "validbefore", "validto", "validthrough",
-                     "validtill", "notafter", "cutoff", "goodtil*", "gooduntil", "dueby"}) &&
+    return mentions(name, {"deadline", "expir*", "validuntil", "validbefore", "validto",
+                           "validthrough", "validtill", "notafter", "cutoff", "goodtil*",
+                           "gooduntil", "dueby", "validthru", "goodthr*", "executeby", "fillby",
+                           "latesttime*", "maxtimestamp"}) &&
            !mentions(name,
                      {"new", "duration", "period", "window", "delay", "offset", "extension", "in"});
 }
@@ -44,14 +45,26 @@ bool is_stored(Survey& survey, const Door& door, const Argument& argument) {
     return std::ranges::any_of(survey.actions(door), [&](const Run* run) {
         const Term word = argument.in(survey.session.scene(*run)).word;
         return std::ranges::any_of(events_of(*run, Event::Kind::write), [&](const Event* write) {
-            // A hash of it is only a name, such as an order's.
-            term::Substitution hashes;
-            for (const Term part : term::subterms(survey.store, {&write->value, 1})) {
-                if (survey.theory.hashes.is_hash(part)) hashes[part] = survey.caller;
-            }
-            return survey.contains(term::substitute(survey.store, write->value, hashes), word);
+            return contains_unhashed(survey, write->value, word);
         });
     });
+}
+
+/// Whether it is part of what an order is known by, and no limit on this call.
+bool describes_order(Survey& survey, const Door& door, const Argument& argument) {
+    const auto is_signer = [&](Term part) {
+        return survey.store.op(part) == term::Op::Apply && !survey.theory.hashes.is_hash(part) &&
+               !std::ranges::contains(survey.reads_in(part), part);
+    };
+    return argument.path.contains('.') ||
+           std::ranges::any_of(survey.actions(door), [&](const Run* run) {
+               const Term word = argument.in(survey.session.scene(*run)).word;
+               std::vector<Term> uses = run->path.conditions;
+               for (const Event* write : events_of(*run, Event::Kind::write))
+                   uses.append_range(std::array{write->slot, write->value});
+               return std::ranges::any_of(
+                   uses, [&](Term use) { return contains_outside(survey, use, word, is_signer); });
+           });
 }
 
 std::vector<Deadline> find_deadlines(Survey& survey) {
@@ -80,7 +93,8 @@ std::vector<Deadline> find_deadlines(Survey& survey) {
             const std::string door = name_of(number.door);
             // What has expired may still be cleared away.
             if (mentions(door,
-                         {"cancel*", "invalidate*", "revoke*", "refund*", "reclaim*", "expire*"}))
+                         {"cancel*", "invalidate*", "revoke*", "refund*", "reclaim*", "expire*"}) &&
+                describes_order(survey, number.door, number.argument))
                 continue;
             number.is_doubtful = is_stored(survey, number.door, number.argument);
             if (number.is_doubtful &&

@@ -12,11 +12,18 @@ namespace {
 
 using term::Op;
 
+/// How many arguments of a call are looked at for an answer.
+constexpr size_t most_arguments = 4;
+
 std::vector<Term> effects_of(Scene& scene) {
     std::vector<Term> effects;
     for (const Event* write : events_of(scene.run, Event::Kind::write))
         effects.push_back(write->value);
     for (const Payment& payment : payments_of(scene)) effects.push_back(payment.amount);
+    for (const Event& call : scene.run.events) {
+        for (size_t i = 0; i < most_arguments && is_outward(call); ++i)
+            effects.push_back(argument_of(scene, call, i));
+    }
     return effects;
 }
 
@@ -54,11 +61,15 @@ public:
         if (cached_by(scene) && only_caches(scene)) return;
         const std::vector<Quote> quotes = quotes_in(survey_, scene);
         for (const Quote& quote : quotes) {
+            auto all = demands(scene, quote, is_lenient);
             // One that is only validated may have been set aside.
             if ((quotes.size() > 1 || is_lenient) && !is_priced_with(scene, quote.answer) &&
-                (quotes.size() > 1 || is_found_wanting(scene, quote)))
-                continue;
-            for (const auto& [holds, fault] : demands(scene, quote, is_lenient))
+                (quotes.size() > 1 || is_found_wanting(scene, quote))) {
+                if (quotes.size() == 1 || !is_trigger(scene.run, quote.answer)) continue;
+                // The bounds are those of the feed that gives the price.
+                all.resize(2);
+            }
+            for (const auto& [holds, fault] : all)
                 statement.checks.push_back(
                     {.holds = holds,
                      .failure = scene.run.door.name() + " acts on an answer that is " + fault});
@@ -125,6 +136,23 @@ private:
         for (const auto& [holds, fault] : demands(scene, quote, false))
             all = store_.both(all, holds);
         return !survey_.is_possible(scene.run, all);
+    }
+
+    /// Whether the door succeeds only with the answer on one side of a threshold, as of a peg.
+    [[nodiscard]] bool is_trigger(const Run& run, Term answer) const {
+        const auto has_threshold = [&](Term part) {
+            const auto sides = store_.operands(part);
+            return (store_.op(part) == Op::Lt || store_.op(part) == Op::Slt) &&
+                   std::ranges::contains(sides, answer) &&
+                   std::ranges::all_of(sides, [](Term side) { return side > term::small(2); });
+        };
+        return std::ranges::any_of(run.path.conditions, [&](Term condition) {
+            const auto requires_it = [&](const Run* other) {
+                return std::ranges::contains(other->path.conditions, condition);
+            };
+            return std::ranges::any_of(term::subterms(store_, {&condition, 1}), has_threshold) &&
+                   std::ranges::all_of(survey_.actions(run.door), requires_it);
+        });
     }
 
     bool is_priced_with(Scene& scene, Term answer) const {

@@ -54,19 +54,35 @@ std::vector<Term> compared_with(Survey& survey, const Run& run, Term argument) {
     return compared;
 }
 
-/// Whether the argument gets into storage or a payment, as a setting or an amount does.
-bool is_used_as_value(Survey& survey, const Door& door, const Argument& argument) {
+/// Whether the argument gets into storage or a payment, as a setting or an amount does. A door that
+/// trades at once may hash it too, to name the order that it fills.
+bool is_used_as_value(Survey& survey, const Door& door, const Argument& argument, bool trades) {
     return std::ranges::any_of(survey.actions(door), [&](const Run* run) {
         Scene& scene = survey.session.scene(*run);
         const Term word = argument.in(scene).word;
         const auto stores = [&](const Event* write) {
-            return survey.contains(write->value, word) || survey.contains(write->slot, word);
+            if (!trades)
+                return survey.contains(write->value, word) || survey.contains(write->slot, word);
+            const auto entry = survey.theory.hashes.derive(write->slot);
+            return contains_unhashed(survey, write->value, word) ||
+                   (entry && std::ranges::contains(entry->input.words, word));
         };
         const auto pays = [&](const Payment& payment) {
             return survey.contains(payment.amount, word);
         };
         return std::ranges::any_of(events_of(*run, Event::Kind::write), stores) ||
                std::ranges::any_of(payments_of(scene), pays);
+    });
+}
+
+/// Whether the door checks the argument, or sends tokens out.
+bool trades_at_once(Survey& survey, const Door& door, const Argument& argument) {
+    return std::ranges::any_of(survey.actions(door), [&](const Run* run) {
+        Scene& scene = survey.session.scene(*run);
+        return !compared_with(survey, *run, argument.in(scene).word).empty() ||
+               std::ranges::any_of(payments_of(scene), [&](const Payment& payment) {
+                   return payment.token && payment.from == scene.self();
+               });
     });
 }
 
@@ -145,6 +161,47 @@ std::vector<Outlet> outlets_of(Survey& survey, const Door& door) {
         }
     }
     return outlets;
+}
+
+/// Whether the outlet is a ledger that only takes note of a trade: of what was paid in, of a debt
+/// or a bonus, or of a number that nothing else uses.
+bool is_note(Survey& survey, const Door& door, const Outlet& outlet) {
+    if (outlet.kind != Outlet::Kind::ledger ||
+        std::ranges::contains(balances_of(survey), outlet.name, &Variable::name))
+        return false;
+    const Variable& ledger = *std::ranges::find(ledgers_of(survey), outlet.name, &Variable::name);
+    const auto is_input = [&](const auto& credit) {
+        return survey.store.op(credit.second) == term::Op::Variable;
+    };
+    const auto draws_on_it = [&](const Run* run) {
+        const std::vector<Change> changes = changes_in(survey, ledger, *run);
+        if (changes.empty())
+            return run->door != door && !keys_used(survey, ledger, *run, Event::Kind::read).empty();
+        return std::ranges::any_of(changes,
+                                   [&](const Change& one) { return can_fall(survey, one); });
+    };
+    return mentions(outlet.name, {"debt", "borrow*", "loan", "point", "loyalty", "bonus"}) ||
+           std::ranges::all_of(outlet.amounts, is_input) ||
+           std::ranges::none_of(survey.actions(), draws_on_it);
+}
+
+/// The caller's minimum is about the assets that it gets, unless it is named after such a note.
+void drop_notes(Survey& survey, Minimum& minimum) {
+    const auto is_named = [&](const std::string& word) {
+        return mentions(minimum.argument.name, {word}) &&
+               !mentions(word, {"amount", "token", "out"});
+    };
+    std::vector<Outlet> rest = minimum.outlets;
+    std::erase_if(rest, [&](const Outlet& outlet) {
+        return std::ranges::none_of(words_in(outlet.name), is_named) &&
+               is_note(survey, minimum.door, outlet);
+    });
+    // Ether that goes back to a buyer is its change.
+    const auto is_asset = [&](const Outlet& outlet) {
+        return outlet.kind != Outlet::Kind::ether ||
+               minimum.door.function->mutability != project::Mutability::payable;
+    };
+    if (std::ranges::any_of(rest, is_asset)) minimum.outlets = std::move(rest);
 }
 
 /// How surely the minimum is about this outlet. The check may be what is broken, so an amount that
@@ -286,10 +343,34 @@ bool is_minimum(Survey& survey, const Door& door, const Argument& argument) {
     if (!is_named && (mentions(argument.name, {"max*", "time*", "after", "start"}) ||
                       std::ranges::none_of(survey.actions(door), bounds_something)))
         return false;
-    if (is_named && mentions(argument.name, {"out", "output", "return*", "receive*", "share"})) {
-        return !mentions(name_of(door), {"set", "create", "place", "list", "update"});
-    }
-    return !is_used_as_value(survey, door, argument);
+    const bool trades = is_named && trades_at_once(survey, door, argument);
+    if (mentions(name_of(door), {"set", "create", "place", "list", "update"}))
+        return !is_used_as_value(survey, door, argument, false);
+    return (trades && mentions(argument.name, {"out", "output", "return*", "receive*", "share"})) ||
+           !is_used_as_value(survey, door, argument, trades);
+}
+
+/// Whether the door ignores it, and another takes a minimum of that name.
+bool is_ignored_minimum(Survey& survey, const Door& door, const Argument& argument) {
+    const auto checks_it = [&](const Run* run) {
+        return std::ranges::contains(term::subterms(survey.store, run->path.conditions),
+                                     argument.in(survey.session.scene(*run)).word);
+    };
+    const auto has_namesake = [&](const Door& other) {
+        return std::ranges::any_of(arguments_of(other.function), [&](const Argument& its) {
+            return its.name == argument.name && is_minimum(survey, other, its);
+        });
+    };
+    return argument.is_number() && !argument.name.empty() &&
+           std::ranges::none_of(survey.actions(door), checks_it) &&
+           !is_used_as_value(survey, door, argument, false) &&
+           std::ranges::any_of(survey.doors(), has_namesake);
+}
+
+/// Of two minimums that are compared with one amount, one is meant for another.
+bool bound_the_same(const Minimum& a, const Minimum& b) {
+    return a.door == b.door &&
+           std::ranges::equal(a.outlets, b.outlets, {}, &Outlet::amounts, &Outlet::amounts);
 }
 
 Reading read(Survey& survey) {
@@ -297,7 +378,8 @@ Reading read(Survey& survey) {
     std::vector<Minimum> minimums;
     for (const Door& door : survey.doors()) {
         for (const Argument& argument : arguments_of(door.function)) {
-            if (!is_minimum(survey, door, argument)) continue;
+            if (!is_minimum(survey, door, argument) && !is_ignored_minimum(survey, door, argument))
+                continue;
             const std::string place = argument.path + " of " + name_of(door);
             Minimum minimum{door, argument, outlets_of(survey, door)};
             if (minimum.outlets.empty() || argument.is_in_array() ||
@@ -306,7 +388,12 @@ Reading read(Survey& survey) {
                     place + " bounds no one amount that is credited or sent to the caller";
                 continue;
             }
-            if (!choose_outlets(survey, minimum))
+            drop_notes(survey, minimum);
+            const bool has_several = minimum.outlets.size() > 1;
+            const auto is_rival = [&](const Minimum& other) {
+                return has_several && bound_the_same(minimum, other);
+            };
+            if (!choose_outlets(survey, minimum) || std::ranges::any_of(minimums, is_rival))
                 reading.reason = "it is not clear which amount " + place + " bounds";
             std::set<std::string> names;
             for (const Outlet& outlet : minimum.outlets) names.insert(outlet.name);

@@ -11,6 +11,8 @@ namespace assay::check::properties {
 namespace {
 
 constexpr project::Selector get_votes = 0x9ab24eb0;
+constexpr const char* trusts_checkpoints =
+    "what the token reports for a past time is what the voter had then";
 
 /// The block's number or its time, if the snapshot is one of those.
 std::optional<Term> clock_of(Survey& survey, const Variable& snapshot) {
@@ -152,7 +154,9 @@ Claim is_as_reported(Survey& survey, const Variable* snapshot) {
 Reading of_outside_token(Survey& survey) {
     const Variable* snapshot = snapshot_of(survey);
     if (snapshot == nullptr) return coverage_only("no proposal stores a snapshot; bind `snapshot`");
-    return {.claim = is_as_reported(survey, snapshot), .bindings = {snapshot->as("snapshot")}};
+    return {.claim = is_as_reported(survey, snapshot),
+            .bindings = {snapshot->as("snapshot")},
+            .assumptions = {trusts_checkpoints}};
 }
 
 /// Asks the contract itself, after the scenario, what the voter had at the snapshot.
@@ -259,6 +263,7 @@ Reading with_checkpoints(Survey& survey, const std::shared_ptr<const OwnHoldings
                     .is_guess = true,
                     .hints = {lies_in_past(survey, *snapshot, clock)},
                     .bindings = {snapshot->as("snapshot")},
+                    .assumptions = {trusts_checkpoints},
                     .reason =
                         "a vote is not weighed by looking up a past snapshot, but none was found "
                         "to differ from that"};
@@ -287,6 +292,7 @@ Reading of_checkpoints_alone(Survey& survey, const project::Function* query) {
     reading.is_guess = true;
     reading.hints = {lies_in_past(survey, *snapshot, *clock)};
     reading.bindings = {snapshot->as("snapshot")};
+    reading.assumptions = {trusts_checkpoints};
     if (query == nullptr) return reading;
     reading.weakest = {*reading.claim};
     reading.weakest.front().confirms = [&survey, query, snapshot](
@@ -317,6 +323,13 @@ Reading of_own_holdings(Survey& survey) {
     };
     if (!clock || (!has_checkpoints && std::ranges::none_of(survey.actions(), reads_snapshot))) {
         return as_opened(own, *holdings);
+    }
+    if (const auto door = has_checkpoints ? skips_checkpoint(survey, *holdings) : std::nullopt) {
+        Reading reading = without_checkpoints(survey, own, *holdings, snapshot, *clock);
+        reading.claim.reset();
+        reading.reason = door->name() + " changes " + holdings->name +
+                         " for an account and writes no checkpoint for it";
+        return reading;
     }
     return has_checkpoints ? with_checkpoints(survey, own, *holdings, snapshot, *clock)
                            : without_checkpoints(survey, own, *holdings, snapshot, *clock);

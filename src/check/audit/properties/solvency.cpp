@@ -97,8 +97,13 @@ void weigh_payment(Survey& survey, const Variable& ledger, const Run& run,
         std::ranges::none_of(run.path.conditions, limits))
         return;
     evidence.is_paid_from = true;
-    const auto is_keyed = [](const Event* write) { return !write->slot.is_constant(); };
-    if (std::ranges::any_of(events_of(run, Event::Kind::write), is_keyed)) {
+    const auto keeps_count = [&](const Event* write) {
+        return !write->slot.is_constant() &&
+               (write->value != run.entry.timestamp ||
+                std::ranges::contains(events_of(run, Event::Kind::read), write->slot,
+                                      &Event::slot));
+    };
+    if (std::ranges::any_of(events_of(run, Event::Kind::write), keeps_count)) {
         evidence.doubt = "stays as it is when " + run.door.name() + " has paid from it";
     }
 }
@@ -121,6 +126,17 @@ Evidence weigh(Survey& survey, const Variable& ledger) {
     if (ledger.is_in_array()) evidence.doubt = "is in an array";
     if (!evidence.counts_wei && evidence.doubt.empty()) evidence.doubt = "does not count wei";
     return evidence;
+}
+
+/// Deposits that are only ever set are no ledger by their changes, but are owed all the same.
+std::vector<Variable> uncleared_deposits(Survey& survey) {
+    std::vector<Variable> deposits = variables_of(survey);
+    std::erase_if(deposits, [&](const Variable& one) {
+        if (!one.is_number() || !one.has_keys({"address"})) return true;
+        const Evidence evidence = weigh(survey, one);
+        return !evidence.is_paid_from || !evidence.doubt.empty();
+    });
+    return deposits;
 }
 
 /// That the ether covers the ledgers and a formula besides.
@@ -228,6 +244,7 @@ Reading read(Survey& survey) {
         }
         if (ledgers.empty() && !doubt.empty()) return coverage_only(doubt);
     }
+    if (ledgers.empty()) ledgers = uncleared_deposits(survey);
     if (ledgers.empty()) return not_found(survey, "it pays no ether from a ledger");
 
     Reading reading;

@@ -6,12 +6,10 @@ namespace assay::check::properties {
 namespace {
 
 Reading read(Survey& survey) {
-    if (balances_of(survey).empty()) {
-        if (survey.contract.find_function("totalSupply()") != nullptr &&
-            survey.contract.find_function("balanceOf(address)") != nullptr) {
-            return coverage_only("balanceOf cannot be read from the contract's own state");
-        }
-        return not_found(survey, "it keeps no balances");
+    const bool has_balances = !balances_of(survey).empty();
+    if (!has_balances && survey.contract.find_function("totalSupply()") != nullptr &&
+        survey.contract.find_function("balanceOf(address)") != nullptr) {
+        return coverage_only("balanceOf cannot be read from the contract's own state");
     }
     struct Pair {
         Claim claim;
@@ -19,8 +17,8 @@ Reading read(Survey& survey) {
     };
     Reading reading;
     std::vector<Pair> pairs;
-    for (const Variable& balances : balances_of(survey)) {
-        if (balances.keys.size() > 1) {
+    for (const Variable& balances : has_balances ? balances_of(survey) : ledgers_of(survey)) {
+        if (has_balances && balances.keys.size() > 1) {
             if (survey.contract.find_function("totalSupply(uint256)") == nullptr) continue;
             const std::optional<Claim> claim = sum_for_any_id(survey, balances);
             if (!claim)
@@ -30,7 +28,8 @@ Reading read(Survey& survey) {
             reading.bindings.push_back({"total_supply", "uint256", "totalSupply()"});
             continue;
         }
-        const std::optional<Total> total = total_of(survey, balances);
+        const std::optional<Total> total =
+            has_balances ? total_of(survey, balances) : pooled_total_of(survey, balances);
         if (!total) continue;
         const std::optional<Claim> claim = sum_is_total(survey, balances, total->variable);
         if (!claim) return coverage_only(balances.name + " is computed, so it has no stored sum");
@@ -38,7 +37,9 @@ Reading read(Survey& survey) {
         reading.bindings.push_back(balances.as("balances"));
         reading.bindings.push_back(total->variable.as("total_supply"));
     }
-    if (pairs.empty()) return not_found(survey, "it keeps no total of its balances");
+    if (pairs.empty())
+        return not_found(
+            survey, has_balances ? "it keeps no total of its balances" : "it keeps no balances");
 
     std::vector<std::string> texts;
     for (const Pair& pair : pairs) {

@@ -2,6 +2,7 @@
 // failure in storage. A record is a write that the function does not make when the call works.
 #include <algorithm>
 
+#include "check/audit/callees.hpp"
 #include "check/audit/counterpart.hpp"
 #include "check/audit/effects.hpp"
 #include "check/audit/property.hpp"
@@ -20,12 +21,29 @@ bool is_outgoing(const Run& run, const Event& event) {
     return event.call_kind != CallKind::create && event.call_kind != CallKind::create2;
 }
 
-Term fails(Scene& scene, const Event& call) {
+/// The functions by which a token may say that it has failed.
+struct Reporters {
+    std::set<project::Selector> all{selectors::transfer, selectors::transfer_from,
+                                    selectors::approve};
+};
+
+Reporters find_reporters(Survey& survey) {
+    Reporters reporters;
+    for (const project::Node* member : callees_named(survey)) {
+        const project::Node& function = *member->declaration();
+        if (function.results().size() == 1 && function.results().front()->type() == "bool" &&
+            function.text("stateMutability").ends_with("payable") &&
+            mentions(function.name(),
+                     {"transfer", "mint", "burn", "approve", "allowance", "send", "move", "pull"}))
+            reporters.all.insert(declared_selector(function));
+    }
+    return reporters;
+}
+
+Term fails(Survey& survey, Scene& scene, const Event& call) {
     if (!call.succeeds) return term::one;
     const auto selector = selector_of(scene, call);
-    if (selector != selectors::transfer && selector != selectors::transfer_from &&
-        selector != selectors::approve)
-        return term::zero;
+    if (!selector || !survey.once(find_reporters).all.contains(*selector)) return term::zero;
     term::Store& store = scene.store;
     return store.both(store.le(term::small(symbolic::word_size), call.output.size),
                       store.is_zero(returned_word(scene, call, 0)));
@@ -41,9 +59,11 @@ std::vector<const Event*> writes_after(const Run& run, size_t position) {
 
 /// Where the field that one write changes is a constant in both, or is computed by the same kind of
 /// step. After a call that works the state is another, so the terms themselves differ.
-bool are_alike(Survey& survey, const Event& a, const Event& b) {
+bool are_alike(Survey& survey, Scene& scene, const Event& call, const Event& a, const Event& b) {
     term::Store& store = survey.store;
-    if (survey.rewound(a.slot) != survey.rewound(b.slot)) return false;
+    // A key that is read after the call may have been written before it, as a counter is.
+    const Term slot = survey.rewound(b.slot);
+    if (survey.rewound(a.slot) != slot && a.slot != scene.at(call.before, slot)) return false;
     const Word changed = contract::changed_bits(store, a.old, a.value);
     return std::ranges::all_of(fields_of(survey.theory, &survey.contract.storage, a.slot),
                                [&](const Field& field) {
@@ -72,7 +92,7 @@ std::vector<const Run*> where_it_works(Survey& survey, const Run& run, size_t po
         if (!std::ranges::equal(std::span(run.events).first(position + 1),
                                 std::span(other->events).first(position + 1), is_same))
             continue;
-        const Term failure = fails(survey.session.scene(*other), other->events[position]);
+        const Term failure = fails(survey, survey.session.scene(*other), other->events[position]);
         if (!survey.is_certain(*other, failure)) others.push_back(other);
     }
     return others;
@@ -92,6 +112,12 @@ bool resets_flag(Scene& scene, const Event& write, size_t position) {
            std::ranges::any_of(events_of(scene.run, Event::Kind::write), is_mark);
 }
 
+/// Whether it adds the very amount that was not paid, which may be none.
+bool adds_amount(Scene& scene, const Event& write, const Event& call) {
+    const Term step = scene.store.sub(write.value, write.old);
+    return !step.is_constant() && (step == call.value || step == argument_of(scene, call, 1));
+}
+
 Term records(Survey& survey, Scene& scene, size_t position, std::span<const Run* const> others) {
     term::Store& store = scene.store;
     const Event& call = scene.run.events[position];
@@ -99,12 +125,13 @@ Term records(Survey& survey, Scene& scene, size_t position, std::span<const Run*
     for (const Event* write : writes_after(scene.run, position)) {
         const auto makes_it = [&](const Run* other) {
             return std::ranges::any_of(writes_after(*other, position), [&](const Event* same) {
-                return are_alike(survey, *write, *same);
+                return are_alike(survey, scene, call, *write, *same);
             });
         };
         if (call.succeeds && survey.contains(write->value, returned_word(scene, call, 0)))
             return term::one;
         if (std::ranges::any_of(others, makes_it)) continue;
+        if (!others.empty() && adds_amount(scene, *write, call)) return term::one;
         // To write a status counts even where the slot already held it.
         const auto writes_there = [&](const Run* other) {
             return std::ranges::contains(writes_after(*other, position), write->pc, &Event::pc);
@@ -148,7 +175,7 @@ void judge(Survey& survey, Scene& scene, Statement& statement, bool is_lenient) 
     note_reached(statement);
     for (size_t i = 0; i < run.events.size(); ++i) {
         const Event& call = run.events[i];
-        const Term failure = is_outgoing(run, call) ? fails(scene, call) : term::zero;
+        const Term failure = is_outgoing(run, call) ? fails(survey, scene, call) : term::zero;
         if (!survey.is_possible(run, failure)) continue;
         const std::vector<const Run*> others = where_it_works(survey, run, i);
         if (is_lenient && handles_otherwise(survey, run, i, others)) continue;
