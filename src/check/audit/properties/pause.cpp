@@ -138,10 +138,27 @@ std::optional<Switch> find_switch(Survey& survey) {
     return found.empty() ? std::nullopt : std::optional(choose(std::move(found)));
 }
 
+/// Whether accounts move their balances into the ledger, as they do to stake.
+bool is_filled_from_balances(Survey& survey, const Variable& ledger) {
+    term::Store& store = survey.store;
+    return std::ranges::any_of(changes_of(survey, ledger), [&](const Change& credit) {
+        const auto is_its_debit = [&](const Change& debit) {
+            return debit.keys == credit.keys && store.op(debit.after) == term::Op::Sub &&
+                   credit.after == store.add(credit.before, store.operand(debit.after, 1));
+        };
+        return std::ranges::any_of(balances_of(survey), [&](const Variable& balances) {
+            return std::ranges::any_of(changes_in(survey, balances, *credit.run), is_its_debit);
+        });
+    });
+}
+
 std::vector<Variable> guarded_ledgers(Survey& survey) {
     std::vector<Variable> ledgers = balances_of(survey);
-    if (!ledgers.empty()) return ledgers;
+    const bool has_balances = !ledgers.empty();
     for (const Variable& ledger : ledgers_of(survey)) {
+        if (has_balances && (std::ranges::contains(ledgers, ledger.name, &Variable::name) ||
+                             !is_filled_from_balances(survey, ledger)))
+            continue;
         const auto falls = [&](const Change& change) { return can_fall(survey, change); };
         if (ledger.has_keys({"address"}) &&
             std::ranges::any_of(changes_of(survey, ledger), falls)) {

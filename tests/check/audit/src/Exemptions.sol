@@ -407,3 +407,25 @@ contract BothAreNoted is Checkpoints {
 contract SenderIsNotNoted is Checkpoints {
     function transfer(address to, uint256 amount) external { move(to, amount); }
 }
+
+/// @custom:expect pause refuted; staked
+contract StakeLeavesWhilePaused {
+    bool public paused;
+    mapping(address => uint256) balances;
+    mapping(address => uint256) staked;
+
+    function pause() external { paused = true; }
+    function stake() external payable {
+        require(!paused);
+        balances[msg.sender] += msg.value;
+    }
+    function lock(uint256 amount) external {
+        require(!paused);
+        balances[msg.sender] -= amount;
+        staked[msg.sender] += amount;
+    }
+    function leave(uint256 amount) external {
+        staked[msg.sender] -= amount;
+        payable(msg.sender).transfer(amount);
+    }
+}
