@@ -222,7 +222,8 @@ FoundryConfig read_foundry_config(const Place& place, const LoadOptions& options
 TestSettings read_test_settings(const fs::path& root) {
     const Variables variables = forge_variables(root);
     const toml::table settings = read_forge_settings(root, variables).values;
-    TestSettings read{.isolates = settings["isolate"].value_or(false)};
+    TestSettings read{.isolates = settings["isolate"].value_or(false),
+                      .overrides_calls = settings["invariant"]["call_override"].value_or(false)};
     if (variables.contains("FOUNDRY_PROFILE")) read.profile = variables.at("FOUNDRY_PROFILE");
     const auto take = [&](const char* key, Word& value, unsigned bits, const char* what) {
         if (!settings.contains(key)) return;

@@ -19,6 +19,8 @@ struct TestSettings {
     Word initial_balance = (Word{1} << 96) - 1;
     /// Whether each call that a test makes is a transaction.
     bool isolates = false;
+    /// Whether an invariant's targets are also called in place of the calls that they make.
+    bool overrides_calls = false;
 };
 
 /// From where Forge takes them for the project at this root. Throws InputError.

@@ -10,10 +10,10 @@ using nlohmann::json;
 using test::has;
 
 /// Whether each "Contract.name" passes.
-std::map<std::string, bool> run_forge(const fs::path& root) {
+std::map<std::string, bool> run_forge(const fs::path& root, const char* match = "^test") {
     const project::Completion done = project::run(
         {.program = *project::find_program("forge"),
-         .arguments = {"test", "--json", "--offline", "--match-test", "^test", "--fuzz-seed", "1"},
+         .arguments = {"test", "--json", "--offline", "--match-test", match, "--fuzz-seed", "1"},
          .environment = {"FOUNDRY_SOLC=" + project::find_program("solc")->string()},
          .folder = root});
     EXPECT_TRUE(done.output.starts_with('{')) << done.output << done.errors;
@@ -32,8 +32,8 @@ std::map<std::string, bool> run_forge(const fs::path& root) {
 TEST(Forge, AgreesAboutItsOwnTests) {
     const test::Folder folder;
     fs::copy("tests/cli/forge_cases", folder.path(), fs::copy_options::recursive);
-    const auto results = test::results_of({folder.path(), "--function", "test"});
-    const auto passes = run_forge(folder.path());
+    const auto results = test::results_of({folder.path(), "--function", "(test|invariant)"});
+    const auto passes = run_forge(folder.path(), "^(test|invariant)");
     ASSERT_GT(results.size(), 35U);
     ASSERT_EQ(results.size(), passes.size());
     for (const auto& [name, result] : results) {

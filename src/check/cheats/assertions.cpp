@@ -1,5 +1,6 @@
 // Assumptions and assertions. A failed assertion fails the test at once, in whatever frame.
 #include "check/cheats/cheatcodes.hpp"
+#include "check/cheats/rejection.hpp"
 #include "symbolic/stop.hpp"
 
 namespace assay::check {
@@ -95,9 +96,25 @@ Claim negated(const Claim& claim) {
     return [claim](const Cheat& cheat) { return cheat.host.store.is_zero(claim(cheat)); };
 }
 
-void assume(const Cheat& cheat) { cheat.host.assume(cheat.word(0), "vm.assume cannot hold"); }
+Data rejection(term::Store& store) {
+    return symbolic::constant_data(store, as_bytes(std::string_view("FOUNDRY::ASSUME")));
+}
+
+void assume(const Cheat& cheat) {
+    if (!follows_forge(cheat.call)) return cheat.host.assume(cheat.word(0), broken_assumption);
+    if (cheat.host.decide(cheat.word(0))) return;
+    set_rejection(cheat.host);
+    Cheat::revert();
+}
 
 }  // namespace
+
+void set_rejection(Host& host) { host.set_output(rejection(host.store)); }
+
+bool is_rejection(Host& host, Exit exit) {
+    return exit == Exit::revert &&
+           host.decide(equal_data(host, rejection(host.store), host.output()));
+}
 
 Cheatcodes assertion_cheatcodes() {
     Cheatcodes table{{"assume(bool)", assume}};

@@ -91,6 +91,13 @@ std::vector<project::AbiValue> Cheat::constants() const {
     return *std::move(values);
 }
 
+Term Cheat::warmed_account() const {
+    host.warm(address(0));
+    return address(0);
+}
+
+void Cheat::revert() { throw Refusal{}; }
+
 void Cheat::refuse(const std::string& why) const {
     const auto& expected = host.cheats().expected_revert;
     // Forge has other words for it.
@@ -99,7 +106,7 @@ void Cheat::refuse(const std::string& why) const {
     const project::AbiValue text{.bytes = to_bytes(as_bytes(message))};
     const Bytes error = project::encode_call(project::parse_signature("Error(string)"), {&text, 1});
     host.set_output(symbolic::constant_data(host.store, error));
-    throw Refusal{};
+    revert();
 }
 
 void Cheat::answer_constant(const project::AbiType& type, const project::AbiValue& value) const {

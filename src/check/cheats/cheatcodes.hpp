@@ -16,6 +16,11 @@ inline constexpr Word svm_address = 0xf3993a62377bcd56ae39d773740a5390411e8bc9_w
 inline constexpr Word console_address = 0x636f6e736f6c652e6c6f67_w;
 inline constexpr Word create2_factory = 0x4e59b44847b379578588920ca78fbf26c0b4956c_w;
 
+/// Whether a call is of a kind that Forge makes: of a `test*` function, an invariant or a target.
+inline bool follows_forge(const Invocation& call) {
+    return call.conduct.reverts_fail || call.role != Invocation::Role::test;
+}
+
 /// One call of a cheatcode. Arguments are asked for by their position.
 struct Cheat {
     Host& host;
@@ -41,10 +46,16 @@ struct Cheat {
     /// All the arguments, which must be constant.
     [[nodiscard]] std::vector<project::AbiValue> constants() const;
 
+    /// The first argument, as an account that Forge loads and so makes warm.
+    [[nodiscard]] Term warmed_account() const;
+    /// The cheatcode reverts, with the output that has been set.
+    [[noreturn]] static void revert();
     /// The cheatcode reverts, as Forge's does when it is misused.
     [[noreturn]] void refuse(const std::string& why) const;
     /// Whether the test is held to all of Forge's rules. Halmos is more lenient.
-    [[nodiscard]] bool is_strict() const { return call.conduct.reverts_fail; }
+    [[nodiscard]] bool is_strict() const {
+        return call.conduct.reverts_fail || call.role == Invocation::Role::claim;
+    }
 
     void answer(std::initializer_list<Term> words) const;
     void answer_bytes(const Data& data) const;

@@ -30,7 +30,8 @@ Term creator_of(const Cheat& cheat) {
     if (state.expected_revert) symbolic::unsupported("vm.deployCode after vm.expectRevert");
     Term creator = frame.caller;
     for (const Prank& prank : state.pranks) {
-        if (!prank.lasts || prank.origin || prank.depth != frame.depth)
+        if (!prank.lasts || prank.origin || prank.depth != frame.depth ||
+            prank.account != frame.caller)
             symbolic::unsupported("vm.deployCode during this kind of prank or broadcast");
         creator = prank.sender;
     }

@@ -1,7 +1,6 @@
 // Cheatcodes that read and change the block and accounts.
 #include "check/cheats/cheatcodes.hpp"
 #include "check/cheats/lasting.hpp"
-#include "check/cheats/memo.hpp"
 #include "check/ether.hpp"
 #include "check/foundry/forge_settings.hpp"
 #include "symbolic/stop.hpp"
@@ -54,13 +53,15 @@ void set_blob_base_fee(const Cheat& cheat) {
     Host& host = cheat.host;
     if (!host.decide(host.store.le(cheat.word(0), host.store.constant(small_excess_blob_gas))))
         symbolic::unsupported("vm.blobBaseFee of more than 2^21");
-    memo::write(cheat, memo::excess_blob_gas, cheat.word(0));
+    CheatState state = host.cheats();
+    state.excess_blob_gas = cheat.word(0);
+    host.set_cheats(std::move(state));
     host.set(Setting::blob_base_fee, term::one);
 }
 
 void get_blob_base_fee(const Cheat& cheat) {
     if (cheat.host.theory.chain != nullptr) symbolic::unsupported("vm.getBlobBaseFee on a fork");
-    cheat.answer({memo::read(cheat.host, memo::excess_blob_gas)});
+    cheat.answer({cheat.host.cheats().excess_blob_gas.value_or(term::zero)});
 }
 
 void deal(const Cheat& cheat) {
@@ -71,13 +72,13 @@ void deal(const Cheat& cheat) {
         cheat.assumptions.insert("vm.deal gives less than 2^128 wei");
         host.assume(is_small, "vm.deal gives 2^128 wei or more");
     }
-    note_lasting_deal(host, cheat.address(0), balance);
+    note_lasting_deal(host, cheat.warmed_account(), balance);
     host.set_balance(cheat.address(0), balance);
 }
 
 /// The first argument, as an account whose code or storage is to be used.
 Term ordinary_account(const Cheat& cheat) {
-    const Term account = cheat.address(0);
+    const Term account = cheat.warmed_account();
     if (cheat.is_strict() && cheat.host.is_precompile(account)) cheat.refuse("it is a precompile");
     return account;
 }
@@ -92,11 +93,15 @@ void store(const Cheat& cheat) {
     if (host.decide(host.store.both(is_flag, cheat.word(2)))) {
         throw Stop{Stop::Kind::failed, "the DSTest failure flag is set"};
     }
-    host.set_storage(ordinary_account(cheat), cheat.word(1), cheat.word(2));
+    const Term account = ordinary_account(cheat);
+    host.warm_slot(account, cheat.word(1));
+    host.set_storage(account, cheat.word(1), cheat.word(2));
 }
 
 void load(const Cheat& cheat) {
-    cheat.answer({cheat.host.storage(ordinary_account(cheat), cheat.word(1))});
+    const Term account = ordinary_account(cheat);
+    cheat.host.warm_slot(account, cheat.word(1));
+    cheat.answer({cheat.host.storage(account, cheat.word(1))});
 }
 
 /// Whether the code starts as an EIP-7702 delegation does, and is none.
@@ -123,12 +128,12 @@ void etch(const Cheat& cheat) {
 void get_nonce(const Cheat& cheat) {
     if (cheat.is_strict() && isolates(cheat.start, cheat.call))
         symbolic::unsupported("vm.getNonce where `isolate` is set");
-    cheat.answer({cheat.host.nonce(cheat.address(0))});
+    cheat.answer({cheat.host.nonce(cheat.warmed_account())});
 }
 
 void change_nonce(const Cheat& cheat, Term nonce) {
     note_lasting(cheat.host, cheat.signature.name);
-    cheat.host.set_nonce(cheat.address(0), nonce);
+    cheat.host.set_nonce(cheat.warmed_account(), nonce);
 }
 
 auto nonce_setter(bool may_fall) {

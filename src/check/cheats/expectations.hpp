@@ -9,8 +9,8 @@ namespace assay::check {
 /// Counts a call that is being entered, and answers it if it is mocked.
 std::optional<Exit> watch_call(Host& host, FrameView frame);
 /// Fails unless the calls of the transaction that is ending were as expected. Forge goes on
-/// counting after `setUp`, so the expectations may be kept.
-void check_calls(Host& host, bool keeps);
+/// counting in later transactions.
+void check_calls(Host& host, const Invocation& call);
 
 /// Only needed while the state `watches_logs`.
 void watch_log(Host& host, LogEntry log);
@@ -20,7 +20,9 @@ void check_logs(Host& host, const FrameView& frame, Exit exit);
 /// Undoes a frame whose failure was expected, and gives the exit that its caller sees.
 Exit check_revert(Host& host, const Start& start, const Invocation& call, const FrameView& frame,
                   Exit exit);
-/// Discards the run if `vm.assumeNoRevert` was said of a frame that reverts.
-void check_assumed_success(Host& host, const FrameView& frame, Exit exit);
+/// For the frame of a cheatcode that reverts.
+void blame_cheatcode(Host& host, const FrameView& frame);
+/// If `vm.assumeNoRevert` was said of a frame, its revert becomes that of a broken assumption.
+Exit check_assumed_success(Host& host, const Invocation& call, const FrameView& frame, Exit exit);
 
 }  // namespace assay::check

@@ -82,7 +82,7 @@ auto mock(bool reverts) {
         Host& host = cheat.host;
         const Mock made{pattern_of(cheat), outputs_of(cheat), reverts};
         // Solidity calls no account that has no code.
-        if (host.code(made.pattern.callee).empty()) {
+        if (host.code(cheat.warmed_account()).empty()) {
             host.set_code(made.pattern.callee, {.size = term::one});
         }
         // Longer patterns come first, then those with a value, and then the newest.
@@ -127,12 +127,13 @@ void clear_mocks(const Cheat& cheat) {
     cheat.host.set_cheats(std::move(state));
 }
 
-/// As under Forge, a mocked call still moves its ether.
-bool pay(Host& host) {
+/// As under Forge, a mocked call still needs its ether, and moves it unless it reverts.
+bool pay(Host& host, bool reverts) {
     const FrameView frame = host.frame();
     if (frame.kind != CallKind::call || frame.value == term::zero) return true;
     const Term funds = host.balance(frame.caller);
     if (host.decide(host.store.lt(funds, frame.value))) return false;
+    if (reverts) return true;
     host.set_balance(frame.caller, host.store.sub(funds, frame.value));
     host.set_balance(frame.target, host.store.add(host.balance(frame.target), frame.value));
     return true;
@@ -140,7 +141,14 @@ bool pay(Host& host) {
 
 Exit answer(Host& host, size_t mock) {
     const bool reverts = host.cheats().mocks[mock].reverts;
-    if (!reverts && !pay(host)) return Exit::insufficient_balance;
+    const auto is_its_broadcast = [depth = host.frame().depth](const Prank& prank) {
+        return prank.is_broadcast && prank.depth == depth;
+    };
+    // Forge answers before the broadcast has changed the sender and its nonce.
+    if (host.frame().kind == CallKind::call &&
+        std::ranges::any_of(host.cheats().pranks, is_its_broadcast))
+        symbolic::unsupported("a mocked call that is broadcast");
+    if (!pay(host, reverts)) return Exit::insufficient_balance;
     host.set_output(host.cheats().mocks[mock].outputs.front());
     if (host.cheats().mocks[mock].outputs.size() > 1) {
         CheatState state = host.cheats();
@@ -177,7 +185,7 @@ std::optional<Exit> watch_call(Host& host, FrameView frame) {
     return std::nullopt;
 }
 
-void check_calls(Host& host, bool keeps) {
+void check_calls(Host& host, const Invocation& call) {
     if (host.cheats().expected_calls.empty()) return;
     term::Store& store = host.store;
     CheatState state = host.cheats();
@@ -187,7 +195,12 @@ void check_calls(Host& host, bool keeps) {
                    "vm.expectCall failed: calls expected: " + describe_count(store, count) +
                        ", made: " + describe_count(store, seen)};
     }
-    if (!keeps) state.expected_calls.clear();
+    // An induction needs moves to leave nothing behind, so only what can fail a test is kept.
+    const bool is_move = call.role == Invocation::Role::move;
+    std::erase_if(state.expected_calls, [&](const ExpectedCall& met) {
+        return met.is_exact ? is_move && !call.conduct.reverts_fail
+                            : is_move || !call.conduct.reverts_fail;
+    });
     host.set_cheats(std::move(state));
 }
 

@@ -13,28 +13,24 @@ using symbolic::Stop;
 
 constexpr size_t data_check = 4;
 constexpr uint64_t greatest_count = 1000;
-/// The first candidate of a log whose count is 0, and which must not be seen.
-constexpr size_t no_candidate = SIZE_MAX;
 
-bool is_forbidden(const ExpectedLog& expected) { return expected.first_candidate == no_candidate; }
+bool is_forbidden(const ExpectedLog& expected) { return expected.count == 0; }
 bool lacks_model(const ExpectedLog& expected) { return !expected.model; }
 
 void expect(const Cheat& cheat) {
     ExpectedLog expected{.depth = cheat.host.frame().depth};
-    uint64_t count = 1;
     for (size_t i = 0; i < cheat.signature.inputs.size(); ++i) {
         switch (cheat.signature.inputs[i].kind) {
             case Kind::address: expected.emitter = cheat.address(i); break;
-            case Kind::unsigned_integer: count = cheat.number(i, greatest_count); break;
+            case Kind::unsigned_integer: expected.count = cheat.number(i, greatest_count); break;
             default: expected.checks.at(i + 1) = cheat.host.decide(cheat.word(i));
         }
     }
-    if (count == 0) expected.first_candidate = no_candidate;
     CheatState state = cheat.host.cheats();
+    // Forge would take the model of the earlier one from whatever is emitted third.
+    if (std::ranges::any_of(state.expected_logs, lacks_model))
+        symbolic::unsupported("vm.expectEmit twice with no event between");
     state.expected_logs.push_back(expected);
-    // The repeats hold an empty model until the first has its own.
-    expected.model.emplace();
-    for (; count > 1; --count) state.expected_logs.push_back(expected);
     cheat.host.set_cheats(std::move(state));
 }
 
@@ -64,35 +60,22 @@ void require_one_emitter(Host& host, const ExpectedLog& repeated, std::span<cons
 
 /// The expected logs must come in order, and others may come between them.
 Term are_all_seen(Host& host, const CheatState& state) {
-    const std::vector<ExpectedLog>& expected = state.expected_logs;
-    for (size_t n = 1; n < expected.size(); ++n) {
-        const ExpectedLog& earlier = expected[n - 1];
-        const bool is_repeat = expected[n].model == earlier.model &&
-                               expected[n].first_candidate == earlier.first_candidate + 1;
-        if (is_repeat && !earlier.emitter) require_one_emitter(host, earlier, state.seen_logs);
+    std::vector<const ExpectedLog*> expected;
+    for (const ExpectedLog& log : state.expected_logs) {
+        if (log.count > 1 && !log.emitter) require_one_emitter(host, log, state.seen_logs);
+        expected.insert(expected.end(), log.count, &log);
     }
     // For each n, whether the logs so far hold the first n of those expected.
     std::vector<Term> found(expected.size() + 1, term::zero);
     found[0] = term::one;
     for (size_t seen = 0; seen < state.seen_logs.size(); ++seen) {
         for (size_t n = expected.size(); n-- > 0;) {
-            if (found[n] == term::zero || seen < expected[n].first_candidate) continue;
-            const Term is_next = matches(host, expected[n], state.seen_logs[seen]);
+            if (found[n] == term::zero || seen < expected[n]->first_candidate) continue;
+            const Term is_next = matches(host, *expected[n], state.seen_logs[seen]);
             found[n + 1] = host.store.either(found[n + 1], host.store.both(found[n], is_next));
         }
     }
     return found.back();
-}
-
-/// Gives the first of these, and its repeats, their model. Each repeat comes at least a log later.
-void fill(std::span<ExpectedLog> waiting, const LogEntry& model, size_t seen) {
-    if (model.topics.empty())
-        throw Stop{Stop::Kind::failed, "vm.expectEmit failed: the event has no topic"};
-    for (ExpectedLog& expected : waiting) {
-        if (expected.model && !expected.model->topics.empty()) break;
-        expected.model = model;
-        if (!is_forbidden(expected)) expected.first_candidate = seen++;
-    }
 }
 
 }  // namespace
@@ -104,11 +87,12 @@ void watch_log(Host& host, LogEntry log) {
         if (is_forbidden(expected) && expected.model && host.decide(matches(host, expected, log)))
             throw Stop{Stop::Kind::failed, "vm.expectEmit failed: its count is 0, and it is seen"};
     }
-    // Of several that wait for their event, Forge fills the last first.
-    const auto waiting =
-        std::find_if(state.expected_logs.rbegin(), state.expected_logs.rend(), lacks_model);
-    if (waiting != state.expected_logs.rend()) {
-        fill({std::prev(waiting.base()), state.expected_logs.end()}, log, state.seen_logs.size());
+    const auto waiting = std::ranges::find_if(state.expected_logs, lacks_model);
+    if (waiting != state.expected_logs.end()) {
+        if (log.topics.empty())
+            throw Stop{Stop::Kind::failed, "vm.expectEmit failed: the event has no topic"};
+        waiting->model = std::move(log);
+        waiting->first_candidate = state.seen_logs.size();
     } else if (!state.expected_logs.empty()) {
         state.seen_logs.push_back(std::move(log));
     }

@@ -1,5 +1,6 @@
 #include "check/cheats/cheatcodes.hpp"
 #include "check/cheats/expectations.hpp"
+#include "check/cheats/rejection.hpp"
 #include "check/foundry/forge_settings.hpp"
 #include "symbolic/stop.hpp"
 
@@ -12,8 +13,6 @@ using term::small;
 
 /// As under Forge, the call returns enough zeros for any likely return type.
 constexpr uint64_t dummy_output_size = 8192;
-/// As `first_to_revert`: with a count, Forge blames the callee itself. No address is so large.
-constexpr Word the_callee = Word::max();
 
 auto expect(bool is_partial) {
     return [is_partial](const Cheat& cheat) {
@@ -29,8 +28,7 @@ auto expect(bool is_partial) {
                 default: expected.data = cheat.selector_or_bytes(i);
             }
         }
-        if (expected.calls_left > 1)
-            expected.first_to_revert = cheat.host.store.constant(the_callee);
+        expected.blames_callee = expected.calls_left > 1;
         state.expected_revert = expected;
         cheat.host.set_cheats(std::move(state));
     };
@@ -110,14 +108,13 @@ bool is_revert(Exit exit) {
 }
 
 void check_reverter(Host& host, const ExpectedRevert& expected, const FrameView& frame, Exit exit) {
-    if (!expected.reverter || !expected.first_to_revert) return;
-    Term blamed = *expected.first_to_revert;
-    if (blamed == host.store.constant(the_callee)) {
-        if (!is_revert(exit))
-            symbolic::unsupported("a halt where a count and a reverter are given");
-        blamed = frame.target;
-    }
-    if (!host.decide(host.store.eq(*expected.reverter, blamed))) fail("another contract reverts");
+    if (!expected.reverter) return;
+    if (expected.blames_callee && !is_revert(exit))
+        symbolic::unsupported("a halt where a count and a reverter are given");
+    const std::optional<Term> blamed =
+        expected.blames_callee ? frame.target : expected.first_to_revert;
+    if (blamed && !host.decide(host.store.eq(*expected.reverter, *blamed)))
+        fail("another contract reverts");
 }
 
 void check_failure(Host& host, const project::Project& project, const ExpectedRevert& expected,
@@ -133,14 +130,25 @@ void check_failure(Host& host, const project::Project& project, const ExpectedRe
 
 }  // namespace
 
-void check_assumed_success(Host& host, const FrameView& frame, Exit exit) {
+Exit check_assumed_success(Host& host, const Invocation& call, const FrameView& frame, Exit exit) {
     const std::optional<uint64_t> depth = host.cheats().assumed_success;
-    if (!depth || frame.depth > *depth || frame.creates()) return;
-    if (is_revert(exit)) {
-        throw Stop{Stop::Kind::discarded, "a call reverts after vm.assumeNoRevert"};
-    }
+    if (!depth || frame.depth > *depth || frame.creates()) return exit;
     CheatState state = host.cheats();
     state.assumed_success.reset();
+    host.set_cheats(std::move(state));
+    if (!is_revert(exit)) return exit;
+    if (!follows_forge(call) || frame.depth == 0)
+        throw Stop{Stop::Kind::discarded, "a call reverts after vm.assumeNoRevert"};
+    if (host.cheats().expected_revert)
+        symbolic::unsupported("vm.assumeNoRevert together with vm.expectRevert");
+    set_rejection(host);
+    return Exit::revert;
+}
+
+void blame_cheatcode(Host& host, const FrameView& frame) {
+    if (!host.cheats().expected_revert || host.cheats().expected_revert->first_to_revert) return;
+    CheatState state = host.cheats();
+    state.expected_revert->first_to_revert = frame.target;
     host.set_cheats(std::move(state));
 }
 
@@ -157,6 +165,7 @@ Exit check_revert(Host& host, const Start& start, const Invocation& call, const 
     if (is_internal && exit == Exit::success && !(is_allowed && expected.calls_left == 0))
         fail("no call follows it");
     if (!is_allowed) {
+        if (is_rejection(host, exit)) fail("a broken vm.assume follows it");
         state.expected_revert.reset();
     } else if (frame.depth <= expected.depth) {
         if (expected.calls_left > 0) {

@@ -1,7 +1,6 @@
 // Cheatcodes that keep the past: snapshots, and recorded logs.
 #include "check/cheats/cheatcodes.hpp"
 #include "check/cheats/lasting.hpp"
-#include "check/cheats/memo.hpp"
 #include "symbolic/stop.hpp"
 
 namespace assay::check {
@@ -18,11 +17,9 @@ void snapshot(const Cheat& cheat) {
 }
 
 void restore(Host& host, const Snapshot& snapshot) {
-    const Term changes = memo::read(host, memo::changes);
+    if (host.cheats().excess_blob_gas)
+        symbolic::unsupported("going back to a snapshot after vm.blobBaseFee");
     host.restore(snapshot);
-    // Forge's snapshots do not hold all of these.
-    if (!host.decide(host.store.eq(changes, memo::read(host, memo::changes))))
-        symbolic::unsupported("going back to a snapshot from before a label, key or blob fee");
 }
 
 /// Answers whether there is such a snapshot.

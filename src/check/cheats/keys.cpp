@@ -1,6 +1,7 @@
 // Cheatcodes for private keys and signatures.
+#include <algorithm>
+
 #include "check/cheats/cheatcodes.hpp"
-#include "check/cheats/memo.hpp"
 #include "crypto/secp256k1.hpp"
 
 namespace assay::check {
@@ -9,8 +10,6 @@ namespace {
 /// Its words are the address, the two of the public key, and the private key.
 constexpr std::string_view wallet = "(address,uint256,uint256,uint256)";
 constexpr size_t key_in_wallet = 3;
-/// No address is so large.
-constexpr Word several_signers = Word{1} << 160;
 
 Term address_of_key(const Cheat& cheat, Term key) {
     Host& host = cheat.host;
@@ -84,18 +83,21 @@ void sign_compactly(const Cheat& cheat) {
 }  // namespace
 
 Term remember_key(const Cheat& cheat) {
-    Host& host = cheat.host;
-    term::Store& store = host.store;
     const Term address = address_of_key(cheat, cheat.word(0));
-    const Term held = memo::read(host, memo::signer);
-    const Term is_sole = store.either(store.is_zero(held), store.eq(held, address));
-    memo::write(cheat, memo::signer, store.ite(is_sole, address, store.constant(several_signers)));
+    if (std::ranges::contains(cheat.host.cheats().signers, address)) return address;
+    CheatState state = cheat.host.cheats();
+    state.signers.push_back(address);
+    cheat.host.set_cheats(std::move(state));
     return address;
 }
 
 std::optional<Term> sole_signer(Host& host) {
-    const Term address = host.store.slice(memo::read(host, memo::signer), 0, 160);
-    return host.decide(address) ? std::optional(address) : std::nullopt;
+    const std::vector<Term> signers = host.cheats().signers;
+    const auto is_first = [&](Term signer) {
+        return host.decide(host.store.eq(signer, signers[0]));
+    };
+    if (signers.empty() || !std::ranges::all_of(signers, is_first)) return std::nullopt;
+    return signers[0];
 }
 
 Cheatcodes key_cheatcodes() {

@@ -2,7 +2,6 @@
 #include <bit>
 
 #include "check/cheats/cheatcodes.hpp"
-#include "check/cheats/memo.hpp"
 #include "symbolic/stop.hpp"
 
 namespace assay::check {
@@ -25,36 +24,24 @@ void get_label(const Cheat& cheat) {
     if (!reads_labels(cheat)) symbolic::unsupported("vm.getLabel outside the test contract");
     Host& host = cheat.host;
     const Term account = cheat.address(0);
-    const auto word = [&](size_t index) {
-        return memo::read(host, memo::of_account(host.store, account, index));
-    };
-    if (!host.decide(word(0))) {
-        if (!account.is_constant()) symbolic::unsupported("vm.getLabel of a symbolic address");
-        const std::string text =
-            "unlabeled:" + project::with_checksum(to_address(host.store.value(account)));
-        return cheat.answer_bytes(symbolic::constant_data(host.store, as_bytes(text)));
+    for (const auto& [labelled, text] : std::vector(host.cheats().labels)) {
+        if (host.decide(host.theory.hashes.same_account(host.path, labelled, account)))
+            return cheat.answer_bytes(text);
     }
-    const int64_t size = host.choose_size(host.store.sub(word(0), term::one), "bytes of a label");
-    std::vector<Term> words;
-    while (std::ssize(words) * symbolic::word_size < size) words.push_back(word(words.size() + 1));
-    Data text = symbolic::words_data(host.store, words);
-    text.size = host.store.constant(size);
-    cheat.answer_bytes(text);
+    if (!account.is_constant()) symbolic::unsupported("vm.getLabel of a symbolic address");
+    const std::string text =
+        "unlabeled:" + project::with_checksum(to_address(host.store.value(account)));
+    cheat.answer_bytes(symbolic::constant_data(host.store, as_bytes(text)));
 }
 
 }  // namespace
 
-/// One more than its size is kept, and then its words.
 void set_label(const Cheat& cheat, Term account, size_t argument) {
     if (!reads_labels(cheat)) return;
-    Host& host = cheat.host;
-    const Data text = cheat.bytes(argument);
-    const int64_t size = host.choose_size(text.size, "bytes of a label");
-    std::vector<Term> words{host.store.constant(size + 1)};
-    for (int64_t offset = 0; offset < size; offset += symbolic::word_size)
-        words.push_back(word_at(host.path, text, host.store.constant(offset)));
-    for (size_t i = 0; i < words.size(); ++i)
-        memo::write(cheat, memo::of_account(host.store, account, i), words[i]);
+    const Label added{account, cheat.bytes(argument)};
+    CheatState state = cheat.host.cheats();
+    state.labels.insert(state.labels.begin(), added);
+    cheat.host.set_cheats(std::move(state));
 }
 
 Cheatcodes label_cheatcodes() {

@@ -1,6 +1,5 @@
 #include "check/cheats/lasting.hpp"
 
-#include "check/cheats/memo.hpp"
 #include "symbolic/stop.hpp"
 
 namespace assay::check {
@@ -37,17 +36,6 @@ void note_lasting_deal(Host& host, Term account, Term balance) {
 
 void note_lasting(Host& host, const std::string& cheatcode) {
     if (can_be_reverted(host)) note(host, {.cheatcode = cheatcode});
-}
-
-Term memo::read(Host& host, Term key) { return host.storage(host.store.constant(vm_address), key); }
-
-void memo::write(const Cheat& cheat, Term key, Term value) {
-    Host& host = cheat.host;
-    if (read(host, key) == value) return;
-    note_lasting(host, cheat.signature.name);
-    const Term account = host.store.constant(vm_address);
-    host.set_storage(account, key, value);
-    host.set_storage(account, changes, host.store.add(read(host, changes), term::one));
 }
 
 void carry_lasting_changes(Host& host, const FrameView& frame, Exit exit) {

@@ -25,6 +25,12 @@ const Prank* nearest_prank(const CheatState& state, uint64_t depth) {
     return nearest;
 }
 
+/// Comes before an answer that depends on whether a prank is in force.
+void require_certainty(const Cheat& cheat) {
+    if (std::ranges::any_of(cheat.host.cheats().pranks, &Prank::is_only_possible))
+        symbolic::unsupported("vm." + cheat.signature.name + " after a call has left a prank");
+}
+
 void check_that_it_may_begin(const Cheat& cheat, const Prank& prank) {
     const CheatState& state = cheat.host.cheats();
     const Prank* outer = nearest_prank(state, prank.depth);
@@ -35,8 +41,9 @@ void check_that_it_may_begin(const Cheat& cheat, const Prank& prank) {
     if (cheat.is_strict() || prank.is_broadcast) {
         const bool may_replace =
             !prank.is_broadcast && !outer->is_waiting && outer->lasts == prank.lasts;
-        if (!may_replace) cheat.refuse("another prank is in force");
-        return;
+        if (may_replace) return;
+        require_certainty(cheat);
+        cheat.refuse("another prank is in force");
     }
     // Halmos forgets what `setUp` leaves, so its tests may start afresh.
     const bool is_own = outer->depth == prank.depth && outer->account == prank.account;
@@ -49,7 +56,7 @@ void begin(const Cheat& cheat, Prank prank) {
     const FrameView frame = cheat.host.frame();
     prank.depth = frame.depth;
     prank.account = frame.caller;
-    prank.is_waiting = cheat.is_strict();
+    prank.is_waiting = follows_forge(cheat.call);
     check_that_it_may_begin(cheat, prank);
     CheatState state = cheat.host.cheats();
     std::erase_if(state.pranks, at_depth_of(frame));
@@ -107,6 +114,7 @@ void stop_broadcast(const Cheat& cheat) {
 
 /// Gives forge-std's `CallerMode`, the sender and the origin.
 void read_callers(const Cheat& cheat) {
+    require_certainty(cheat);
     Host& host = cheat.host;
     const uint64_t depth = host.frame().depth;
     const Term origin = host.get(Setting::origin);
@@ -131,18 +139,32 @@ void take_nonce(Host& host, const FrameView& frame, const Prank& broadcast) {
     note_lasting(host, "broadcast");
 }
 
+/// Forge also sets the origin when the account of a prank calls from further in, as a linked
+/// library does, and then keeps a copy of the prank that nothing ends.
+void require_same_origin(Host& host, const FrameView& frame) {
+    const Prank* outer = nearest_prank(host.cheats(), frame.depth);
+    if (outer == nullptr || !outer->origin || outer->account != frame.caller) return;
+    if (!outer->is_broadcast && *outer->origin != host.get(Setting::origin))
+        symbolic::unsupported("a library's call during a prank that sets the origin");
+}
+
 }  // namespace
 
 void apply_prank(Host& host, const FrameView& frame) {
-    const auto found = std::ranges::find_if(host.cheats().pranks, at_depth_of(frame));
-    if (found == host.cheats().pranks.end()) return;
+    const auto is_its = [&](const Prank& prank) {
+        return prank.depth == frame.depth &&
+               (!prank.is_only_possible || prank.account == frame.caller);
+    };
+    const auto found = std::ranges::find_if(host.cheats().pranks, is_its);
+    if (found == host.cheats().pranks.end()) return require_same_origin(host, frame);
     const Prank prank = *found;
     const bool lends_storage = frame.kind == CallKind::delegate_call && prank.delegates;
     if (!lends_storage && frame.caller != prank.account) return;
     host.set_caller(prank.sender);
     if (lends_storage) host.set_payment(prank.sender, frame.value);
     if (prank.is_broadcast) take_nonce(host, frame, prank);
-    if (!prank.is_waiting && !prank.origin) return;
+    host.warm(prank.sender);
+    if (prank.is_only_possible || (!prank.is_waiting && !prank.origin)) return;
     CheatState state = host.cheats();
     // Forge does not count that as a use.
     if (!lends_storage) std::ranges::find_if(state.pranks, at_depth_of(frame))->is_waiting = false;
@@ -153,7 +175,7 @@ void apply_prank(Host& host, const FrameView& frame) {
     host.set_cheats(std::move(state));
 }
 
-void end_prank(Host& host, const FrameView& frame, const Conduct& conduct) {
+void end_prank(Host& host, const FrameView& frame, const Invocation& call) {
     const auto is_spent = [&](const Prank& prank) {
         return prank.depth == frame.depth && !prank.lasts;
     };
@@ -162,7 +184,7 @@ void end_prank(Host& host, const FrameView& frame, const Conduct& conduct) {
     if (!has_origin && std::ranges::none_of(host.cheats().pranks, is_spent)) return;
     CheatState state = host.cheats();
     // A creation that spends a prank makes Forge forget them all.
-    if (std::erase_if(state.pranks, is_spent) > 0 && frame.creates() && conduct.reverts_fail)
+    if (std::erase_if(state.pranks, is_spent) > 0 && frame.creates() && follows_forge(call))
         std::erase_if(state.pranks, [](const Prank& prank) { return !prank.is_broadcast; });
     if (has_origin) {
         host.set(Setting::origin, state.origins.back().second);

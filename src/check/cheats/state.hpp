@@ -30,6 +30,8 @@ struct Prank {
     bool delegates = false;
     /// Each of its calls uses a nonce, as a transaction would.
     bool is_broadcast = false;
+    /// In an induction, it stands for any that an earlier call may have left, or for none.
+    bool is_only_possible = false;
 
     friend bool operator==(const Prank&, const Prank&) = default;
 };
@@ -42,6 +44,8 @@ struct ExpectedRevert {
     /// Whether the data need only start the output.
     bool is_partial = false;
     std::optional<Term> reverter;
+    /// Given a count above 1, Forge takes the callee for the reverter.
+    bool blames_callee = false;
     /// Whose code has been the first to revert.
     std::optional<Term> first_to_revert;
 
@@ -62,6 +66,8 @@ struct ExpectedLog {
     /// Whether to compare each of the four topics, and then the data.
     std::array<bool, 5> checks{true, true, true, true, true};
     std::optional<Term> emitter;
+    /// How often it must be seen at least; or 0, if it must not be seen.
+    uint64_t count = 1;
     /// The next log that the test emits.
     std::optional<LogEntry> model;
     /// How many logs had been seen by then.
@@ -155,6 +161,13 @@ struct StorageSnapshot {
     friend bool operator==(const StorageSnapshot&, const StorageSnapshot&) = default;
 };
 
+struct Label {
+    Term account;
+    Data text;
+
+    friend bool operator==(const Label&, const Label&) = default;
+};
+
 struct CheatState {
     std::vector<Prank> pranks;
     /// The origin to put back when the frame at each depth ends.
@@ -178,6 +191,13 @@ struct CheatState {
     /// By id; null once deleted.
     std::vector<std::shared_ptr<const Snapshot>> snapshots;
     std::vector<StorageSnapshot> storage_snapshots;
+
+    /// The newest comes first.
+    std::vector<Label> labels;
+    /// The addresses of the keys that Forge holds.
+    std::vector<Term> signers;
+    /// Once a cheatcode has set it.
+    std::optional<Term> excess_blob_gas;
 
     [[nodiscard]] bool watches_logs() const { return !expected_logs.empty() || recorded_logs; }
     [[nodiscard]] bool watches_slots() const { return slots && slots->is_on; }

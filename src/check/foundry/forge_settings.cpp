@@ -88,9 +88,16 @@ bool isolates(const Start& start, const Invocation& call) {
 }
 
 std::optional<std::string> difference_from_forge(const Start& start, const Invocation& test) {
-    if (!project::Test{test.contract, test.function}.is_forges()) return std::nullopt;
-    if (test.contract->find_function("beforeTestSetup(bytes4)") != nullptr)
+    const project::Test kind{test.contract, test.function};
+    if (!kind.is_forges() && !kind.is_invariant()) return std::nullopt;
+    if (kind.is_forges() && test.contract->find_function("beforeTestSetup(bytes4)") != nullptr)
         return "beforeTestSetup is not supported";
+    if (kind.is_invariant()) {
+        if (is_on(start, test, "invariant.call_override", start.outside->settings.overrides_calls))
+            return "`call_override` is not supported";
+        if (stated(start, test, "invariant"))
+            return "a table of settings in a comment is not supported";
+    }
     if (stated(start, test, "sender")) return "`sender` in a comment is not supported";
     const auto version = stated(start, test, "evm_version");
     if (version && lower_case(*version) != lower_case(test.contract->evm_version))

@@ -53,7 +53,7 @@ bool is_ds_test(const project::Contract& contract) {
 }
 
 /// Each account with code is one more that a symbolic address may be, so this one is there only for
-/// code that names it.
+/// Forge's own tests and for code that names it.
 bool needs_factory(const project::Project& project) {
     const Address factory = to_address(create2_factory);
     return std::ranges::any_of(project.contracts, [&](const project::Contract& contract) {
@@ -61,18 +61,19 @@ bool needs_factory(const project::Project& project) {
     });
 }
 
-std::vector<Endowment> accounts_of_forge(const project::Project& project,
+std::vector<Endowment> accounts_of_forge(const project::Project& project, const project::Test& test,
                                          const project::TestSettings& settings) {
     const Word& funds = settings.initial_balance;
     std::vector<Endowment> accounts{{to_address(settings.sender), funds, 1, {}},
                                     {test_address(settings), funds, 0, {}}};
     if (settings.sender != project::default_sender)
         accounts.push_back({to_address(project::default_sender), funds, 0, {}});
+    if (test.is_forges()) accounts.push_back({to_address(library_deployer), funds, 0, {}});
     // Solidity calls no account that has no code.
     for (const Word& address : {vm_address, svm_address}) {
         accounts.push_back({.address = to_address(address), .code = {0}});
     }
-    if (needs_factory(project))
+    if (test.is_forges() || needs_factory(project))
         accounts.push_back({to_address(create2_factory), 0, 1, parse_hex(factory_code)});
     return accounts;
 }
@@ -129,12 +130,12 @@ std::expected<Start, std::string> start_of(const project::Project& project,
     if (!contract.constructor_inputs.empty()) {
         return std::unexpected("a test contract's constructor cannot take arguments");
     }
-    // Three accounts hold it.
+    // Up to four accounts hold it.
     if (settings.initial_balance >= all_ether / 4)
         return std::unexpected("an `initial_balance` of 2^126 or more is not supported");
     Start start = *std::move(surroundings);
     start.outside = &outside;
-    start.accounts.insert_range(start.accounts.begin(), accounts_of_forge(project, settings));
+    start.accounts.insert_range(start.accounts.begin(), accounts_of_forge(project, test, settings));
     start.calls.push_back({to_address(settings.sender), test_address(settings), &contract, nullptr,
                            contract.creation.link(library_address)});
     if (const auto* set_up = find_set_up(contract)) start.calls.push_back(call_of(start, *set_up));

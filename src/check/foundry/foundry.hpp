@@ -11,6 +11,9 @@
 
 namespace assay::check {
 
+/// Under Forge it holds as much as the senders.
+inline constexpr Word library_deployer = 0x1f95d37f27ea0dea9c252fc09d5a6eaa97647353_w;
+
 /// The rules under which a contract runs, and its libraries; or says why they cannot be had.
 std::expected<Start, std::string> surroundings_of(const project::Project& project,
                                                   const project::Contract& contract);

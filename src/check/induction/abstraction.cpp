@@ -21,6 +21,12 @@ constexpr Word beyond_all_ether = Word{1} << 136;
 
 std::string setting_name(size_t index) { return "setting#" + std::to_string(index); }
 
+/// Handlers often leave such a prank, by reverting before their `stopPrank`.
+bool is_plain(const Prank& prank) {
+    return prank.lasts && prank.depth == 1 && prank.account.is_constant() && !prank.origin &&
+           !prank.delegates;
+}
+
 }  // namespace
 
 Abstraction::Abstraction(Runner& runner, State start)
@@ -70,6 +76,20 @@ State Abstraction::state() {
     state.machine.world = std::make_shared<const symbolic::World>(std::move(world));
     const auto settings = settings_in(state.machine);
     for (size_t i = 0; i < setting_count; ++i) *settings[i] = settings_[i];
+    CheatState cheats = cheats_of(state);
+    for (const Term account : prankers_) {
+        // If it is the account itself, that is as good as no prank.
+        const std::string name = "prank#" + std::to_string(theory_.next_frame_serial());
+        const Term sender = theory_.symbols.variable(name, (Word{1} << symbolic::address_bits) - 1);
+        cheats.pranks.push_back({.depth = 1,
+                                 .account = account,
+                                 .sender = sender,
+                                 .lasts = true,
+                                 .is_left_over = true,
+                                 .is_waiting = may_leave_unused_prank_,
+                                 .is_only_possible = true});
+    }
+    set_cheats_of(state, std::move(cheats));
     return state;
 }
 
@@ -114,7 +134,9 @@ std::optional<std::string> Abstraction::escape_in(const State& after) const {
         if (account.code != (is_new ? nullptr : storages_[i].at_start->code)) return "changes code";
         if (is_new && !account.storage.empty()) return "writes to an account that has no code";
     }
-    if (cheats_of(after) != cheats_of(start_)) return "leaves a cheatcode in force";
+    CheatState cheats = cheats_of(after);
+    if (cheats_of(start_).pranks.empty()) std::erase_if(cheats.pranks, is_plain);
+    if (cheats != cheats_of(start_)) return "leaves a cheatcode in force";
     const auto inputs = inputs_of(after);
     for (const auto& input : std::span(inputs).subspan(inputs_of(start_).size())) {
         if (std::holds_alternative<GrantedStorage>(*input)) return "makes storage arbitrary";
@@ -126,6 +148,7 @@ bool Abstraction::widen(const State& after) {
     Moment moment(*this, after);
     bool grew = widen_balances(moment.path(), *after.machine.world);
     grew |= widen_settings(moment.path(), after.machine);
+    grew |= widen_pranks(after);
     for (Storage& storage : storages_) {
         for (const symbolic::Entry& write : moment.writes(storage)) {
             grew |= widen_storage(storage, moment.path(), write);
@@ -185,6 +208,18 @@ bool Abstraction::widen_balances(Reasoner& path, const symbolic::World& world) {
     if (std::ranges::none_of(world.balances, is_rich)) return false;
     declare_balances(Word::max());
     return true;
+}
+
+bool Abstraction::widen_pranks(const State& after) {
+    if (!cheats_of(start_).pranks.empty()) return false;
+    bool grew = false;
+    for (const Prank& prank : cheats_of(after).pranks) {
+        if (prank.is_waiting) grew |= !std::exchange(may_leave_unused_prank_, true);
+        if (std::ranges::contains(prankers_, prank.account)) continue;
+        prankers_.push_back(prank.account);
+        grew = true;
+    }
+    return grew;
 }
 
 bool Abstraction::widen_settings(Reasoner& path, symbolic::Machine after) {

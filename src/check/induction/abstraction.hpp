@@ -63,6 +63,7 @@ private:
     void declare_balances(const Word& greatest);
     bool widen_storage(Storage& storage, symbolic::Reasoner& path, const symbolic::Entry& write);
     bool widen_balances(symbolic::Reasoner& path, const symbolic::World& world);
+    bool widen_pranks(const symbolic::State& after);
     bool widen_settings(symbolic::Reasoner& path, symbolic::Machine after);
 
     Runner& runner_;
@@ -72,6 +73,9 @@ private:
     std::vector<Storage> storages_;
     term::Function balances_;
     std::array<Term, setting_count> settings_;
+    /// The targets that may have left a `startPrank` in force, and whether one may be unused.
+    std::vector<Term> prankers_;
+    bool may_leave_unused_prank_ = false;
 };
 
 /// One state, such as the start or that after a move, in which terms about the abstract state can

@@ -59,7 +59,10 @@ std::expected<System, std::string> invariant_system(Runner& runner, const projec
                                                     const symbolic::State& state,
                                                     const Conduct& conduct) {
     auto system = system_of(runner, test, state);
-    if (system) set_conduct(*system, conduct, fails_on_revert(*runner.start, system->claim));
+    if (!system) return system;
+    if (const auto difference = difference_from_forge(*runner.start, system->claim))
+        return std::unexpected(*difference);
+    set_conduct(*system, conduct, fails_on_revert(*runner.start, system->claim));
     return system;
 }
 

@@ -18,10 +18,18 @@ using Role = Invocation::Role;
 
 /// What Forge does not call when the test contract is itself a target.
 bool is_for_forge(const Function& function) {
-    constexpr std::array prefixes{"test",  "invariant",      "check_",          "prove_",
-                                  "setUp", "afterInvariant", "beforeTestSetup", "statefulFuzz"};
-    return std::ranges::any_of(
-        prefixes, [&](const char* prefix) { return function.name.starts_with(prefix); });
+    constexpr std::array prefixes{"test", "invariant", "check_", "prove_", "statefulFuzz"};
+    constexpr std::array names{"setUp", "setUpSymbolic", "afterInvariant", "beforeTestSetup"};
+    return contains(names, function.name) || std::ranges::any_of(prefixes, [&](const char* prefix) {
+               return function.name.starts_with(prefix);
+           });
+}
+
+/// Forge drops zero, the precompiles of every fork and its own accounts from `targetSenders`.
+bool is_never_forges_sender(const Address& sender) {
+    constexpr Word last_low_precompile = 0x11;
+    constexpr std::array others{Word{0x100}, vm_address, console_address, create2_factory};
+    return to_word(sender) <= last_low_precompile || contains(others, to_word(sender));
 }
 
 class Targets {
@@ -32,6 +40,7 @@ public:
         Senders senders{lists_.senders, lists_.excluded_senders, std::move(contracts)};
         std::erase_if(senders.only,
                       [&](const Address& sender) { return contains(senders.excluded, sender); });
+        if (std::ranges::all_of(senders.only, is_never_forges_sender)) senders.only.clear();
         for (const Word& address : {vm_address, svm_address, console_address}) {
             senders.excluded.push_back(to_address(address));
         }
@@ -104,6 +113,8 @@ private:
     }
 
     [[nodiscard]] bool is_target(const Address& address, const Contract* contract) const {
+        // To exclude some functions of a contract makes Forge call its others.
+        if (lists_.excluded_selectors.contains(address)) return true;
         if (address == claim_.target) return contains(lists_.contracts, address);
         return (lists_.contracts.empty() || contains(lists_.contracts, address)) &&
                (lists_.artifacts.empty() || lists_.artifacts.contains(contract)) &&

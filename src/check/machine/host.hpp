@@ -113,6 +113,7 @@ public:
     virtual Term storage(Term account, Term key) = 0;
     virtual void set_storage(Term account, Term key, Term value) = 0;
     virtual void warm(Term account) = 0;
+    virtual void warm_slot(Term account, Term key) = 0;
     virtual bool is_precompile(Term account) = 0;
     virtual Term keccak(const Data& data) = 0;
     virtual Term create_address(Term creator, Term nonce) = 0;

@@ -78,6 +78,7 @@ public:
         domain_.set_storage(slot(account, key), convert_.word(value));
     }
     void warm(Term account) override { domain_.warm_account(convert_.address(account)); }
+    void warm_slot(Term account, Term key) override { domain_.warm_slot(slot(account, key)); }
     bool is_precompile(Term account) override {
         return domain_.branch(
             generated::is_precompile(domain_, domain_.get_rules(), convert_.address(account)));

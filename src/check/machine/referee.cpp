@@ -7,6 +7,7 @@
 #include "check/cheats/expectations.hpp"
 #include "check/cheats/lasting.hpp"
 #include "check/cheats/pranks.hpp"
+#include "check/cheats/rejection.hpp"
 #include "check/cheats/slots.hpp"
 #include "check/cheats/text.hpp"
 #include "check/ether.hpp"
@@ -21,6 +22,8 @@ using symbolic::Stop;
 
 constexpr unsigned panic_size = 36;
 constexpr size_t most_logs = 200;
+/// Forge takes a target's revert with these words for a broken assertion.
+constexpr std::string_view failure_words = "assertion failed";
 
 bool calls_a_tool(const Host& host, const FrameView& frame) {
     if (frame.depth == 0 || !frame.callee.is_constant()) return false;
@@ -39,6 +42,18 @@ bool overfills(Host& host, const Conduct& conduct) {
     if (!host.decide(store.le(store.constant(all_ether), balance))) return false;
     const Term wraps = store.lt(store.add(balance, frame.value), balance);
     return host.decide(store.both(wraps, store.is_zero(store.eq(frame.caller, frame.target))));
+}
+
+bool is_assertion_to_forge(Host& host, Exit exit) {
+    if (exit == Exit::invalid_opcode) {
+        constexpr uint8_t invalid = 0xfe;
+        const auto [code, pc] = host.position();
+        return pc < code.size() && code[pc] == invalid;
+    }
+    const auto data =
+        exit == Exit::revert ? constant_bytes(host.path, host.output()) : std::nullopt;
+    return data && project::leading_selector(*data) == project::error_selector &&
+           as_text(*data).contains(failure_words);
 }
 
 }  // namespace
@@ -66,9 +81,10 @@ void Referee::set_scene(Host& host) const {
     }
 }
 
-void Referee::begin_transaction(Host& host) const {
+void Referee::begin_transaction(Host& host) {
     const Invocation& call = obligation_.call(step);
     if (step == 0) set_scene(host);
+    if (constructs_test()) begin_construction(host, *obligation_.start);
     if (call.role == Invocation::Role::move) {
         arrange_move(host, call);
     } else {
@@ -76,6 +92,7 @@ void Referee::begin_transaction(Host& host) const {
         host.set(Setting::origin, sender);
         host.warm(sender);
     }
+    if (constructs_test() || call.role == Invocation::Role::move) before_ = scene_of(host);
     if (obligation_.start->rules.warm_coinbase) host.warm(host.get(Setting::coinbase));
     host.warm(host.store.constant(to_word(call.target)));
     if (call.creates()) {
@@ -117,6 +134,8 @@ std::optional<Exit> Referee::enter_frame(Host& host) {
         const Invocation& call = obligation_.call(step);
         if (callee != console_address)
             return run_cheatcode(host, *obligation_.start, call, callee, assumptions);
+        if (call.role == Invocation::Role::move && console_line(host).starts_with(failure_words))
+            symbolic::unsupported("logging a failed assertion, which Forge may take for one");
         if (call.conduct.keeps_logs) keep_log(host);
         return Exit::success;
     }
@@ -138,45 +157,63 @@ void Referee::keep_log(Host& host) {
 
 Exit Referee::exit_frame(Host& host, Exit exit) {
     const FrameView frame = host.frame();
-    if (calls_a_tool(host, frame)) return exit;
+    if (calls_a_tool(host, frame)) {
+        if (exit != Exit::success) blame_cheatcode(host, frame);
+        return exit;
+    }
     if (frame.callee.is_constant() && host.store.value(frame.callee) == deployer_address) {
         end_deployment(host, frame);
         return exit;
     }
-    end_prank(host, frame, obligation_.call(step).conduct);
-    check_assumed_success(host, frame, exit);
-    const Exit reported =
-        check_revert(host, *obligation_.start, obligation_.call(step), frame, exit);
+    const Invocation& call = obligation_.call(step);
+    end_prank(host, frame, call);
+    exit = check_assumed_success(host, call, frame, exit);
+    const Exit reported = check_revert(host, *obligation_.start, call, frame, exit);
     carry_lasting_changes(host, frame, exit);
     check_logs(host, frame, exit);
-    judge(host, frame, reported);
-    return reported;
+    if (reported == Exit::invalid_opcode && !host.cheats().expected_revert)
+        judge_old_assertion(host);
+    return frame.depth == 0 ? end_transaction(host, reported) : reported;
 }
 
-void Referee::judge(Host& host, const FrameView& frame, Exit exit) {
-    // Before 0.8, Solidity's assert runs INVALID, which leaves nothing for a caller to pass on.
-    if (exit == Exit::invalid_opcode && !host.cheats().expected_revert) {
-        const auto [code, pc] = host.position();
-        const auto line = locator.line_at(code, pc);
-        const std::string text = line ? line->text : "";
-        if (text.contains("assert(") || text.substr(0, text.find_first_of(" \t/")) == "assert") {
-            throw Stop{Stop::Kind::failed, "INVALID: assertion failed"};
-        }
+Exit Referee::end_transaction(Host& host, Exit exit) {
+    const Invocation& call = obligation_.call(step);
+    const bool is_move = call.role == Invocation::Role::move;
+    if (exit == Exit::success) {
+        if (call.role == Invocation::Role::claim) judge_claim(host);
+        judge_flag(host);
+        if (!call.creates()) check_calls(host, call);
+    } else {
+        judge_failure(host, exit);
+        if (!is_move || !outlasts_its_failure(host, before_)) return exit;
     }
-    if (frame.depth != 0) return;
+    leave_pranks_over(host);
+    if (constructs_test()) end_construction(host, *obligation_.start, before_);
+    if (is_move) end_move(host, before_);
+    return Exit::success;
+}
+
+/// Before 0.8, Solidity's assert runs INVALID, which leaves nothing for a caller to pass on.
+void Referee::judge_old_assertion(Host& host) {
+    const auto [code, pc] = host.position();
+    const auto line = locator.line_at(code, pc);
+    const std::string text = line ? line->text : "";
+    if (text.contains("assert(") || text.substr(0, text.find_first_of(" \t/")) == "assert") {
+        throw Stop{Stop::Kind::failed, "INVALID: assertion failed"};
+    }
+}
+
+void Referee::judge_failure(Host& host, Exit exit) {
     const Invocation& call = obligation_.call(step);
     const bool is_claim = call.role == Invocation::Role::claim;
-    if (exit == Exit::success) {
-        if (is_claim) judge_claim(host);
-        judge_flag(host);
-        const bool is_set_up = step < obligation_.start->calls.size();
-        if (!call.creates()) check_calls(host, is_set_up && call.conduct.reverts_fail);
-        leave_pranks_over(host);
-    } else if (is_claim || call.conduct.reverts_fail) {
-        fail_by(host, exit);
-    } else if (exit == Exit::revert) {
-        judge_panic(host);
+    if (follows_forge(call) && is_rejection(host, exit)) {
+        if (is_claim) assumptions.insert("the invariant's own vm.assume holds, or Forge fails it");
+        throw Stop{Stop::Kind::discarded, broken_assumption};
     }
+    if (is_claim || call.conduct.reverts_fail) fail_by(host, exit);
+    if (call.role == Invocation::Role::move && is_assertion_to_forge(host, exit))
+        fail_by(host, exit);
+    if (exit == Exit::revert) judge_panic(host);
 }
 
 /// Only the concrete machine's words are shown to the user, and its output is constant.

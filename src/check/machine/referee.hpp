@@ -8,6 +8,7 @@
 
 #include "check/locator.hpp"
 #include "check/machine/host.hpp"
+#include "check/machine/transactions.hpp"
 #include "check/obligation.hpp"
 
 namespace assay::check {
@@ -34,9 +35,14 @@ public:
 
 private:
     void set_scene(Host& host) const;
-    void begin_transaction(Host& host) const;
+    void begin_transaction(Host& host);
+    Exit end_transaction(Host& host, Exit exit);
+    [[nodiscard]] bool constructs_test() const {
+        return step == 0 && !obligation_.start->calls.empty();
+    }
     void avoid_cheatcodes(Host& host, Term callee);
-    void judge(Host& host, const FrameView& frame, Exit exit);
+    void judge_old_assertion(Host& host);
+    void judge_failure(Host& host, Exit exit);
     void judge_claim(Host& host) const;
     void judge_flag(Host& host) const;
     void judge_panic(Host& host) const;
@@ -44,6 +50,8 @@ private:
     void keep_log(Host& host);
 
     const Obligation& obligation_;
+    /// As the constructor or the latest move began. All paths of either share that.
+    Scene before_;
 };
 
 }  // namespace assay::check

@@ -126,6 +126,12 @@ symbolic::Message message_for(term::Store& store, const Invocation& call) {
 
 const CheatState& cheats_of(const symbolic::State& state) { return notes_of(state).cheats; }
 
+void set_cheats_of(symbolic::State& state, CheatState cheats) {
+    const auto notes = std::make_shared<Notes>(notes_of(state));
+    notes->cheats = std::move(cheats);
+    state.machine.attachment = notes;
+}
+
 void rename_next_inputs(symbolic::State& state) {
     const auto notes = std::make_shared<Notes>(notes_of(state));
     notes->first_name += size_t{1} << 32U;

@@ -32,6 +32,7 @@ std::vector<std::shared_ptr<const Input>> inputs_of(const symbolic::State& state
 symbolic::Message message_for(term::Store& store, const Invocation& call);
 
 const CheatState& cheats_of(const symbolic::State& state);
+void set_cheats_of(symbolic::State& state, CheatState cheats);
 
 /// Makes the inputs to come differ from those that an earlier copy of the state is given.
 void rename_next_inputs(symbolic::State& state);

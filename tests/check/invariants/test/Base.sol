@@ -7,7 +7,7 @@ interface Vm {
     function startPrank(address) external;
     function deal(address, uint256) external;
     function warp(uint256) external;
-    function chainId(uint256) external;
+    function fee(uint256) external;
     function etch(address, bytes calldata) external;
     function store(address, bytes32, bytes32) external;
     function randomUint() external view returns (uint256);

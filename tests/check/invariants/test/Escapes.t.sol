@@ -50,15 +50,15 @@ contract EtchTest {
     function invariant_noCode() public view { assert(ALICE.code.length == 0); }
 }
 
-contract Forker is Slow {
-    function trick() internal override { vm.chainId(5); }
+contract FeeSetter is Slow {
+    function trick() internal override { vm.fee(5); }
 }
 
 contract SettingTest {
-    Slow slow = new Forker();
+    Slow slow = new FeeSetter();
 
     /// @custom:expect refuted; 5 moves
-    function invariant_chain() public view { assert(block.chainid == 31337); }
+    function invariant_fee() public view { assert(block.basefee == 0); }
 }
 
 contract Rewinder is Slow {

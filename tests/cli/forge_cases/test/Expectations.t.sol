@@ -302,7 +302,7 @@ contract Corners is World {
         box.set(1);
     }
 
-    function test_lastEmitIsFilledFirst_fails() public {
+    function test_twoWaitForTheirEvents_unmodelled() public {
         vm.expectEmit();
         vm.expectEmit();
         emit Box.Other();

@@ -121,3 +121,30 @@ contract Comments is Base {
         assert(this.swap() == 1);
     }
 }
+
+contract Construction {
+    address constant LIBRARY_DEPLOYER = 0x1F95D37F27EA0dEA9C252FC09D5A6eaA97647353;
+    address constant FACTORY = 0x4e59b44847b379578588920cA78FbF26c0B4956C;
+    uint256 senderHad = msg.sender.balance;
+    uint256 deployerHad = LIBRARY_DEPLOYER.balance;
+    uint256 factorySize = FACTORY.code.length;
+
+    constructor() {
+        vm.deal(msg.sender, 5);
+        vm.chainId(9);
+        vm.warp(8);
+    }
+
+    function test_sendersWereRich() public view {
+        assert(senderHad == type(uint256).max && deployerHad == type(uint256).max);
+        assert(msg.sender.balance == 65536 && LIBRARY_DEPLOYER.balance == 65536);
+    }
+
+    function test_factoryComesLater() public view {
+        assert(factorySize == 0 && FACTORY.code.length > 0);
+    }
+
+    function test_timeLastsAndTheChainDoesNot() public view {
+        assert(block.timestamp == 8 && block.chainid == 31337);
+    }
+}

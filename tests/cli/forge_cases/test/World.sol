@@ -55,6 +55,8 @@ interface Vm {
     function computeCreateAddress(address, uint256) external pure returns (address);
     function computeCreate2Address(bytes32, bytes32, address) external pure returns (address);
     function prank(address, bool) external;
+    function startPrank(address, address) external;
+    function store(address, bytes32, bytes32) external;
     function startPrank(address) external;
     function stopPrank() external;
     function broadcast(address) external;
