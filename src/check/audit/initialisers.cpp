@@ -81,6 +81,10 @@ bool is_initialiser(Survey& survey, const Door& door) {
     if (appoints && mentions(name, names)) return true;
     if (is_guarded(survey, door)) return false;
     if (appoints && !latches_of(survey, door).empty()) return true;
+    // Such things are begun again and again.
+    if (!appoints && mentions(name, {"round", "auction", "epoch", "game", "proposal", "transfer",
+                                     "withdraw*", "swap"}))
+        return false;
     return std::ranges::any_of(variables_of(survey), [&](const Variable& variable) {
         const bool is_named = mentions(name, {"initialize", "initialise"}) ||
                               (mentions(name, names) && variable.type == "address");

@@ -104,7 +104,9 @@ contract PoolStartsAgain is Closable {
 contract EachUserStarts is Closable {
     mapping(address => uint256) limits;
     uint256 users;
+    uint256 stake;
 
+    function initializeRound(uint256 chosen) external { stake = chosen; }
     function initializeUser(uint256 limit) external {
         limits[msg.sender] = limit;
         users += 1;
