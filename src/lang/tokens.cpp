@@ -119,9 +119,10 @@ private:
     }
 
     [[nodiscard]] size_t string_size(std::string_view prefix) const {
-        size_t size = prefix.size() + 1;
-        for (; size < rest_.size() && rest_[size] != '\n'; size += rest_[size] == '\\' ? 2 : 1) {
+        for (size_t size = prefix.size() + 1; size < rest_.size(); ++size) {
             if (rest_[size] == rest_[prefix.size()]) return size + 1;
+            if (rest_[size] == '\\' && size + 1 < rest_.size()) ++size;
+            if (rest_[size] == '\n' || rest_[size] == '\r') break;
         }
         document_.fail({at_, at_ + 1}, "this string never ends");
     }
