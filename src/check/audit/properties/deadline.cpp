@@ -23,8 +23,8 @@ bool is_named_deadline(const std::string& name) {
                            "validthrough", "validtill", "notafter", "cutoff", "goodtil*",
                            "gooduntil", "dueby", "validthru", "goodthr*", "executeby", "fillby",
                            "latesttime*", "maxtimestamp"}) &&
-           !mentions(name,
-                     {"new", "duration", "period", "window", "delay", "offset", "extension", "in"});
+           !mentions(name, {"new", "duration", "period", "window", "delay", "offset", "extension",
+                            "expirein", "expiresin", "expiryin", "expirationin", "deadlinein"});
 }
 
 /// Whether some run succeeds only because the argument has not passed, and none because it has.

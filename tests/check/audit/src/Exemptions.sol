@@ -184,6 +184,12 @@ contract RevokesLate is Rights {
     function revoke(uint256 deadline) external { granted[msg.sender] = false; }
 }
 
+/// @custom:expect deadline refuted; buyInDeadline
+contract BuysInLate is Rights {
+    function buy(uint256 buyInDeadline) external { granted[msg.sender] = true; }
+    function lease(uint256 expiresIn) external { granted[msg.sender] = expiresIn > 0; }
+}
+
 /// @custom:expect deadline proved
 contract CancelsWhatHasExpired is Rights {
     function cancel(uint256 amount, uint256 deadline) external {
