@@ -36,6 +36,8 @@ TEST(Forge, AgreesAboutItsOwnTests) {
     const auto passes = run_forge(folder.path(), "^(test|invariant)");
     ASSERT_GT(results.size(), 35U);
     ASSERT_EQ(results.size(), passes.size());
+    EXPECT_TRUE(has(results.at("RevertsInAPrank.invariant_neverTheActor_fails").dump(),
+                    "reverts, but its pranks"));
     for (const auto& [name, result] : results) {
         const bool fails = name.ends_with("_fails");
         const bool is_unmodelled = name.ends_with("_unmodelled");

@@ -29,6 +29,8 @@ public:
     /// Comes before the referee sees the exit.
     void leave(evm::Machine& machine, Exit exit);
     void log(const evm::Log& log, std::optional<SourceLine> source);
+    /// Ends the trace of the latest transaction.
+    void remark(std::string text) { traces_.back().push_back({.text = std::move(text)}); }
 
     /// The counterexample's calls must be the last transactions that were run.
     void finish(Counterexample& counterexample);

@@ -96,12 +96,16 @@ private:
     Exit exit_frame(evm::Machine& machine, Exit exit) override {
         source_ = lines_.origin_of(machine.get_output());
         calls_.leave(machine, exit);
-        if (machine.get_message().depth == Natural{0} && exit == Exit::revert) {
-            revert_data_ = to_bytes(machine.get_output());
-        }
-        exit = ConcreteRun::exit_frame(machine, exit);
+        const bool is_outermost = machine.get_message().depth == Natural{0};
+        if (is_outermost && exit == Exit::revert) revert_data_ = to_bytes(machine.get_output());
+        const Exit reported = ConcreteRun::exit_frame(machine, exit);
         source_.reset();
-        return exit;
+        const bool is_move = obligation_.call(referee_.step).role == Invocation::Role::move;
+        if (is_outermost && is_move && reported != exit) {
+            revert_data_.reset();
+            calls_.remark("reverts, but its pranks, mocks and changes to the block remain");
+        }
+        return reported;
     }
 
     void log(evm::Machine& machine, const evm::Log& log) override {

@@ -52,13 +52,14 @@ bool is_ds_test(const project::Contract& contract) {
            contract.find_function("IS_TEST()") != nullptr;
 }
 
-/// Each account with code is one more that a symbolic address may be, so this one is there only for
-/// Forge's own tests and for code that names it.
-bool needs_factory(const project::Project& project) {
-    const Address factory = to_address(create2_factory);
-    return std::ranges::any_of(project.contracts, [&](const project::Contract& contract) {
-        return as_text(contract.creation.bytes).contains(as_text(factory));
-    });
+/// Each account is one more that a symbolic address may be, so Forge's helpers are there only for
+/// `test*` functions and for code that names them.
+bool needs(const project::Project& project, const project::Test& test, const Word& account) {
+    const Address address = to_address(account);
+    return test.is_forges() ||
+           std::ranges::any_of(project.contracts, [&](const project::Contract& contract) {
+               return as_text(contract.creation.bytes).contains(as_text(address));
+           });
 }
 
 std::vector<Endowment> accounts_of_forge(const project::Project& project, const project::Test& test,
@@ -68,12 +69,13 @@ std::vector<Endowment> accounts_of_forge(const project::Project& project, const 
                                     {test_address(settings), funds, 0, {}}};
     if (settings.sender != project::default_sender)
         accounts.push_back({to_address(project::default_sender), funds, 0, {}});
-    if (test.is_forges()) accounts.push_back({to_address(library_deployer), funds, 0, {}});
+    if (needs(project, test, library_deployer))
+        accounts.push_back({to_address(library_deployer), funds, 0, {}});
     // Solidity calls no account that has no code.
     for (const Word& address : {vm_address, svm_address}) {
         accounts.push_back({.address = to_address(address), .code = {0}});
     }
-    if (test.is_forges() || needs_factory(project))
+    if (needs(project, test, create2_factory))
         accounts.push_back({to_address(create2_factory), 0, 1, parse_hex(factory_code)});
     return accounts;
 }

@@ -122,12 +122,17 @@ contract Comments is Base {
     }
 }
 
+contract Idle {
+    function rest() public {}
+}
+
 contract Construction {
     address constant LIBRARY_DEPLOYER = 0x1F95D37F27EA0dEA9C252FC09D5A6eaA97647353;
     address constant FACTORY = 0x4e59b44847b379578588920cA78FbF26c0B4956C;
     uint256 senderHad = msg.sender.balance;
     uint256 deployerHad = LIBRARY_DEPLOYER.balance;
     uint256 factorySize = FACTORY.code.length;
+    Idle target = new Idle();
 
     constructor() {
         vm.deal(msg.sender, 5);
@@ -138,6 +143,10 @@ contract Construction {
     function test_sendersWereRich() public view {
         assert(senderHad == type(uint256).max && deployerHad == type(uint256).max);
         assert(msg.sender.balance == 65536 && LIBRARY_DEPLOYER.balance == 65536);
+    }
+
+    function invariant_deployerWasRich() public view {
+        assert(deployerHad == type(uint256).max);
     }
 
     function test_factoryComesLater() public view {
